@@ -19,7 +19,12 @@ type Error struct {
 	Line int
 	// Err is what errors.Is and errors.As look through to, or nil.
 	Err error
+	// Code names the kind of failure, such as "ambiguous". It stays the same when the wording changes.
+	Code Code
 }
+
+// Code names a kind of failure. The manual lists the codes.
+type Code = diag.Code
 
 func (e *Error) Error() string {
 	if e.Fix == "" {

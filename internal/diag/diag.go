@@ -10,6 +10,7 @@ import (
 
 // Diagnostic is one finding. It is an error value too.
 type Diagnostic struct {
+	Code    Code
 	Warning bool
 	// Subject is the lookup at fault or, where there is none, the place in the template.
 	Subject string
