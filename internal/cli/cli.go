@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -29,6 +30,8 @@ type app struct {
 	// inputs are the files that were read, which nothing may overwrite.
 	inputs    []string
 	stdinRead bool
+	// stdinText is what was read from standard input. The file that it came from is an input too.
+	stdinText bytes.Buffer
 
 	assignments, parameterFiles []string
 	stackName, region, profile  string

@@ -93,7 +93,7 @@ func asFindings(err error) (findings diag.List) {
 	)
 	switch {
 	case errors.As(err, &failure) && error(failure) == err: //nolint:errorlint // what it wraps is already explained
-		return diag.List{{Cause: failure.Cause, Fix: failure.Fix}}
+		return diag.List{{Code: failure.Code, Cause: failure.Cause, Fix: failure.Fix}}
 	case errors.As(err, &joined):
 		for _, part := range joined.Unwrap() {
 			findings = append(findings, asFindings(part)...)
@@ -104,7 +104,7 @@ func asFindings(err error) (findings diag.List) {
 	case errors.As(err, &one):
 		return diag.List{one}
 	}
-	return diag.List{{Cause: err.Error()}}
+	return diag.List{{Code: diag.Internal, Cause: err.Error()}}
 }
 
 // findingJSON is a finding in --json output.
@@ -113,12 +113,13 @@ type findingJSON struct {
 	Line           int
 	Subject        string
 	Cause, Fix     string
+	Code           diag.Code
 }
 
 func findingsJSON(findings diag.List) []findingJSON {
 	out := make([]findingJSON, len(findings))
 	for i, d := range findings {
-		out[i] = findingJSON{"error", d.File, d.Line, d.Subject, d.Cause, d.Fix}
+		out[i] = findingJSON{"error", d.File, d.Line, d.Subject, d.Cause, d.Fix, d.Code}
 		if d.Warning {
 			out[i].Severity = "warning"
 		}
@@ -152,7 +153,7 @@ func escapeControls(text []byte) []byte {
 // print reports a failed write, so that a full disk does not pass for a result.
 func (c console) print(text []byte) error {
 	if _, err := c.Write(text); err != nil {
-		return fmt.Errorf("cannot write the result: %w", err)
+		return diag.Diagnostic{Code: diag.UnwritableFile, Cause: "cannot write the result: " + err.Error()}
 	}
 	return nil
 }

@@ -97,7 +97,7 @@ func uncompared(top *stacks.Stack) (warnings diag.List) {
 	for _, s := range top.Followed()[1:] {
 		if transform.HasLookups(s.Root) {
 			warnings = append(warnings, diag.Diagnostic{
-				Warning: true, File: s.Name, Subject: s.ID(),
+				Code: diag.NotCompared, Warning: true, File: s.Name, Subject: s.ID(),
 				Cause: "this nested stack's own lookups are not compared", Fix: "Run diff on its template, with its name as --stack.",
 			})
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -18,51 +19,81 @@ import (
 	"github.com/datalookup/datalookup/internal/stacks"
 )
 
+// outputFile is a file to write.
+type outputFile struct {
+	path string
+	text []byte
+	// mayReplace is given the text that is at the path now, if there is any. Its error keeps that file.
+	mayReplace func(old []byte) error
+}
+
 // writeFiles writes every file beside its place before it moves any there, so that
 // a failure or an interrupt leaves the old ones. It overwrites none of the inputs.
-func writeFiles(ctx context.Context, files []stacks.Rendered, inputs []string) error {
+func writeFiles(ctx context.Context, files []outputFile, inputs []string) error {
 	// Only here is there anything to clean up. Elsewhere a signal just ends the process.
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	targets := make([]string, len(files))
 	for i, file := range files {
-		target, err := targetOf(file.Path, inputs)
+		target, err := targetOf(file.path, inputs)
 		if err != nil {
 			return err
 		}
 		inside := func(a, b string) bool { return strings.HasPrefix(a, b+string(filepath.Separator)) }
 		if slices.ContainsFunc(targets[:i], func(other string) bool { return other == target || inside(other, target) || inside(target, other) }) {
-			return diag.Diagnostic{File: file.Path, Cause: "two results would go to this file", Fix: "Choose another place for one."}
+			return diag.Diagnostic{Code: diag.WouldOverwrite, File: file.path, Cause: "two results would go to this file", Fix: "Choose another place for one."}
 		}
 		targets[i] = target
+	}
+	for i, file := range files {
+		if err := file.checkOld(targets[i]); err != nil {
+			return err
+		}
 	}
 	drafts := make([]string, len(files))
 	for i, file := range files {
 		drafts[i] = filepath.Join(filepath.Dir(targets[i]), ".datalookup-"+rand.Text())
 		defer os.Remove(drafts[i])
-		if err := writeDraft(drafts[i], targets[i], file.Text); err != nil {
-			return cannotWrite(file.Path, err)
+		if err := writeDraft(drafts[i], targets[i], file.text); err != nil {
+			return cannotWrite(file.path, err)
 		}
 	}
 	if ctx.Err() != nil {
-		return errors.New("interrupted, so no file was changed")
+		return diag.Diagnostic{Code: diag.Interrupted, Cause: "interrupted, so no file was changed"}
 	}
 	for i, file := range files {
 		if err := atomic.ReplaceFile(drafts[i], targets[i]); err != nil {
-			return cannotWrite(file.Path, err)
+			return cannotWrite(file.path, err)
 		}
 	}
 	return nil
 }
 
+// checkOld refuses to replace a file whose text would be lost.
+func (f outputFile) checkOld(target string) error {
+	old, err := os.ReadFile(target)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return cannotWrite(f.path, err)
+	case len(old) == 0, bytes.Equal(old, f.text):
+		return nil
+	}
+	return f.mayReplace(old)
+}
+
 // targetOf returns the file to replace, which for a link is the one that it leads to.
 func targetOf(path string, inputs []string) (string, error) {
+	link, _ := os.Readlink(path)
 	switch info, err := os.Stat(path); {
+	case err != nil && link != "":
+		return "", diag.Diagnostic{Code: diag.WouldOverwrite, File: path, Cause: "this is a link to " + link + ", which does not exist", Fix: "Create that file, or remove the link."}
 	case err != nil && !os.IsPathSeparator(path[len(path)-1]):
 	case err != nil, !info.Mode().IsRegular():
-		return "", diag.Diagnostic{File: path, Cause: "this is not an ordinary file, so it is not replaced", Fix: "Choose another place for the output."}
+		return "", diag.Diagnostic{Code: diag.WouldOverwrite, File: path, Cause: "this is not an ordinary file, so it is not replaced", Fix: "Choose another place for the output."}
 	case slices.ContainsFunc(inputs, func(input string) bool { return stacks.SameFile(input, path) }):
-		return "", diag.Diagnostic{File: path, Cause: "the output would overwrite this input", Fix: "Choose another place for it."}
+		return "", diag.Diagnostic{Code: diag.WouldOverwrite, File: path, Cause: "the output would overwrite this input", Fix: "Choose another place for it."}
 	}
 	target, err := stacks.Physical(path)
 	if err != nil {
@@ -92,5 +123,5 @@ func cannotWrite(path string, err error) error {
 	if reason := syscall.Errno(0); errors.As(err, &reason) {
 		err = reason
 	}
-	return diag.Diagnostic{File: path, Cause: "cannot write the file: " + err.Error()}
+	return diag.Diagnostic{Code: diag.UnwritableFile, File: path, Cause: "cannot write the file: " + err.Error()}
 }

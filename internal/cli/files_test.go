@@ -7,17 +7,17 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/datalookup/datalookup/internal/stacks"
 )
+
+func replaceAny([]byte) error { return nil }
 
 func TestInterruptLeavesTheOldFileAndNoDraft(t *testing.T) {
 	dir := t.TempDir()
 	path := writeFile(t, dir, "out.yaml", "old")
 	ctx, interrupt := context.WithCancel(t.Context())
 	interrupt()
-	err := writeFiles(ctx, []stacks.Rendered{{Path: path, Text: []byte("new")}, {Path: filepath.Join(dir, "more.yaml")}}, nil)
-	if err == nil || err.Error() != "interrupted, so no file was changed" {
+	err := writeFiles(ctx, []outputFile{{path, []byte("new"), replaceAny}, {path: filepath.Join(dir, "more.yaml")}}, nil)
+	if err == nil || err.Error() != "interrupted, so no file was changed." {
 		t.Errorf("got %v", err)
 	}
 	if entries, _ := os.ReadDir(dir); len(entries) != 1 || readFile(t, path) != "old" {
@@ -31,7 +31,7 @@ func TestReplacedFileKeepsItsLinkAndStaysPrivate(t *testing.T) {
 	if err := os.Symlink(path, link); err != nil {
 		t.Skip(err)
 	}
-	if err := writeFiles(t.Context(), []stacks.Rendered{{Path: link, Text: []byte("new")}}, nil); err != nil {
+	if err := writeFiles(t.Context(), []outputFile{{link, []byte("new"), replaceAny}}, nil); err != nil {
 		t.Fatal(err)
 	}
 	if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 || readFile(t, path) != "new" {

@@ -19,7 +19,7 @@ func read[T any](a *app, path string, parse func(name string, r io.Reader) (T, e
 			return parsed, usage("only one file can be standard input")
 		}
 		a.stdinRead = true
-		return parse(stdinName, a.stdin)
+		return parse(stdinName, io.TeeReader(a.stdin, &a.stdinText))
 	}
 	f, err := stacks.Open(path)
 	if err != nil {

@@ -1,13 +1,9 @@
 package cli
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -17,7 +13,6 @@ import (
 	"github.com/datalookup/datalookup/internal/snapshot"
 	"github.com/datalookup/datalookup/internal/source"
 	"github.com/datalookup/datalookup/internal/stacks"
-	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/resolver"
 )
 
@@ -61,13 +56,13 @@ func (a *app) connectToAWS(ctx context.Context) *session {
 	var missing config.SharedConfigProfileNotExistError
 	switch {
 	case errors.As(err, &missing):
-		s.unready = diag.Diagnostic{Cause: "there is no AWS profile " + missing.Profile, Fix: "Run aws configure list-profiles to see those that exist."}
+		s.unready = diag.Diagnostic{Code: diag.AWSSettings, Cause: "there is no AWS profile " + missing.Profile, Fix: "Run aws configure list-profiles to see those that exist."}
 	case errors.As(err, new(config.AssumeRoleTokenProviderNotSetError)):
-		s.unready = diag.Diagnostic{Cause: "this AWS profile asks for an MFA code", Fix: "Get its credentials with aws configure export-credentials --format env."}
+		s.unready = diag.Diagnostic{Code: diag.AWSSettings, Cause: "this AWS profile asks for an MFA code", Fix: "Get its credentials with aws configure export-credentials --format env."}
 	case err != nil:
-		s.unready = diag.Diagnostic{Cause: "cannot read the AWS settings: " + err.Error()}
+		s.unready = diag.Diagnostic{Code: diag.AWSSettings, Cause: "cannot read the AWS settings: " + err.Error()}
 	case cfg.Region == "":
-		s.unready = diag.Diagnostic{Cause: "no AWS region is set", Fix: "Pass --region, or set AWS_REGION."}
+		s.unready = diag.Diagnostic{Code: diag.AWSSettings, Cause: "no AWS region is set", Fix: "Pass --region, or set AWS_REGION."}
 	default:
 		cfg.Credentials = s.credentials
 	}
@@ -143,35 +138,4 @@ func (a *app) walk(ctx context.Context, s *session, file *stacks.File, options s
 		return top, s.signedOut(ctx)
 	}
 	return top, nil
-}
-
-// save writes a command's files, and the snapshot if one was asked for.
-func (a *app) save(ctx context.Context, s *session, files ...stacks.Rendered) error {
-	if s.recorder != nil {
-		if isTemplate(a.record) {
-			return diag.Diagnostic{File: a.record, Cause: "the snapshot would overwrite this template", Fix: "Choose another place for it."}
-		}
-		format := template.YAML
-		if strings.EqualFold(filepath.Ext(a.record), ".json") {
-			format = template.JSON
-		}
-		text, err := s.recorder.Marshal(format)
-		if err != nil {
-			return err
-		}
-		files = append(files, stacks.Rendered{Path: a.record, Text: text})
-	}
-	return writeFiles(ctx, files, a.inputs)
-}
-
-// isTemplate also finds a nested template, which not every command reads.
-func isTemplate(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	text, err := os.ReadFile(path)
-	if err == nil {
-		_, err = stacks.Read(path, bytes.NewReader(text))
-	}
-	return err == nil
 }

@@ -15,6 +15,7 @@ const (
 	InvalidSnapshot Code = "invalid-snapshot"
 	NotInSnapshot   Code = "not-in-snapshot"
 	Interrupted     Code = "interrupted"
+	DroppedEntries  Code = "dropped-entries"
 )
 
 // The template.
@@ -62,6 +63,7 @@ const (
 	UnreadableStack Code = "unreadable-stack"
 	CannotKeep      Code = "cannot-keep"
 	NotCompared     Code = "not-compared"
+	CouldLoseData   Code = "could-lose-data"
 )
 
 // AWS, and DataLookup itself.

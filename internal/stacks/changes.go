@@ -39,6 +39,7 @@ type ValueChange struct {
 func (d *Deployed) Changes(s *Stack) (changes []Change, _ error) {
 	if !d.recorded && s.hasLookups {
 		return nil, diag.Diagnostic{
+			Code:  diag.NotCompared,
 			Cause: "stack " + d.Name + " has no record of lookups in Metadata.DataLookup, so there is nothing to compare with",
 			Fix:   "It was deployed without lookups; datalookup preview shows today's answers.",
 		}

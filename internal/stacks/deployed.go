@@ -39,7 +39,7 @@ func Fetch(ctx context.Context, cfg aws.Config, name string) (*Deployed, error) 
 	described, err := client.DescribeStacks(ctx, &cloudformation.DescribeStacksInput{StackName: &name})
 	var refusal smithy.APIError
 	if err == nil && len(described.Stacks) == 0 || errors.As(err, &refusal) && strings.Contains(refusal.ErrorMessage(), "does not exist") {
-		return nil, diag.Diagnostic{Cause: "there is no stack " + name + " in " + cfg.Region, Fix: "Check --stack, --region and --profile."}
+		return nil, diag.Diagnostic{Code: diag.NoStack, Cause: "there is no stack " + name + " in " + cfg.Region, Fix: "Check --stack, --region and --profile."}
 	}
 	if err != nil {
 		return nil, explain(err)
@@ -47,7 +47,7 @@ func Fetch(ctx context.Context, cfg aws.Config, name string) (*Deployed, error) 
 	stack := described.Stacks[0]
 	d := &Deployed{Name: aws.ToString(stack.StackName), id: aws.ToString(stack.StackId), parameters: stack.Parameters}
 	if stack.StackStatus == types.StackStatusReviewInProgress {
-		return nil, diag.Diagnostic{Cause: "stack " + d.Name + " has not been deployed yet", Fix: "Use datalookup preview to see today's answers."}
+		return nil, diag.Diagnostic{Code: diag.NoStack, Cause: "stack " + d.Name + " has not been deployed yet", Fix: "Use datalookup preview to see today's answers."}
 	}
 	got, err := client.GetTemplate(ctx, &cloudformation.GetTemplateInput{StackName: stack.StackId, TemplateStage: types.TemplateStageProcessed})
 	if err != nil {
@@ -83,9 +83,11 @@ func (d *Deployed) parameter(ref intrinsics.Reference) intrinsics.Answer {
 
 // explain corrects the fix for a denial, which otherwise points to the lookups' policy.
 func explain(err error) error {
+	var refusal smithy.APIError
+	denied := errors.As(err, &refusal) && strings.HasPrefix(refusal.ErrorCode(), "AccessDenied")
 	err = source.Explain(err)
-	if failure := new(resolver.Error); errors.As(err, &failure) && strings.HasPrefix(failure.Cause, "access denied") {
-		return diag.Diagnostic{Cause: failure.Cause, Fix: "Allow cloudformation:DescribeStacks and cloudformation:GetTemplate on the stack."}
+	if failure := new(resolver.Error); denied && errors.As(err, &failure) {
+		return diag.Diagnostic{Code: diag.AccessDenied, Cause: failure.Cause, Fix: "Allow cloudformation:DescribeStacks and cloudformation:GetTemplate on the stack."}
 	}
 	return err
 }

@@ -32,7 +32,7 @@ func Read(name string, r io.Reader) (*File, error) {
 	}
 	if root := document.Root; !root.Get("Resources").Is(tree.Map) {
 		return nil, diag.Diagnostic{
-			File: name, Line: max(int(root.Origin.Line), 1),
+			Code: diag.InvalidTemplate, File: name, Line: max(int(root.Origin.Line), 1),
 			Cause: "this is not a CloudFormation template: it has no map of Resources",
 			Fix:   "Check the file's name, and the spelling and indentation of that section.",
 		}
@@ -43,11 +43,11 @@ func Read(name string, r io.Reader) (*File, error) {
 // Open opens a file for reading. Its error is a diag.Diagnostic.
 func Open(path string) (*os.File, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return nil, diag.Diagnostic{File: path, Cause: "this is a folder", Fix: "Name a file."}
+		return nil, diag.Diagnostic{Code: diag.UnreadableFile, File: path, Cause: "this is a folder", Fix: "Name a file."}
 	}
 	f, err := os.Open(path)
 	if failed := new(fs.PathError); errors.As(err, &failed) {
-		return nil, diag.Diagnostic{File: path, Cause: fmt.Sprint("cannot read the file: ", failed.Err)}
+		return nil, diag.Diagnostic{Code: diag.UnreadableFile, File: path, Cause: fmt.Sprint("cannot read the file: ", failed.Err)}
 	}
 	return f, err
 }

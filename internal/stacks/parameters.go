@@ -52,7 +52,7 @@ func unknownParameter(key string, files ...*File) diag.Diagnostic {
 		}
 	}
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
-	finding := diag.Diagnostic{Cause: files[0].Name + " has no parameter " + diag.Clip(key, 100), Fix: "Remove it."}
+	finding := diag.Diagnostic{Code: diag.InvalidParameter, Cause: files[0].Name + " has no parameter " + diag.Clip(key, 100), Fix: "Remove it."}
 	if len(files) > 1 {
 		finding.Cause = "none of the templates has a parameter " + diag.Clip(key, 100)
 	}
@@ -78,9 +78,10 @@ func (f *File) disallowed(parameter string, value *tree.Node) (diag.Diagnostic, 
 			continue
 		}
 		if strings.EqualFold(declaration.Get("NoEcho").Scalar(), "true") {
-			return diag.Diagnostic{Subject: parameter, Cause: "its value is not among its AllowedValues"}, true
+			return diag.Diagnostic{Code: diag.InvalidParameter, Subject: parameter, Cause: "its value is not among its AllowedValues"}, true
 		}
 		return diag.Diagnostic{
+			Code:    diag.InvalidParameter,
 			Subject: parameter,
 			Cause:   fmt.Sprintf("%q is not among its AllowedValues", diag.Clip(text, 100)),
 			Fix:     "Use one of " + diag.Some(allowed, 20) + ".",

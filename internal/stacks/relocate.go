@@ -86,7 +86,7 @@ func wayBack(from, to string) (string, error) {
 	folders[2], errs[2] = Physical(to)
 	folders[3], errs[3] = Physical(from)
 	if err := cmp.Or(errs[:]...); err != nil {
-		return "", diag.Diagnostic{File: to, Cause: "cannot write there: " + err.Error()}
+		return "", diag.Diagnostic{Code: diag.UnwritableFile, File: to, Cause: "cannot write there: " + err.Error()}
 	}
 	asWritten, _ := filepath.Rel(folders[0], folders[1])
 	if physical, err := filepath.Rel(folders[2], folders[3]); err == nil && physical == asWritten {

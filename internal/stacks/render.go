@@ -68,7 +68,7 @@ func (r renderer) render(s *Stack, name string) ([]Rendered, error) {
 		resource := root.Get("Resources").Get(child.call.Name)
 		if resource == nil && slices.ContainsFunc(child.All(), func(s *Stack) bool { return s.hasLookups }) {
 			return nil, diag.Diagnostic{
-				File: s.Name, Line: child.call.Line, Subject: child.call.Name,
+				Code: diag.InvalidChild, File: s.Name, Line: child.call.Line, Subject: child.call.Name,
 				Cause: "this nested stack has lookups and comes from a loop that stays a loop, so it cannot point to a rendered file of its own",
 				Fix:   "Write the nested stacks out one by one, or deploy through the macro.",
 			}

@@ -64,7 +64,7 @@ func (s *Stack) risk(l transform.Lookup) (Risk, bool) {
 		fix = "Pin the answer with an Assert and a stricter Expect in the lookup's Properties."
 	}
 	return Risk{s, l.Name, diag.Diagnostic{
-		Warning: true, File: s.Name, Line: l.Line,
+		Code: diag.CouldLoseData, Warning: true, File: s.Name, Line: l.Line,
 		Subject: strings.Join(append(slices.Clone(s.Path), l.Name), "/"),
 		Cause:   fmt.Sprintf("another answer %s %s %s, and the data held there", verb, strings.Join(slices.Sorted(maps.Keys(deeds)), " or "), diag.Some(holders, 5)),
 		Fix:     fix,

@@ -7,15 +7,12 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-// knockOn marks the findings that are due to a failure further up, which is reported there.
-const knockOn = "it waits for a parent's failed lookup"
-
 // scope answers one stack's parameters.
 type scope struct {
 	*walker
 	stack *Stack
-	// patient takes a value that only a deployment can tell for one that is merely unknown.
-	patient bool
+	// direct supposes a deployment without a change set: a value that only a deployment can tell is then unknown, and no mistake.
+	direct bool
 }
 
 func (s scope) Resolve(ref intrinsics.Reference) intrinsics.Answer {
@@ -42,10 +39,11 @@ func (s scope) fromParent(parameter string) intrinsics.Answer {
 	switch answer := child.passed(parameter); {
 	case answer.State == intrinsics.NotMine && child.declaration(parameter).Get("Default") == nil:
 		return failed("parameter "+parameter+" has no value", "Pass it in the Parameters of "+child.call.Name+" in "+child.Parent.Name+", or give it a Default.")
-	case answer.State == intrinsics.Failed && s.patient:
+	case answer.State == intrinsics.Failed && s.direct:
 		return unknown()
 	case answer.State == intrinsics.Unknown && s.Source != nil && child.Parent.failed():
-		return failed(knockOn, "")
+		child.waitsForParent = true
+		return answer
 	default:
 		return answer
 	}
@@ -71,7 +69,7 @@ func (s scope) stackName() intrinsics.Answer {
 	case argument == nil:
 		// The transform then says what the macro would.
 		return intrinsics.Answer{}
-	case nested && !s.patient:
+	case nested && !s.direct:
 		return failed("CloudFormation makes up a nested stack's name as it creates the stack", "Pass a name down from the parent, as a parameter.")
 	case s.Source == nil:
 		return unknown()

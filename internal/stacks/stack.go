@@ -23,8 +23,10 @@ type Stack struct {
 
 	call       transform.Child
 	hasLookups bool
-	findings   diag.List
-	evaluating sync.Mutex
+	// waitsForParent is set once a parameter turns out to depend on a lookup that failed further up.
+	waitsForParent bool
+	findings       diag.List
+	evaluating     sync.Mutex
 }
 
 // ID returns the logical IDs that lead to the stack, joined by slashes. It is "" for the top stack.
@@ -49,7 +51,7 @@ func (s *Stack) Omissions() (warnings diag.List) {
 	for _, stack := range s.All() {
 		if stack.Unfollowed != "" && len(stack.findings) == 0 {
 			warnings = append(warnings, diag.Diagnostic{
-				Warning: true, File: stack.Parent.Name, Line: stack.call.Line,
+				Code: diag.ChildNotFollowed, Warning: true, File: stack.Parent.Name, Line: stack.call.Line,
 				Subject: stack.ID(), Cause: "not followed, because " + stack.Unfollowed,
 			})
 		}

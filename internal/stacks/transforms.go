@@ -40,7 +40,7 @@ func isMacro(entry *tree.Node) bool {
 // checkTransform finds what would keep the macro from seeing the lookups of a template that has some.
 func (f *File) checkTransform() (diag.Diagnostic, bool) {
 	entries := transforms(f.Root)
-	finding := diag.Diagnostic{Subject: "Transform", Line: f.line("Transform")}
+	finding := diag.Diagnostic{Code: diag.InvalidTransform, Subject: "Transform", Line: f.line("Transform")}
 	position := slices.IndexFunc(entries, isMacro)
 	if position < 0 {
 		finding.Cause = "this template has lookups, but does not name " + macroName
@@ -93,7 +93,7 @@ func (f *File) checkTypes() (warnings diag.List) {
 		written := resource.Value.Get("Type")
 		if near := nearLookup.FindStringSubmatch(written.Scalar()); near != nil && !strings.HasPrefix(written.Text, "Lookup::") {
 			warnings = append(warnings, diag.Diagnostic{
-				Warning: true, Line: int(written.Origin.Line), Subject: resource.Key,
+				Code: diag.UnknownType, Warning: true, Line: int(written.Origin.Line), Subject: resource.Key,
 				Cause: "type " + written.Text + " is not a lookup", Fix: "Did you mean Lookup::" + near[1] + "?",
 			})
 		}

@@ -22,6 +22,8 @@ const (
 	maxStacks = 2500
 	// stacksAtOnce bounds memory. The Source keeps to each service's own limit.
 	stacksAtOnce = 8
+	// maxInlineBytes is the largest template that CloudFormation takes in the request itself, as opposed to from S3.
+	maxInlineBytes = 51_200
 )
 
 // Reach is how far a walk goes.
@@ -111,11 +113,12 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 	}
 	s.Output = transform.Run(ctx, input)
 	findings := slices.DeleteFunc(slices.Clone(s.Output.Diagnostics), func(d diag.Diagnostic) bool {
-		return s.Parent.failed() && strings.Contains(d.Cause, knockOn)
+		// The parent reports that failure.
+		return s.waitsForParent && d.Code == diag.NotKnownYet
 	})
 	if s.Parent != nil && input.Source == nil && findings.Failed() {
 		// A change set fails on a value that only a deployment can tell, but a direct deployment does not.
-		input.Parameters = scope{walker: w, stack: s, patient: true}
+		input.Parameters = scope{walker: w, stack: s, direct: true}
 		regardless := transform.Run(ctx, input).Diagnostics
 		for i, finding := range findings {
 			findings[i].Warning = finding.Warning || !slices.Contains(regardless, finding)
@@ -127,6 +130,9 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 			finding.Warning = input.Source == nil
 			findings = append(findings, finding)
 		}
+	}
+	if s.Parent == nil && s.hasLookups && input.Source != nil && !findings.Failed() {
+		findings = append(findings, s.checkSize()...)
 	}
 	findings = append(findings, s.checkTypes()...)
 	if finding, wrong := s.checkTransform(); wrong && s.hasLookups {
@@ -143,6 +149,19 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 	return nil
 }
 
+// checkSize is for the top stack only, since a nested template always comes from S3.
+func (s *Stack) checkSize() diag.List {
+	size := s.Output.Template.Size()
+	if size <= maxInlineBytes {
+		return nil
+	}
+	return diag.List{{
+		Code: diag.TooLarge, Warning: true,
+		Cause: fmt.Sprintf("the processed template has %d bytes, and CloudFormation takes more than 51,200 only from S3", size),
+		Fix:   "Upload it there when you deploy, as with aws cloudformation deploy --s3-bucket.",
+	}}
+}
+
 // descend adds a stack's children, and returns those to run.
 func (w *walker) descend(parent *Stack) (followed []*Stack, _ error) {
 	if w.Reach == TopOnly {
@@ -151,7 +170,7 @@ func (w *walker) descend(parent *Stack) (followed []*Stack, _ error) {
 	for _, call := range parent.Output.Children() {
 		if w.stacks++; w.stacks > maxStacks {
 			return nil, diag.Diagnostic{
-				File: parent.Name, Line: call.Line, Subject: call.Name,
+				Code: diag.TooLarge, File: parent.Name, Line: call.Line, Subject: call.Name,
 				Cause: fmt.Sprintf("there are more than %d nested stacks, which is more than CloudFormation deploys at once", maxStacks),
 				Fix:   "Split the tree.",
 			}
@@ -180,7 +199,7 @@ func (w *walker) descend(parent *Stack) (followed []*Stack, _ error) {
 // open reads a child's template. Its error is a diag.Diagnostic.
 func (w *walker) open(s *Stack) error {
 	path := s.Parent.path(s.call.Location.Text)
-	mistake := diag.Diagnostic{File: s.Parent.Name, Line: s.call.Line, Subject: s.call.Name}
+	mistake := diag.Diagnostic{Code: diag.InvalidChild, File: s.Parent.Name, Line: s.call.Line, Subject: s.call.Name}
 	chain := []string{path}
 	for above := s.Parent; above != nil; above = above.Parent {
 		if chain = slices.Insert(chain, 0, above.Name); SameFile(above.Name, path) {
@@ -194,7 +213,7 @@ func (w *walker) open(s *Stack) error {
 	}
 	r, err := Open(path)
 	if unopened := (diag.Diagnostic{}); errors.As(err, &unopened) {
-		mistake.Cause = path + ": " + unopened.Cause
+		mistake.Code, mistake.Cause = unopened.Code, path+": "+unopened.Cause
 		mistake.Fix = "A nested template's path starts in the folder of " + filepath.Base(s.Parent.Name) + "."
 		return mistake
 	}

@@ -3,6 +3,7 @@ package transform
 import (
 	"slices"
 
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -84,11 +85,13 @@ func (p *pass) checkFinished() {
 	for _, l := range p.lookups {
 		if l.Result == nil && !l.Skipped {
 			p.failLookup(l, l.Line, fix, cause)
+			p.findings[len(p.findings)-1].Code = diag.NotKnownYet
 			return
 		}
 	}
 	if p.pending != nil {
 		p.fail(p.pending, placeName(p.pending), 0, fix, cause)
+		p.findings[len(p.findings)-1].Code = diag.NotKnownYet
 	}
 }
 

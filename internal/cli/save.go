@@ -1,0 +1,118 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/snapshot"
+	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/template"
+	"github.com/datalookup/datalookup/internal/transform"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// save writes a command's rendered templates, and the snapshot if one was asked for.
+func (a *app) save(ctx context.Context, s *session, rendered ...stacks.Rendered) error {
+	files := make([]outputFile, len(rendered))
+	for i, r := range rendered {
+		files[i] = outputFile{r.Path, r.Text, func(old []byte) error { return a.checkOldRendering(r, old) }}
+	}
+	return a.saveFiles(ctx, s, files...)
+}
+
+// saveFiles writes all the files or none, with the snapshot if one was asked for.
+func (a *app) saveFiles(ctx context.Context, s *session, files ...outputFile) error {
+	var dropped []string
+	if s.recorder != nil {
+		if isTemplate(a.record) {
+			return wouldOverwrite(a.record, "the snapshot would overwrite this template", "Choose another place for it.")
+		}
+		format := template.YAML
+		if strings.EqualFold(filepath.Ext(a.record), ".json") {
+			format = template.JSON
+		}
+		text, err := s.recorder.Marshal(format)
+		if err != nil {
+			return err
+		}
+		files = append(files, outputFile{a.record, text, func(old []byte) (err error) {
+			dropped, err = droppedEntries(a.record, old, text)
+			return err
+		}})
+	}
+	if err := writeFiles(ctx, files, a.inputs); err != nil {
+		return err
+	}
+	if len(dropped) > 0 {
+		a.warn(diag.Diagnostic{
+			Code: diag.DroppedEntries, File: a.record,
+			Cause: "the old snapshot had entries for " + diag.Some(dropped, 5) + " that this run did not ask for, and they are gone",
+			Fix:   "If another template or environment needs them, record a file for each.",
+		})
+	}
+	return nil
+}
+
+func isTemplate(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	text, err := os.ReadFile(path)
+	if err == nil {
+		_, err = stacks.Read(path, bytes.NewReader(text))
+	}
+	return err == nil
+}
+
+// droppedEntries returns the types for which the old snapshot answered something that the new one does not.
+// It fails if the old file is no snapshot.
+func droppedEntries(path string, old, text []byte) ([]string, error) {
+	before, err := snapshot.Read(path, bytes.NewReader(old))
+	if err != nil {
+		return nil, wouldOverwrite(path, "this file cannot be read as a snapshot, so it is not replaced", "Choose another place for the snapshot, or delete the file.")
+	}
+	after, err := snapshot.Read(path, bytes.NewReader(text))
+	if err != nil {
+		return nil, err
+	}
+	return before.MissingFrom(after), nil
+}
+
+// checkOldRendering refuses to replace a file that is not an earlier result of render.
+func (a *app) checkOldRendering(r stacks.Rendered, old []byte) error {
+	if bytes.Equal(old, a.stdinText.Bytes()) {
+		return wouldOverwrite(r.Path, "the output would overwrite this input", "Choose another place for it.")
+	}
+	const fix = "Choose another folder for --out, or delete the file."
+	before, err := stacks.Read(r.Path, bytes.NewReader(old))
+	switch {
+	case err != nil:
+		return wouldOverwrite(r.Path, "this file is not a rendered template, so it is not replaced", fix)
+	case transform.HasLookups(before.Root):
+		return wouldOverwrite(r.Path, "this template has lookups, so it is a source, and is not replaced", fix)
+	case before.Root.Get("Metadata").Get("DataLookup") != nil:
+		return nil
+	}
+	// A template without lookups is rendered without a record, so only its resources tell where it came from.
+	after, err := stacks.Read(r.Path, bytes.NewReader(r.Text))
+	if err != nil {
+		return err
+	}
+	shared := slices.ContainsFunc(before.Root.Get("Resources").Entries(), func(resource tree.Field) bool {
+		other := after.Root.Get("Resources").Get(resource.Key)
+		return other != nil && other.Get("Type").Scalar() == resource.Value.Get("Type").Scalar()
+	})
+	if !shared {
+		return wouldOverwrite(r.Path, "this is another template, which DataLookup did not render, so it is not replaced", fix)
+	}
+	return nil
+}
+
+func wouldOverwrite(path, cause, fix string) error {
+	return diag.Diagnostic{Code: diag.WouldOverwrite, File: path, Cause: cause, Fix: fix}
+}
