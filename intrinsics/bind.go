@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -60,7 +61,7 @@ func (s *substitution) bindKey(f tree.Field) string {
 	// A brace in a key could begin a dynamic reference, or name the identifier of an inner loop.
 	braced := strings.Contains(f.Key, "${"+b.identifier+"}") && strings.Contains(b.item.Text, "{")
 	if b.item.Data && (isFunctionKey(key) || braced || strings.Count(key, marker) > strings.Count(f.Key, marker)) {
-		s.fail("", at, "Give the key a prefix, and write &{"+b.identifier+"} in it.",
+		s.fail(diag.UnsafeValue, "", at, "Give the key a prefix, and write &{"+b.identifier+"} in it.",
 			"a looked-up value would turn the key %s into a function or a reference", f.Key)
 	}
 	return key

@@ -7,14 +7,11 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-// verdict is a condition's Bool or Unknown node, and why it can never be known, if so.
-type verdict struct {
-	value    *Node
-	problems []Problem
-}
-
 // Decide evaluates the condition that name, an expression, names. If it is not
 // known, the problems say why it never will be; without any, it may be later.
+//
+// The scope answers the references in name. Those in the condition's definition
+// go to the Interpreter's Scope or, if it has none, to this scope too.
 func (in *Interpreter) Decide(name *Node, scope Scope) (holds, known bool, problems []Problem) {
 	e := evaluation{in: in, scope: scope}
 	value := e.condition(name)
@@ -40,46 +37,14 @@ func (e *evaluation) condition(at *Node) *Node {
 		return value
 	}
 	if !value.IsScalar() {
-		return e.fail(at, "Name a condition of the Conditions section.", "a condition's name cannot be %s", kindName(value))
+		return e.fail(diag.InvalidFunction, at, "Name a condition of the Conditions section.", "a condition's name cannot be %s", kindName(value))
 	}
-	name := value.Text
-	v, ok := e.in.decided[name]
-	if !ok {
-		v, ok = e.undecided[name]
-	}
-	if !ok {
-		v = e.define(name, at)
+	v := e.verdictOf(value.Text, at)
+	if !v.value.Is(tree.Bool) {
+		e.basis.merge(v.basis)
 	}
 	e.problems = append(e.problems, v.problems...)
 	return v.value
-}
-
-func (e *evaluation) define(name string, at *Node) verdict {
-	if e.undecided == nil {
-		e.undecided = map[string]verdict{}
-	}
-	inner := evaluation{in: e.in, scope: e.in.Scope, undecided: e.undecided}
-	var value *Node
-	if e.in.definitions == nil {
-		e.in.definitions = byKey(e.in.Conditions)
-	}
-	if definition := e.in.definitions[name]; definition != nil {
-		// Met again before it is replaced below, this entry ends a cycle.
-		e.undecided[name] = verdict{unknown(at), []Problem{{Cause: "condition " + name + " depends on itself", Origin: at.Origin}}}
-		value = inner.predicate(definition)
-	} else {
-		value = inner.undefined(name, at)
-	}
-	// One reason is enough, and keeps conditions that share others from multiplying theirs.
-	v := verdict{value, inner.problems[:min(len(inner.problems), 1)]}
-	e.undecided[name] = v
-	if value.Is(tree.Bool) {
-		if e.in.decided == nil {
-			e.in.decided = map[string]verdict{}
-		}
-		e.in.decided[name] = v
-	}
-	return v
 }
 
 func (e *evaluation) undefined(name string, at *Node) *Node {
@@ -91,7 +56,7 @@ func (e *evaluation) undefined(name string, at *Node) *Node {
 		}
 		names = append(names, f.Key)
 	}
-	return e.fail(at, diag.Suggest(name, names, "Define it under Conditions."), "there is no condition %s", name)
+	return e.fail(diag.UnknownName, at, diag.Suggest(name, names, "Define it under Conditions."), "there is no condition %s", name)
 }
 
 func (e *evaluation) predicate(n *Node) *Node {
@@ -121,7 +86,7 @@ func (e *evaluation) predicate(n *Node) *Node {
 	case value.Scalar() == "true", value.Scalar() == "false":
 		return tree.NewBool(value.Text == "true")
 	}
-	return e.fail(n, "Use Fn::Equals, Fn::And, Fn::Or, Fn::Not or Condition.", "this is not a condition")
+	return e.fail(diag.InvalidFunction, n, "Use Fn::Equals, Fn::And, Fn::Or, Fn::Not or Condition.", "this is not a condition")
 }
 
 func (e *evaluation) equals(call, argument *Node) *Node {

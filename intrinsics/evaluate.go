@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -20,21 +21,23 @@ type evaluation struct {
 	in       *Interpreter
 	scope    Scope
 	problems []Problem
-	// undecided remembers conditions for this evaluation only, since they may be known later.
-	undecided map[string]verdict
+	// verdicts has the conditions that this evaluation has met, so that it looks at each once.
+	verdicts map[string]verdict
+	// basis gathers what the definition of a condition reads. It is nil outside of one.
+	basis *basis
 	// keepEmpty is set inside Fn::ToJsonString, where {} is a value like any other.
 	keepEmpty bool
 }
 
 func unknown(at *Node) *Node { return &Node{Kind: tree.Unknown, Origin: at.Origin} }
 
-func (e *evaluation) fail(at *Node, fix, format string, args ...any) *Node {
-	e.problems = append(e.problems, Problem{Cause: fmt.Sprintf(format, args...), Fix: fix, Origin: at.Origin})
+func (e *evaluation) fail(code Code, at *Node, fix, format string, args ...any) *Node {
+	e.problems = append(e.problems, Problem{Code: code, Cause: fmt.Sprintf(format, args...), Fix: fix, Origin: at.Origin})
 	return unknown(at)
 }
 
 func (e *evaluation) misused(call *Node, form string) *Node {
-	return e.fail(call, "Write it as "+form+".", "%s has the wrong arguments", call.Fields[0].Key)
+	return e.fail(diag.InvalidFunction, call, "Write it as "+form+".", "%s has the wrong arguments", call.Fields[0].Key)
 }
 
 func (e *evaluation) value(n *Node) *Node {
@@ -113,13 +116,13 @@ func (e *evaluation) call(n *Node) *Node {
 	case "Fn::ToJsonString":
 		return e.toJSON(n, argument)
 	case "Fn::ImportValue", "Fn::GetStackOutput":
-		return e.fail(n, "Look up the other stack with Lookup::CloudFormation::Stack and read its Outputs.",
+		return e.fail(diag.NotKnownYet, n, "Look up the other stack with Lookup::CloudFormation::Stack and read its Outputs.",
 			"%s cannot be known at change-set time: CloudFormation evaluates it after macros have run", name)
 	case "Fn::GetAZs":
-		return e.fail(n, "Pass the zone as a parameter, or sort a list of subnets by AvailabilityZone.",
+		return e.fail(diag.NotKnownYet, n, "Pass the zone as a parameter, or sort a list of subnets by AvailabilityZone.",
 			"%s cannot be known at change-set time: CloudFormation evaluates it after macros have run", name)
 	}
-	return e.fail(n, "Use Ref, Fn::GetAtt, Sub, Join, Select, Split, FindInMap, If, Base64, Cidr, Length or ToJsonString.",
+	return e.fail(diag.NotKnownYet, n, "Use Ref, Fn::GetAtt, Sub, Join, Select, Split, FindInMap, If, Base64, Cidr, Length or ToJsonString.",
 		"%s cannot be evaluated at change-set time", name)
 }
 
@@ -157,15 +160,17 @@ func (e *evaluation) resolve(ref Reference, at *Node) *Node {
 	if ref == (Reference{Name: noValue}) {
 		return nil
 	}
-	switch answer := e.scope.Resolve(ref); answer.State {
+	answer := e.scope.Resolve(ref)
+	e.basis.add(reading{ref, answer.State})
+	switch answer.State {
 	case Known:
 		if e.in.grow(answer.Value.Size(), at) {
 			return answer.Value
 		}
 	case NotMine:
-		e.fail(at, "", "%s is not defined", ref.Name)
+		e.fail(diag.UnknownName, at, "", "%s is not defined", ref.Name)
 	case NoValue, Failed:
-		e.problems = append(e.problems, Problem{Name: ref.Name, Cause: answer.Cause, Fix: answer.Fix, Origin: at.Origin})
+		e.problems = append(e.problems, answer.problem(ref, at))
 	}
 	return unknown(at)
 }
@@ -181,7 +186,7 @@ func (e *evaluation) scalar(call, value *Node) (string, bool) {
 		if value.Is(tree.List) {
 			fix = `Join it first, with !Join [",", ...], or pick one item with !Select.`
 		}
-		e.fail(call, fix, "%s needs a single value but is given %s", call.Fields[0].Key, kindName(value))
+		e.fail(diag.InvalidFunction, call, fix, "%s needs a single value but is given %s", call.Fields[0].Key, kindName(value))
 	}
 	return value.Scalar(), value.IsScalar()
 }
@@ -190,7 +195,7 @@ func (e *evaluation) scalar(call, value *Node) (string, bool) {
 func (e *evaluation) items(call, argument *Node) (*Node, bool) {
 	value := e.value(argument)
 	if !value.Is(tree.List) && !value.Is(tree.Unknown) {
-		e.fail(call, "", "%s needs a list but is given %s", call.Fields[0].Key, kindName(value))
+		e.fail(diag.InvalidFunction, call, "", "%s needs a list but is given %s", call.Fields[0].Key, kindName(value))
 	}
 	return value, value.Is(tree.List)
 }
@@ -202,7 +207,7 @@ func (e *evaluation) concatenate(call *Node, texts []string, separator string, d
 		size += len(text) + len(separator)
 	}
 	if size > maxText {
-		return e.fail(call, "CloudFormation takes at most 1 MB for a whole template.",
+		return e.fail(diag.TooLarge, call, "CloudFormation takes at most 1 MB for a whole template.",
 			"%s makes a text longer than %d MB", call.Fields[0].Key, maxText>>20)
 	}
 	if !e.in.grow(size, call) {

@@ -67,7 +67,9 @@ func TestEvaluate(t *testing.T) {
 		value, problems := in.Evaluate(read(t, expression), scope)
 		got := string(value.JSON())
 		if len(problems) > 0 {
-			got = problems[0].Cause
+			if got = problems[0].Cause; problems[0].Code == "" {
+				t.Errorf("%s: the problem has no code", expression)
+			}
 		}
 		if got != want {
 			t.Errorf("%s: got %s, want %s", expression, got, want)

@@ -99,7 +99,7 @@ func (e *evaluation) selectItem(call, argument *Node) *Node {
 	}
 	index, err := strconv.Atoi(text)
 	if err != nil || index < 0 || index >= len(list.Items) {
-		return e.fail(call, "Indexes count from 0.", "Fn::Select asks for item %s of a list of %d", diag.Clip(text, 20), len(list.Items))
+		return e.fail(diag.InvalidFunction, call, "Indexes count from 0.", "Fn::Select asks for item %s of a list of %d", diag.Clip(text, 20), len(list.Items))
 	}
 	if inPlace {
 		return e.value(list.Items[index])
@@ -128,7 +128,7 @@ func (e *evaluation) findInMap(call, argument *Node) *Node {
 	if len(parts) == 4 && mapping != nil {
 		return e.value(parts[3].Get("DefaultValue"))
 	}
-	return e.fail(call, "Add it, or give Fn::FindInMap a DefaultValue.", "Mappings has no %s", diag.Clip(strings.Join(keys, "."), 200))
+	return e.fail(diag.UnknownName, call, "Add it, or give Fn::FindInMap a DefaultValue.", "Mappings has no %s", diag.Clip(strings.Join(keys, "."), 200))
 }
 
 func (e *evaluation) base64(call, argument *Node) *Node {
@@ -180,7 +180,7 @@ func (e *evaluation) cidr(call, argument *Node) *Node {
 	}
 	width := block.Addr().BitLen()
 	if spare := width - block.Bits() - hostBits; spare < 0 || spare < 8 && count > 1<<spare {
-		return e.fail(call, "Ask for fewer or smaller blocks.", "%s has no room for %d blocks of %d host bits", block, count, hostBits)
+		return e.fail(diag.InvalidFunction, call, "Ask for fewer or smaller blocks.", "%s has no room for %d blocks of %d host bits", block, count, hostBits)
 	}
 	if !e.in.grow(count*4*itemCost, call) {
 		return unknown(call)

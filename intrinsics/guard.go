@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -45,7 +46,7 @@ func (s *substitution) admit(value *Node, ref Reference, at *Node) bool {
 	if reason == "" || s.binding != nil && !value.Data {
 		return true
 	}
-	s.fail(ref.Name, at, refusalFix, "%s %s", subject(ref), reason)
+	s.fail(diag.UnsafeValue, ref.Name, at, refusalFix, "%s %s", subject(ref), reason)
 	return false
 }
 
@@ -76,7 +77,7 @@ func (s *substitution) guard(n *Node, leaves bool, uses int) {
 }
 
 func (s *substitution) refuseNeighbours(name string, at *Node) {
-	s.fail(name, at, refusalFix, "a looked-up value could form a dynamic reference with the text around it")
+	s.fail(diag.UnsafeValue, name, at, refusalFix, "a looked-up value could form a dynamic reference with the text around it")
 }
 
 // couldForm scans n. If it leaves the template, anything may stand on either side of it.

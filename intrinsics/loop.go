@@ -55,8 +55,8 @@ type guard struct {
 	wants     bool
 }
 
-func (x *expander) fail(origin tree.Origin, fix, format string, args ...any) {
-	x.Problems = append(x.Problems, Problem{Cause: fmt.Sprintf(format, args...), Fix: fix, Origin: origin})
+func (x *expander) fail(code Code, origin tree.Origin, fix, format string, args ...any) {
+	x.Problems = append(x.Problems, Problem{Code: code, Cause: fmt.Sprintf(format, args...), Fix: fix, Origin: origin})
 }
 
 func (x *expander) node(n *Node, path []string, all bool) *Node {
@@ -92,7 +92,7 @@ func (x *expander) node(n *Node, path []string, all bool) *Node {
 			continue
 		}
 		if all && strings.HasPrefix(f.Key, loopPrefix) {
-			x.fail(f.Origin, "Write it as [identifier, list, {key: value}].", "%s has the wrong arguments", f.Key)
+			x.fail(diag.InvalidLoop, f.Origin, "Write it as [identifier, list, {key: value}].", "%s has the wrong arguments", f.Key)
 		}
 		f.Value = x.node(f.Value, append(path, f.Key), all)
 		fields = append(fields, f)
@@ -129,7 +129,7 @@ func (x *expander) distinct(fields []tree.Field) []tree.Field {
 		// Loops that are still to be expanded may share a name for now.
 		seen[f.Key] = !strings.HasPrefix(f.Key, loopPrefix)
 		if repeated {
-			x.fail(f.Origin, "Use each loop's identifier in the key, and give the loop items that differ.", "a loop makes the key %s twice", diag.Clip(f.Key, 100))
+			x.fail(diag.InvalidLoop, f.Origin, "Use each loop's identifier in the key, and give the loop items that differ.", "a loop makes the key %s twice", diag.Clip(f.Key, 100))
 		}
 		return repeated
 	})

@@ -7,8 +7,9 @@
 package intrinsics
 
 import (
-	"fmt"
+	"cmp"
 
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -68,7 +69,21 @@ type Answer struct {
 	// Optional lets AWS::NoValue stand for a NoValue that is a whole property or list item.
 	Optional   bool
 	Cause, Fix string
+	// Code goes with Cause. If it is empty, the Problem that reports the answer gets a general code.
+	Code Code
 }
+
+// problem reports an answer that is NoValue or Failed.
+func (a Answer) problem(ref Reference, at *Node) Problem {
+	general := diag.InvalidFunction
+	if a.State == NoValue {
+		general = diag.NoValue
+	}
+	return Problem{Code: cmp.Or(a.Code, general), Name: ref.Name, Cause: a.Cause, Fix: a.Fix, Origin: at.Origin}
+}
+
+// Code names the kind of a Problem, such as "unsafe-value". Programs can rely on it, while wording may change.
+type Code = diag.Code
 
 // Problem is a mistake in an expression.
 type Problem struct {
@@ -78,68 +93,5 @@ type Problem struct {
 	Origin     tree.Origin
 	// Path leads to the loop at fault, for a problem that Expand found in one.
 	Path []string
-}
-
-// Limits on growth, in bytes. CloudFormation takes no template over 1 MB.
-const (
-	maxText   = 2 << 20
-	maxGrowth = 16 << 20
-	// itemCost is charged for each item that a function makes, so that empty ones are not free.
-	itemCost = 16
-)
-
-// Interpreter works on the expressions of one template. It is for one goroutine.
-type Interpreter struct {
-	// Scope answers the references in conditions and in computed names.
-	Scope Scope
-	// Given, which may be nil, knows today's value of references that stay in the
-	// template. Looked-up text that would form a dynamic reference with one is refused.
-	Given Scope
-	// Conditions and Mappings are the template's sections of those names, or nil.
-	Conditions, Mappings *Node
-
-	// definitions indexes Conditions, once one is needed.
-	definitions map[string]*Node
-	decided     map[string]verdict
-	// spareUses saves each substitution from growing a slice of its own.
-	spareUses []Use
-	grown     int
-	overrun   *Problem
-}
-
-// Overrun returns the limit on growth that was passed, or nil. Past a limit
-// values are Unknown, so no result is to be trusted before this is checked.
-func (in *Interpreter) Overrun() *Problem { return in.overrun }
-
-// grow accounts for bytes about to be produced, and reports whether they may be.
-func (in *Interpreter) grow(bytes int, at *Node) bool {
-	if in.grown += bytes; in.grown > maxGrowth && in.overrun == nil {
-		in.overrun = &Problem{
-			Cause:  fmt.Sprintf("loops, functions and looked-up values grow this template past %d MB", maxGrowth>>20),
-			Fix:    "CloudFormation takes at most 1 MB: use fewer or smaller values, or split the template.",
-			Origin: at.Origin,
-		}
-	}
-	return in.overrun == nil
-}
-
-// context is the scope for what decides a substitution without being replaced: conditions and computed names.
-func (in *Interpreter) context(identifiers []string) Scope {
-	if in.Scope == nil {
-		return ScopeFunc(func(Reference) Answer { return Answer{} })
-	}
-	return shadow(in.Scope, identifiers)
-}
-
-// shadow hides the identifiers of enclosing loops from a scope.
-func shadow(scope Scope, identifiers []string) Scope {
-	if len(identifiers) == 0 {
-		return scope
-	}
-	return ScopeFunc(func(ref Reference) Answer {
-		if hidden(ref, identifiers) {
-			return Answer{State: Unknown}
-		}
-		return scope.Resolve(ref)
-	})
+	Code Code
 }

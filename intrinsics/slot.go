@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -73,7 +74,7 @@ func (s *substitution) fit(value *Node, ref Reference, at place) *Node {
 		return value
 	case slot == anyList || slot == texts || slot == Collection:
 		if !value.Is(tree.List) {
-			s.fail(ref.Name, value, "For a list even of one, set Expect: OneOrMore.", "%s is no list, but a list is needed here", subject(ref))
+			s.fail(diag.WrongDestination, ref.Name, value, "For a list even of one, set Expect: OneOrMore.", "%s is no list, but a list is needed here", subject(ref))
 		} else if slot != anyList {
 			return s.eachAsText(value, ref)
 		}
@@ -92,10 +93,10 @@ func (s *substitution) asText(value *Node, ref Reference) *Node {
 	case value.IsScalar():
 		return &Node{Kind: tree.String, Text: value.Text, Data: value.Data, Origin: value.Origin}
 	case value.Is(tree.List):
-		s.fail(ref.Name, value, `Join it, as in Fn::Join: [",", `+spelling(ref)+`], or pick one item.`,
+		s.fail(diag.WrongDestination, ref.Name, value, `Join it, as in Fn::Join: [",", `+spelling(ref)+`], or pick one item.`,
 			"%s is a list, but a string is needed here", subject(ref))
 	default:
-		s.fail(ref.Name, value, `Name a value inside it, or join several, as in Fn::Join: [",", [...]].`,
+		s.fail(diag.WrongDestination, ref.Name, value, `Name a value inside it, or join several, as in Fn::Join: [",", [...]].`,
 			"%s is an object, but a string is needed here", subject(ref))
 	}
 	return value
@@ -105,7 +106,7 @@ func (s *substitution) eachAsText(list *Node, ref Reference) *Node {
 	items := make([]*Node, len(list.Items))
 	for i, item := range list.Items {
 		if !item.IsScalar() {
-			s.fail(ref.Name, list, "Name a value inside its items.", "%s holds %s, but only strings can go here", subject(ref), kindName(item))
+			s.fail(diag.WrongDestination, ref.Name, list, "Name a value inside its items.", "%s holds %s, but only strings can go here", subject(ref), kindName(item))
 			return withItems(list)
 		}
 		items[i] = s.asText(item, ref)
@@ -115,7 +116,7 @@ func (s *substitution) eachAsText(list *Node, ref Reference) *Node {
 
 func (s *substitution) commaList(list *Node, ref Reference) *Node {
 	if slices.ContainsFunc(list.Items, func(item *Node) bool { return strings.Contains(item.Text, ",") }) {
-		s.fail(ref.Name, list, "Join it with another delimiter, and split it in the nested stack.",
+		s.fail(diag.UnsafeValue, ref.Name, list, "Join it with another delimiter, and split it in the nested stack.",
 			"an item of %s holds a comma, so the nested stack would read it as two", subject(ref))
 	}
 	// The nested stack sees the items one by one, and may put each anywhere.

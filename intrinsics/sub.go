@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -52,7 +53,7 @@ func (s *substitution) computedSub(n *Node, uses int) *Node {
 		template = items[0]
 	}
 	if holdsData(template) {
-		s.fail(s.nameSince(uses), n, "Write the text yourself, with the value as a variable: !Sub ${Name.Attribute}.",
+		s.fail(diag.UnsafeValue, s.nameSince(uses), n, "Write the text yourself, with the value as a variable: !Sub ${Name.Attribute}.",
 			"a looked-up value cannot be the text of Fn::Sub, where it could name variables")
 	}
 	return withArgument(n, rewritten)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -91,8 +92,8 @@ func (s *substitution) slotAt(otherwise Slot) Slot {
 	return s.site.Slot(s.site.Path)
 }
 
-func (s *substitution) fail(name string, at *Node, fix, format string, args ...any) {
-	s.Problems = append(s.Problems, Problem{Name: name, Cause: fmt.Sprintf(format, args...), Fix: fix, Origin: at.Origin})
+func (s *substitution) fail(code Code, name string, at *Node, fix, format string, args ...any) {
+	s.Problems = append(s.Problems, Problem{Code: code, Name: name, Cause: fmt.Sprintf(format, args...), Fix: fix, Origin: at.Origin})
 }
 
 func (s *substitution) context() Scope { return s.in.context(s.site.Loops) }
@@ -283,7 +284,7 @@ func (s *substitution) reference(n *Node, at place) *Node {
 	value, mine := s.replace(ref, n, at)
 	if mine && ref.Vague {
 		for _, p := range e.problems {
-			s.fail(ref.Name, n, p.Fix, "the attribute to read is not known: %s", p.Cause)
+			s.fail(diag.NotKnownYet, ref.Name, n, p.Fix, "the attribute to read is not known: %s", p.Cause)
 		}
 	}
 	if value == nil {
@@ -306,7 +307,7 @@ func (s *substitution) replace(ref Reference, n *Node, at place) (value *Node, m
 		return nil, true
 	}
 	use := Use{Reference: ref, Path: slices.Clone(s.site.Path), Whole: !at.inArgument, Kind: tree.Unknown, Origin: n.Origin}
-	problem := Problem{Name: ref.Name, Cause: answer.Cause, Fix: answer.Fix, Origin: n.Origin}
+	problem := answer.problem(ref, n)
 	switch {
 	case answer.State == Failed:
 		s.Problems = append(s.Problems, problem)

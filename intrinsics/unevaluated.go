@@ -3,6 +3,7 @@ package intrinsics
 import (
 	"slices"
 
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -34,7 +35,7 @@ func (s *substitution) outermost(n *Node, at place) *Node {
 
 // decide evaluates a condition on which need hangs, and reports need if that can never be done.
 func (s *substitution) decide(condition *Node, need Problem) (holds, known bool) {
-	holds, known, problems := s.in.Decide(condition, s.context())
+	holds, known, problems := s.in.Decide(condition, shadow(s.in.scopeOr(s.scope), s.site.Loops))
 	switch {
 	case known:
 	case len(problems) > 0:
@@ -78,7 +79,7 @@ func (s *substitution) branch(n *Node, at place) *Node {
 	uses := len(s.Uses)
 	condition := s.node(argument.Items[0], argumentOf(text))
 	if condition.Data && s.binding == nil && (condition.Text == "true" || condition.Text == "false") {
-		s.fail(s.nameSince(uses), n, `Define one under Conditions, as in !Equals [..., "true"], and name that.`, "Fn::If takes a condition's name, not a value")
+		s.fail(diag.InvalidFunction, s.nameSince(uses), n, `Define one under Conditions, as in !Equals [..., "true"], and name that.`, "Fn::If takes a condition's name, not a value")
 	}
 	at.inCall = true
 	taken, untaken := s.arm(argument.Items[1], at), s.arm(argument.Items[2], at)
@@ -89,6 +90,7 @@ func (s *substitution) branch(n *Node, at place) *Node {
 	needs := slices.Concat(taken.holes, untaken.holes)
 	if splices {
 		needs = append(needs, Problem{
+			Code:   diag.NotKnownYet,
 			Cause:  "a looked-up list is an item of a list only under a condition",
 			Fix:    "Put the Fn::If around the whole list.",
 			Origin: n.Origin,

@@ -27,7 +27,7 @@ func (x *expander) unroll(f tree.Field, path []string) []tree.Field {
 	}
 	for _, made := range fields {
 		if _, inner := Loop(made); len(path) == 1 && inner == nil && made.Key != alphanumeric(made.Key) {
-			x.fail(made.Origin, "Write &{"+identifier+"} in the key, which keeps only letters and digits.",
+			x.fail(diag.InvalidLoop, made.Origin, "Write &{"+identifier+"} in the key, which keeps only letters and digits.",
 				"the loop makes the name %s, which is not alphanumeric", diag.Clip(made.Key, 100))
 			break
 		}
@@ -55,7 +55,7 @@ func (x *expander) items(f tree.Field, path []string) (items []*Node, source *Us
 		return nil, nil, false
 	}
 	if !list.Is(tree.List) || slices.ContainsFunc(list.Items, func(item *Node) bool { return !item.IsScalar() }) {
-		x.fail(f.Origin, "", "the loop needs a list of strings to run over")
+		x.fail(diag.InvalidLoop, f.Origin, "", "the loop needs a list of strings to run over")
 		return nil, nil, false
 	}
 	if len(s.Uses) > 0 {

@@ -1,0 +1,98 @@
+package intrinsics
+
+import (
+	"slices"
+
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// verdict is what a condition came to.
+//
+// An Interpreter remembers verdicts, or a long chain of conditions would be walked
+// again for each resource that names one. True and false hold for good. An unknown
+// verdict holds until the Scope answers one of the references in its basis differently.
+type verdict struct {
+	// value is a Bool or an Unknown node.
+	value *Node
+	// problems say why the value can never be known, if so.
+	problems []Problem
+	basis    basis
+}
+
+// reading is a reference that a condition read, and the kind of answer that it got.
+type reading struct {
+	ref   Reference
+	state State
+}
+
+// basis is what a condition read, itself or through other conditions that are unknown.
+type basis struct {
+	readings []reading
+	// incomplete is set if there were too many readings to keep, or the condition is part of a cycle.
+	incomplete bool
+}
+
+// mostReadings keeps the check of a basis cheaper than evaluating its condition again.
+const mostReadings = 64
+
+func (b *basis) add(r reading) {
+	switch {
+	case b == nil || b.incomplete || slices.Contains(b.readings, r):
+	case len(b.readings) == mostReadings:
+		*b = basis{incomplete: true}
+	default:
+		b.readings = append(b.readings, r)
+	}
+}
+
+func (b *basis) merge(other basis) {
+	if b != nil && other.incomplete {
+		*b = other
+	}
+	for _, r := range other.readings {
+		b.add(r)
+	}
+}
+
+// holdsIn reports whether a scope still answers as it did.
+func (b basis) holdsIn(scope Scope) bool {
+	return !b.incomplete && !slices.ContainsFunc(b.readings, func(r reading) bool { return scope.Resolve(r.ref).State != r.state })
+}
+
+func (e *evaluation) verdictOf(name string, at *Node) verdict {
+	if v, ok := e.verdicts[name]; ok {
+		return v
+	}
+	if v, ok := e.in.verdicts[name]; ok && (v.value.Is(tree.Bool) || v.basis.holdsIn(e.in.Scope)) {
+		return v
+	}
+	if e.in.stopped(at) {
+		return verdict{value: unknown(at)}
+	}
+	if e.verdicts == nil {
+		e.verdicts = map[string]verdict{}
+	}
+	if e.in.definitions == nil {
+		e.in.definitions, e.in.verdicts = byKey(e.in.Conditions), map[string]verdict{}
+	}
+	definition := e.in.definitions[name]
+	inner := evaluation{in: e.in, scope: e.in.scopeOr(e.scope), verdicts: e.verdicts, basis: &basis{}}
+	var value *Node
+	if definition == nil {
+		value = inner.undefined(name, at)
+	} else {
+		// If the definition leads back to this condition, it finds this entry.
+		cycle := Problem{Code: diag.Cycle, Cause: "condition " + name + " depends on itself", Origin: at.Origin}
+		e.verdicts[name] = verdict{unknown(at), []Problem{cycle}, basis{incomplete: true}}
+		value = inner.predicate(definition)
+	}
+	// One reason is enough, and keeps conditions that share others from multiplying theirs.
+	v := verdict{value, inner.problems[:min(len(inner.problems), 1)], *inner.basis}
+	e.verdicts[name] = v
+	// Without a Scope of its own, the Interpreter may get another with each call. A missing condition is reported at each use.
+	if e.in.Scope != nil && definition != nil {
+		e.in.verdicts[name] = v
+	}
+	return v
+}
