@@ -2,9 +2,10 @@ package fakeaws
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/datalookup/datalookup/tree"
 )
@@ -19,38 +20,69 @@ func (s *Server) describeType(c *call) (object, *fault) {
 	return object{"TypeName": str(name), "Type": str("RESOURCE"), "Schema": str(string(t.Schema.JSON()))}, nil
 }
 
-func (s *Server) stack(c *call) (Stack, *fault) {
-	name := c.arg("StackName")
-	for _, stack := range s.world.Stacks {
-		if c.sees(cmp.Or(stack.Account, s.world.Account), cmp.Or(stack.Region, s.world.Region)) && (name == stack.Name || name == stackID(c, stack)) {
-			return stack, nil
-		}
+// stackPageSize is how many stacks, resources or exports CloudFormation lists at a time.
+const stackPageSize = 100
+
+// stackPage answers with one page of items under a key. The World's Behaviour decides how awkwardly.
+func stackPage[T any](s *Server, c *call, key string, all []T, convert func(T) *tree.Node) object {
+	positions := make([]*Resource, len(all))
+	for i := range all {
+		positions[i] = &Resource{Identifier: strconv.Itoa(i)}
 	}
-	return Stack{}, refuse("ValidationError", "Stack with id %s does not exist", name)
+	page, next := s.world.page(positions, c.arg("NextToken"), stackPageSize)
+	return object{key: each(page, func(r *Resource) *tree.Node { return convert(all[atoi(r.Identifier)]) }), "NextToken": nonEmpty(next)}
 }
 
-func stackID(c *call, stack Stack) string {
-	return fmt.Sprintf("arn:aws:cloudformation:%s:%s:stack/%s/00000000-0000-4000-8000-000000000000", c.region, c.account, stack.Name)
+func stackSummary(c *call, stack Stack) object {
+	summary := object{
+		"StackName":    str(stack.Name),
+		"StackId":      str(stackID(c, stack.Name)),
+		"StackStatus":  str(cmp.Or(stack.Status, "CREATE_COMPLETE")),
+		"CreationTime": str("2026-01-01T00:00:00Z"),
+	}
+	if stack.Parent != "" {
+		summary["ParentId"] = str(stackID(c, stack.Parent))
+	}
+	return summary
+}
+
+func describeStack(c *call, stack Stack) *tree.Node {
+	described := stackSummary(c, stack)
+	var declared *tree.Node
+	if len(stack.Parameters) > 0 {
+		declared = stack.parsed().Get("Parameters")
+	}
+	described["Parameters"] = each(slices.Sorted(maps.Keys(stack.Parameters)), func(key string) *tree.Node {
+		value, resolved := stack.Parameters[key], stack.Resolved[key]
+		if strings.EqualFold(declared.Get(key).Get("NoEcho").Scalar(), "true") {
+			value, resolved = "****", ""
+		}
+		return object{"ParameterKey": str(key), "ParameterValue": str(value), "ResolvedValue": nonEmpty(resolved)}.node()
+	})
+	described["Outputs"] = each(slices.Sorted(maps.Keys(stack.Outputs)), func(key string) *tree.Node {
+		return object{"OutputKey": str(key), "OutputValue": str(stack.Outputs[key])}.node()
+	})
+	return described.node()
 }
 
 func (s *Server) describeStacks(c *call) (object, *fault) {
+	if c.arg("StackName") == "" {
+		live := slices.DeleteFunc(s.stacks(c), Stack.deleted)
+		return stackPage(s, c, "Stacks", live, func(stack Stack) *tree.Node { return describeStack(c, stack) }), nil
+	}
 	stack, failure := s.stack(c)
 	if failure != nil {
 		return nil, failure
 	}
-	pairs := func(noun string, values map[string]string) *tree.Node {
-		return each(slices.Sorted(maps.Keys(values)), func(key string) *tree.Node {
-			return object{noun + "Key": str(key), noun + "Value": str(values[key])}.node()
-		})
-	}
-	return object{"Stacks": tree.NewList(object{
-		"StackName":    str(stack.Name),
-		"StackId":      str(stackID(c, stack)),
-		"StackStatus":  str(cmp.Or(stack.Status, "CREATE_COMPLETE")),
-		"CreationTime": str("2026-01-01T00:00:00Z"),
-		"Parameters":   pairs("Parameter", stack.Parameters),
-		"Outputs":      pairs("Output", stack.Outputs),
-	}.node())}, nil
+	return object{"Stacks": tree.NewList(describeStack(c, stack))}, nil
+}
+
+func (s *Server) listStacks(c *call) object {
+	statuses := c.args("StackStatusFilter.member")
+	listed := slices.DeleteFunc(s.stacks(c), func(stack Stack) bool {
+		return len(statuses) > 0 && !slices.Contains(statuses, cmp.Or(stack.Status, "CREATE_COMPLETE"))
+	})
+	return stackPage(s, c, "StackSummaries", listed, func(stack Stack) *tree.Node { return stackSummary(c, stack).node() })
 }
 
 func (s *Server) getTemplate(c *call) (object, *fault) {
@@ -58,12 +90,47 @@ func (s *Server) getTemplate(c *call) (object, *fault) {
 	if failure != nil {
 		return nil, failure
 	}
-	body := cmp.Or(stack.Processed, stack.Template)
-	if c.arg("TemplateStage") == "Original" {
-		body = stack.Template
+	if stack.Denied {
+		return nil, c.denied(c.action())
 	}
-	if !body.Is(tree.String) {
-		body = str(string(body.JSON()))
+	body := stack.body(c.arg("TemplateStage") == "Original")
+	return object{"TemplateBody": str(body), "StagesAvailable": tree.NewStrings([]string{"Original", "Processed"})}, nil
+}
+
+func (s *Server) listStackResources(c *call) (object, *fault) {
+	stack, failure := s.stack(c)
+	if failure != nil {
+		return nil, failure
 	}
-	return object{"TemplateBody": body, "StagesAvailable": tree.NewStrings([]string{"Original", "Processed"})}, nil
+	declared := stack.parsed().Get("Resources")
+	return stackPage(s, c, "StackResourceSummaries", slices.Sorted(maps.Keys(stack.Resources)), func(name string) *tree.Node {
+		typeName, id := declared.Get(name).Get("Type").Scalar(), stack.Resources[name]
+		if typeName == "AWS::Serverless::Application" || typeName == "AWS::CloudFormation::Stack" {
+			typeName, id = "AWS::CloudFormation::Stack", stackID(c, id)
+		}
+		return object{
+			"LogicalResourceId": str(name), "PhysicalResourceId": str(id), "ResourceType": str(typeName),
+			"ResourceStatus": str("CREATE_COMPLETE"), "LastUpdatedTimestamp": str("2026-01-01T00:00:00Z"),
+		}.node()
+	}), nil
+}
+
+func (s *Server) listExports(c *call) object {
+	var exports []object
+	for _, stack := range slices.DeleteFunc(s.stacks(c), Stack.deleted) {
+		for _, name := range slices.Sorted(maps.Keys(stack.Exports)) {
+			exports = append(exports, object{"Name": str(name), "Value": str(stack.Exports[name]), "ExportingStackId": str(stackID(c, stack.Name))})
+		}
+	}
+	return stackPage(s, c, "Exports", exports, object.node)
+}
+
+// listImports fails for an export that no stack imports, as AWS does.
+func (s *Server) listImports(c *call) (object, *fault) {
+	name := c.arg("ExportName")
+	importers := slices.DeleteFunc(s.stacks(c), func(stack Stack) bool { return stack.deleted() || !slices.Contains(stack.Imports, name) })
+	if len(importers) == 0 {
+		return nil, refuse("ValidationError", "Export '%s' is not imported by any stack.", name)
+	}
+	return stackPage(s, c, "Imports", importers, func(stack Stack) *tree.Node { return str(stack.Name) }), nil
 }

@@ -140,6 +140,14 @@ func (s *Server) answer(c *call) (object, *fault) {
 		return s.describeType(c)
 	case "cloudformation:DescribeStacks":
 		return s.describeStacks(c)
+	case "cloudformation:ListStacks":
+		return s.listStacks(c), nil
+	case "cloudformation:ListStackResources":
+		return s.listStackResources(c)
+	case "cloudformation:ListExports":
+		return s.listExports(c), nil
+	case "cloudformation:ListImports":
+		return s.listImports(c)
 	case "cloudformation:GetTemplate":
 		return s.getTemplate(c)
 	case "sts:GetCallerIdentity":

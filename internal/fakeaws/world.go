@@ -136,18 +136,6 @@ type Role struct {
 	ExternalID string `json:"ExternalId"`
 }
 
-// Stack is what CloudFormation's own API shows. For Cloud Control, add a Resource too.
-type Stack struct {
-	Name            string
-	Account, Region string
-	// Status defaults to CREATE_COMPLETE.
-	Status              string
-	Parameters, Outputs map[string]string
-	// Template is the original and Processed what the transforms made of it, by default the same.
-	// A string is served as it is, and anything else as JSON.
-	Template, Processed *tree.Node
-}
-
 // Parse reads a World from YAML or JSON whose keys are the names of the fields. An unknown key is an error.
 func Parse(text string) (World, error) {
 	var world World
