@@ -37,20 +37,31 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected results in testdata")
 
-func TestBehaviour(t *testing.T) {
-	paths, err := filepath.Glob("testdata/*/*.txtar")
+func TestBehaviour(t *testing.T) { eachCase(t, "testdata", checkBehaviour) }
+
+// txtarCase is one txtar file, with the world that it runs in.
+type txtarCase struct {
+	path    string
+	archive *txtar.Archive
+	files   map[string]string
+	world   fakeaws.World
+}
+
+// eachCase runs the txtar files in the folders under root, side by side.
+func eachCase(t *testing.T, root string, check func(*testing.T, txtarCase)) {
+	paths, err := filepath.Glob(root + "/*/*.txtar")
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no cases: %v", err)
 	}
 	for _, path := range paths {
-		t.Run(strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(path), "testdata/"), ".txtar"), func(t *testing.T) {
+		t.Run(strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(path), root+"/"), ".txtar"), func(t *testing.T) {
 			t.Parallel()
-			checkBehaviour(t, path)
+			check(t, readCase(t, root, path))
 		})
 	}
 }
 
-func checkBehaviour(t *testing.T, path string) {
+func readCase(t *testing.T, root, path string) txtarCase {
 	archive, err := txtar.ParseFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -62,7 +73,7 @@ func checkBehaviour(t *testing.T, path string) {
 	if _, own := files["world.yaml"]; !own {
 		shared, err := os.ReadFile(filepath.Join(filepath.Dir(path), "world.yaml"))
 		if err != nil {
-			shared, _ = os.ReadFile("testdata/world.yaml")
+			shared, _ = os.ReadFile(root + "/world.yaml")
 		}
 		files["world.yaml"] = string(shared)
 	}
@@ -70,6 +81,11 @@ func checkBehaviour(t *testing.T, path string) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return txtarCase{path, archive, files, world}
+}
+
+func checkBehaviour(t *testing.T, c txtarCase) {
+	path, archive, files, world := c.path, c.archive, c.files, c.world
 	listings := []string{"Identifiers", "Whole"}
 	if world.List != "" {
 		listings = []string{world.List}

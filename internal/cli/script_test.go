@@ -29,14 +29,16 @@ func TestMain(m *testing.M) {
 //	exits CODE ARG...   runs datalookup, and checks its exit code
 //	calls               prints the calls that the fake got since they were last printed
 //	aws FILE            starts another fake
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, "testdata/script", *update) }
+
+func runScripts(t *testing.T, dir string, update bool) {
 	examples, err := filepath.Abs("../../examples")
 	if err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir:           "testdata/script",
-		UpdateScripts: *update,
+		Dir:           dir,
+		UpdateScripts: update,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("EXAMPLES", examples)
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
@@ -51,6 +53,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits,
+			"keeps": keeps,
 			"calls": func(ts *testscript.TestScript, _ bool, _ []string) {
 				server := ts.Value(scriptAWS{}).(*scriptAWS).server
 				fmt.Fprint(ts.Stdout(), server.Stats())
