@@ -36,7 +36,10 @@ func (s *search) criteria() string {
 		add("Identifier", s.Written("Identifier"))
 	}
 	for _, clause := range s.Filters {
-		add(clause.Section, clause.Term())
+		// A filter that only leaves out deleted resources, which reads nothing, goes without saying.
+		if len(clause.Reads) > 0 || !clause.Implied {
+			add(clause.Section, clause.Term())
+		}
 	}
 	for _, name := range []string{"Owners", "ResourceModel"} {
 		if s.Has(name) {
@@ -137,6 +140,9 @@ func (s *search) tooFew(ctx context.Context, matches []*candidate) error {
 	switch near, clause := nearest(s.Filters, examined); {
 	case near != nil:
 		cause += fmt.Sprintf(": %d examined, and the nearest, %s, fails %s (found %s)", len(examined), near.Identifier, clause.Term(), found(clause, near))
+		if clause.Implied {
+			cause += ", which applies unless Match names " + clause.Path
+		}
 	case s.plan.Identifier != "" && len(examined) == 0:
 		cause += ": it does not exist"
 	default:
@@ -152,11 +158,12 @@ func (s *search) examined(ctx context.Context) []*query.Record {
 	for i, c := range s.candidates {
 		records[i], read[c.Identifier] = c.Record, c.Record
 	}
-	// Narrowing hid the near misses. An owner's images are too many to list for a message.
-	if len(s.plan.Narrowings) == 0 || s.Type.NeedsOwners {
+	// Narrowing hid the near misses. An owner's images are too many to list for a message, so those keep the author's filters.
+	wider := s.widened(func(n query.Narrowing) bool { return !s.Type.NeedsOwners || s.Implies(n.Path) })
+	if len(wider.Narrowings) == len(s.plan.Narrowings) {
 		return records
 	}
-	all, err := s.list(ctx, query.Plan{Model: s.plan.Model})
+	all, err := s.list(ctx, wider)
 	if err != nil {
 		return records
 	}

@@ -52,6 +52,13 @@ func (s *search) list(ctx context.Context, plan query.Plan) ([]*query.Record, er
 	})
 }
 
+// widened returns the search's plan without some of its narrowings.
+func (s *search) widened(drop func(query.Narrowing) bool) query.Plan {
+	plan := s.plan
+	plan.Narrowings = slices.DeleteFunc(slices.Clone(plan.Narrowings), drop)
+	return plan
+}
+
 // get reads the top-level properties that the paths lie in.
 func (s *search) get(ctx context.Context, identifier string, paths []string) (*query.Record, error) {
 	request := GetRequest{Place: s.place, Type: s.Type.Name, Identifier: identifier, Owners: s.Owners, Need: query.TopLevel(s.Type, paths)}

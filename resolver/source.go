@@ -51,8 +51,9 @@ type ListRequest struct {
 
 // Narrowing says that a match has one of Values at Path.
 type Narrowing struct {
-	// Path is a top-level property, or "Tags." and a tag's key.
-	Path   string
+	// Path is that of a property, or "Tags." and a tag's key.
+	Path string
+	// Values of a DNS name are in lower case, with no trailing dot and no escapes.
 	Values []string
 	// Like makes * and ? in Values wildcards. Nothing else is special, not even a backslash.
 	Like bool

@@ -8,7 +8,7 @@ func quirksOf(typeName string) Quirks {
 	case "AWS::CertificateManager::Certificate":
 		q = Quirks{
 			DNSNames:   []string{"DomainName", "SubjectAlternativeNames"},
-			Implied:    map[string]string{"Status": "ISSUED"},
+			Implied:    []Implied{{Path: "Status", Only: []string{"ISSUED"}}},
 			Narrowable: []string{"Status"},
 		}
 	case "AWS::CloudFormation::Stack":
@@ -16,6 +16,7 @@ func quirksOf(typeName string) Quirks {
 	case "AWS::EC2::Image":
 		q = Quirks{
 			NeedsOwners: true,
+			Implied:     []Implied{{Path: "State", Only: []string{"available"}}},
 			Narrowable:  []string{"Tags", "ImageId", "Name", "Architecture", "State", "VirtualizationType", "RootDeviceType"},
 		}
 	case "AWS::EC2::RouteTable":

@@ -57,8 +57,8 @@ func TestEveryTypeDecodesAndHasThePathsThatItsRowsName(t *testing.T) {
 		if found.Readable {
 			named = slices.Concat(named, found.Identifier, needs)
 		}
-		for path := range found.Implied {
-			named = append(named, path)
+		for _, filter := range found.Implied {
+			named = append(named, filter.Path)
 		}
 		for _, path := range named {
 			if path != "" && at(found.Root, path) == nil {

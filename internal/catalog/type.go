@@ -52,8 +52,8 @@ type Quirks struct {
 	DNSNames []string
 	// TrimDot is a top-level property whose trailing dot is dropped.
 	TrimDot string
-	// Implied maps a top-level property to the value that it must have unless Match names it.
-	Implied map[string]string
+	// Implied are the filters that a lookup of this type has without writing them.
+	Implied []Implied
 	// Narrowable has the top-level properties by which a listing can be narrowed. "Tags" stands for every tag.
 	Narrowable []string
 	// NeedsOwners is set where a search must say whose resources to trust.
@@ -66,6 +66,19 @@ type Quirks struct {
 	TagCaveat string
 	// StandsFor has other types whose place this one's identifier may take: a KMS alias stands for a key.
 	StandsFor []string
+}
+
+// Implied is a filter that applies unless Match names the top-level property that Path starts in.
+// It has either Only or Except. A resource with no value at Path passes, as in a snapshot written by hand.
+type Implied struct {
+	Path string
+	// Only has the values that match: an image must be "available". A candidate is read if its value is not known.
+	Only []string
+	// Except has the values that do not match: an instance must not be "terminated". No candidate is read for it,
+	// because it stands for resources that only a native reader lists, and that reader says what they are.
+	Except []string
+	// SearchOnly exempts a resource that is read by its identifier, such as one of AWS's own policies.
+	SearchOnly bool
 }
 
 // Kind is the shape of a property.

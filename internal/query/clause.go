@@ -1,7 +1,6 @@
 package query
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -45,6 +44,9 @@ func (c *Clause) Term() string {
 
 // Holds tests a record that knows everything in Reads.
 func (c *Clause) Holds(r *Record) (bool, error) {
+	if c.Implied && (r.Value(c.Path) == nil || !r.Knows(c.Path)) {
+		return true, nil
+	}
 	if c.where == nil {
 		if err := r.Withheld(c.leaves...); err != nil {
 			return false, err
@@ -141,17 +143,6 @@ func (p *parser) tagClauses(section tree.Field) (clauses []*Clause) {
 		clauses = append(clauses, p.clause("Tags", tag))
 	}
 	return clauses
-}
-
-// implied adds the filters that a type has unless Match says otherwise.
-func (p *parser) implied() {
-	for _, name := range slices.Sorted(maps.Keys(p.Type.Implied)) {
-		if !slices.ContainsFunc(p.Filters, func(c *Clause) bool { return c.Section == "Match" && slices.Contains(c.Reads, name) }) {
-			c := p.clause("Match", tree.Field{Key: name, Value: tree.NewString(p.Type.Implied[name])})
-			c.Implied = true
-			p.Filters = append(p.Filters, c)
-		}
-	}
 }
 
 // Excludes reports whether a resource with these tags, a map that may be partly

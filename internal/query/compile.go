@@ -186,14 +186,14 @@ func (c compiler) scalar(t *test, on spot, at tree.Origin) *test {
 	}
 	c.clause.leaves = append(c.clause.leaves, on.path)
 	t.dns = t.op == opCovers || slices.Contains(c.Type.DNSNames, props.Plain(on.path))
-	if t.dns && t.op != opRegex {
-		t.text = dnsName(t.text)
-	}
 	pattern := t.text
-	switch t.op {
-	case opLike:
-		pattern = `(?s)^` + strings.NewReplacer(`\\`, `\\`, `\*`, `.*`, `\?`, `.`).Replace(regexp.QuoteMeta(t.text)) + `$`
-	case opRegex:
+	switch {
+	case t.op == opLike:
+		pattern = likePattern(t.text, t.dns)
+	case t.op == opRegex:
+	case t.dns:
+		t.text = dnsName(t.text)
+		return t
 	default:
 		return t
 	}

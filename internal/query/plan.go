@@ -50,7 +50,7 @@ func (q *Query) Plan() Plan {
 func (q *Query) fixed(paths []string) (values *tree.Node) {
 	for _, path := range paths {
 		i := slices.IndexFunc(q.Filters, func(c *Clause) bool {
-			return c.Path == path && c.Wanted.Scalar() != "" && !slices.Contains(q.Type.DNSNames, path)
+			return !c.Implied && c.Path == path && c.Wanted.Scalar() != "" && !slices.Contains(q.Type.DNSNames, path)
 		})
 		if i < 0 {
 			return nil
@@ -102,7 +102,8 @@ func (q *Query) narrowings() (narrowings []Narrowing) {
 func narrowing(t *test) (n Narrowing, ok bool) {
 	switch t.op {
 	case opEquals, opLike:
-		return Narrowing{Values: []string{t.text}, Like: t.op == opLike}, !t.dns
+		// A decoded DNS pattern could not tell its wildcards from a literal *.
+		return Narrowing{Values: []string{t.text}, Like: t.op == opLike}, !t.dns || t.op == opEquals
 	case opAllOf:
 		for _, sub := range t.subs {
 			if n, ok = narrowing(sub); ok {

@@ -46,8 +46,6 @@ type test struct {
 	overList bool
 }
 
-func dnsName(name string) string { return strings.ToLower(strings.TrimSuffix(name, ".")) }
-
 // holds tests a value of a resource. The value is nil if absent.
 func (t *test) holds(value *tree.Node, resource *Record) (bool, error) {
 	on := func(sub *test) (bool, error) { return sub.holds(value, resource) }

@@ -44,7 +44,7 @@ func parse(t testing.TB, typeName, properties string) *Query {
 }
 
 // verdict returns "true", "false" or the error.
-func verdict(q *Query, r *Record) string {
+func verdict(t testing.TB, q *Query, r *Record) string {
 	for _, clause := range q.Filters {
 		if holds, err := clause.Holds(r); err != nil {
 			return err.Error()
@@ -59,7 +59,7 @@ func checkVerdicts(t *testing.T, typeName, resource string, verdicts map[string]
 	t.Helper()
 	r := NewRecord(find(t, typeName), "id", yaml(t, resource), Reading{Complete: true})
 	for match, want := range verdicts {
-		if got := verdict(parse(t, typeName, "Match: {"+match+"}"), r); got != want {
+		if got := verdict(t, parse(t, typeName, "Match: {"+match+"}"), r); got != want {
 			t.Errorf("%s: got %s, want %s", match, got, want)
 		}
 	}
@@ -172,7 +172,7 @@ func TestLookedUpDataIsNoOperator(t *testing.T) {
 	q, _ := Parse(find(t, "IAM::Role"), properties)
 	for resource, want := range map[string]string{`{Not: x}`: "true", `{Version: "1"}`: "false"} {
 		r := NewRecord(q.Type, "id", yaml(t, "AssumeRolePolicyDocument: "+resource), Reading{Complete: true})
-		if got := verdict(q, r); got != want {
+		if got := verdict(t, q, r); got != want {
 			t.Errorf("%s: got %s, want %s", resource, got, want)
 		}
 	}
@@ -215,7 +215,7 @@ func FuzzFilter(f *testing.F) {
 		}
 		if q, findings := Parse(kind, value); len(findings) == 0 {
 			q.Plan()
-			verdict(q, r)
+			verdict(t, q, r)
 		}
 		under := func(key string, n *tree.Node) *tree.Node { return tree.NewMap(tree.Field{Key: key, Value: n}) }
 		plain, findings := Parse(kind, under("Match", value))
@@ -227,8 +227,8 @@ func FuzzFilter(f *testing.F) {
 		if len(findings) > 0 {
 			t.Fatalf("%s is accepted, but its negation is not: %v", text, findings)
 		}
-		opposite := map[string]string{"true": "false", "false": "true"}[verdict(plain, r)]
-		if got := verdict(negated, r); opposite != "" && got != opposite {
+		opposite := map[string]string{"true": "false", "false": "true"}[verdict(t, plain, r)]
+		if got := verdict(t, negated, r); opposite != "" && got != opposite {
 			t.Errorf("the negation of %s gives %s, want %s", text, got, opposite)
 		}
 	})

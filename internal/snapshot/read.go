@@ -105,7 +105,7 @@ func (l *loader) listing(n *tree.Node) {
 		request.Narrowings = append(request.Narrowings,
 			resolver.Narrowing{Path: l.text(item, "Path"), Values: l.texts(item, "Values"), Like: l.flag(item, "Like", false)})
 	}
-	found := &listing{search: searchOf(request), positions: map[string]int{}}
+	found := &listing{search: searchOf(request), filters: filtersOf(request), positions: map[string]int{}}
 	l.claim(n, claim{what: "listing", shelf: shelf, search: found.search})
 
 	items := l.list(n, "Resources")

@@ -23,13 +23,11 @@ func (s *Snapshot) shelvesFor(place resolver.Place, typeName string) []*shelf {
 	return shelves
 }
 
-// List answers from the listing with the same narrowings, or else from one with none.
+// List answers from a listing that holds every resource that the request could match.
 func (s *Snapshot) List(_ context.Context, request resolver.ListRequest) ([]resolver.Resource, error) {
-	exact := searchOf(request)
-	whole := search{model: exact.model, owners: exact.owners}
 	shelves := s.shelvesFor(request.Place, request.Type)
 	for _, shelf := range shelves {
-		if l := cmp.Or(shelf.listing(exact), shelf.listing(whole)); l != nil {
+		if l := shelf.covering(request); l != nil {
 			return slices.Clone(l.resources), nil
 		}
 	}
@@ -38,6 +36,19 @@ func (s *Snapshot) List(_ context.Context, request resolver.ListRequest) ([]reso
 		what += " that covers this search, only one made for other filters"
 	}
 	return nil, missing(what, "Listings")
+}
+
+// covering returns the narrowest listing whose narrowings are all among the request's, or nil.
+// So a snapshot goes on answering after a release has learnt to send AWS more of a lookup's filters.
+func (s *shelf) covering(request resolver.ListRequest) (best *listing) {
+	wanted, filters := searchOf(request), filtersOf(request)
+	for _, l := range s.listings {
+		narrower := slices.ContainsFunc(l.filters, func(filter string) bool { return !slices.Contains(filters, filter) })
+		if l.model == wanted.model && l.owners == wanted.owners && !narrower && (best == nil || len(l.filters) > len(best.filters)) {
+			best = l
+		}
+	}
+	return best
 }
 
 func (s *shelf) listing(wanted search) *listing {

@@ -37,6 +37,8 @@ type shelf struct {
 
 type listing struct {
 	search
+	// filters has each narrowing as canonical JSON.
+	filters   []string
 	resources []resolver.Resource
 	// positions finds a resource by its identifier.
 	positions map[string]int
@@ -47,6 +49,13 @@ type search struct{ model, owners, narrowings string }
 
 func searchOf(request resolver.ListRequest) search {
 	return search{keyOf(modelNode(request.Model)), keyOf(setNode(request.Owners)), keyOf(narrowingsNode(request.Narrowings))}
+}
+
+func filtersOf(request resolver.ListRequest) (filters []string) {
+	for _, n := range narrowingsNode(request.Narrowings).Elements() {
+		filters = append(filters, keyOf(n))
+	}
+	return filters
 }
 
 // question is what a read asked for, apart from the properties that it needed.
