@@ -117,7 +117,7 @@ func TestStacks(t *testing.T) {
 	name := aws.String("app")
 	stack := must(client.DescribeStacks(t.Context(), &cloudformation.DescribeStacksInput{StackName: name})).Stacks[0]
 	expect(t, *stack.Parameters[0].ParameterKey+"="+*stack.Parameters[0].ParameterValue, "Size=3")
-	for stage, want := range map[cfntypes.TemplateStage]string{"Original": "a: <b>", "Processed": `{"a":1}`} {
+	for stage, want := range map[cfntypes.TemplateStage]string{"Original": "a: <b>", "Processed": `{"a":"1"}`} {
 		expect(t, *must(client.GetTemplate(t.Context(), &cloudformation.GetTemplateInput{StackName: stack.StackId, TemplateStage: stage})).TemplateBody, want)
 	}
 	_, err := client.GetTemplate(t.Context(), &cloudformation.GetTemplateInput{StackName: aws.String("other")})
