@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/repeatedkey"
 	"github.com/datalookup/datalookup/internal/source"
 	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/intrinsics"
@@ -24,10 +25,13 @@ func (h *Handler) process(ctx context.Context, request Request) ([]byte, error) 
 	if len(request.Fragment) == 0 {
 		return nil, malformed("it has no fragment")
 	}
-	template, err := tree.ParseJSON(request.Fragment)
+	template, repeats, err := tree.ParseJSONWithRepeats(request.Fragment)
+	repeated := slices.DeleteFunc(repeatedkey.Findings(template, repeats), func(d diag.Diagnostic) bool { return d.Warning })
 	switch {
 	case err != nil:
 		return nil, problem("the template cannot be read: "+err.Error(), "")
+	case len(repeated) > 0:
+		return nil, repeated
 	case template.Get("Resources") == nil:
 		return nil, problem("it was given a snippet, not a whole template", "Name DataLookup in the top-level Transform, not in Fn::Transform.")
 	case !transform.HasLookups(template):

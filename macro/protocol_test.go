@@ -54,7 +54,7 @@ func TestMalformedEvents(t *testing.T) {
 		{`{"region": 5, "requestId": "r"}`, "r", "DataLookup: this is not a macro event: region has the wrong type."},
 		{`{"requestId": "r"}`, "r", "DataLookup: this is not a macro event: it has no fragment."},
 		{`{"requestId": "r", "fragment": "text"}`, "r", "DataLookup: it was given a snippet, not a whole template."},
-		{`{"requestId": "r", "fragment": {"A": 1, "A": 2}}`, "r", `DataLookup: the template cannot be read: line 1: duplicate key "A".`},
+		{`{"requestId": "r", "fragment": {"Resources": {"A": {"Type": "Lookup::EC2::VPC"}, "A": {}}}}`, "r", `duplicate key "A", first on line 1. Remove or rename one of the two.`},
 		{`{"requestId": "r", "fragment": ` + lookup + `}`, "r", "DataLookup: this is not a macro event: it lacks region or accountId."},
 	} {
 		wantFailure(t, invoke(t.Context(), t, &macro.Handler{}, []byte(c.event)), c.requestID, c.message)
@@ -183,4 +183,15 @@ func FuzzEvent(f *testing.F) {
 			t.Errorf("%s with message %q", response.Status, response.ErrorMessage)
 		}
 	})
+}
+
+func TestTheLastOfARepeatedKeyWins(t *testing.T) {
+	handler := &macro.Handler{Config: startFake(t, sharedWorld(t)).Config()}
+	event := `{"region": "eu-west-1", "accountId": "111122223333", "fragment": {"Resources": {
+		"Vpc": {"Type": "Lookup::EC2::VPC", "Properties": {"Identifier": "vpc-0a"}},
+		"Thing": {"Type": "Custom::Thing", "Properties": {"V": "first", "V": {"Ref": "Vpc"}}}}}}`
+	response := invoke(ownAccount(t), t, handler, []byte(event))
+	if !strings.Contains(string(response.Fragment), `"Properties":{"V":"vpc-0a"}`) {
+		t.Errorf("got %s: %s", response.Fragment, response.ErrorMessage)
+	}
 }

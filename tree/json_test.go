@@ -64,6 +64,43 @@ func TestParseJSONRefuses(t *testing.T) {
 	}
 }
 
+func TestSyntaxErrorsHaveCodes(t *testing.T) {
+	for text, want := range map[string]Code{"[1,": "syntax", `{"a":1,"a":2}`: "repeated-key", strings.Repeat("[", MaxDepth+2): "too-large"} {
+		var syntax *SyntaxError
+		if _, err := ParseJSON([]byte(text)); !errors.As(err, &syntax) || syntax.Code != want || syntax.Fix == "" {
+			t.Errorf("%.20q: got %#v, want the code %s and a fix", text, err, want)
+		}
+	}
+}
+
+func TestTheLastOfARepeatedKeyWins(t *testing.T) {
+	root, repeats, err := ParseJSONWithRepeats([]byte("{\"a\": 1, \"b\": 2,\n\"a\": 3}"))
+	if got := string(root.JSON()); err != nil || got != `{"a":3,"b":2}` {
+		t.Fatalf("got %s, %v", got, err)
+	}
+	if len(repeats) != 1 || repeats[0].Earlier.Value.Text != "1" || repeats[0].Later.Origin.Line != 2 {
+		t.Errorf("got the repeats %+v", repeats)
+	}
+}
+
+func TestEncodingJSONSeesTheValue(t *testing.T) {
+	const text = `{"Pointer":{"b":1.10,"a":[null]},"Value":"x","Absent":null}`
+	var holder struct {
+		Pointer *Node
+		Value   Node
+		Absent  *Node
+	}
+	if err := json.Unmarshal([]byte(text), &holder); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := json.Marshal(holder); err != nil || string(got) != text {
+		t.Errorf("got %s, %v", got, err)
+	}
+	if _, err := json.Marshal(NewList(&Node{Kind: Unknown})); err == nil || !strings.HasSuffix(err.Error(), "a value that is not known has no JSON form") {
+		t.Errorf("got %v", err)
+	}
+}
+
 // FuzzParseJSON checks the parser against the standard library's.
 func FuzzParseJSON(f *testing.F) {
 	for _, seed := range []string{`{"a":[1e5,"\u00e9\ud83d\ude00",null,{"":true}]}`, "[\n1,]", `{"a":1,"a":2}`, `"\ud800"`, "1 2"} {

@@ -53,7 +53,7 @@ func Fetch(ctx context.Context, cfg aws.Config, name string) (*Deployed, error) 
 	if err != nil {
 		return nil, explain(err)
 	}
-	document, err := template.Read("stack "+d.Name, strings.NewReader(aws.ToString(got.TemplateBody)))
+	document, err := template.ReadTemplate("stack "+d.Name, strings.NewReader(aws.ToString(got.TemplateBody)))
 	if err != nil {
 		return nil, err
 	}

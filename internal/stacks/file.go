@@ -26,7 +26,7 @@ type File struct {
 
 // Read reads a template. Its error is a diag.Diagnostic.
 func Read(name string, r io.Reader) (*File, error) {
-	document, err := template.Read(name, r)
+	document, err := template.ReadTemplate(name, r)
 	if err != nil {
 		return nil, err
 	}

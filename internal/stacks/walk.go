@@ -134,7 +134,7 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 	if s.Parent == nil && s.hasLookups && input.Source != nil && !findings.Failed() {
 		findings = append(findings, s.checkSize()...)
 	}
-	findings = append(findings, s.checkTypes()...)
+	findings = slices.Concat(findings, s.Warnings, s.checkTypes())
 	if finding, wrong := s.checkTransform(); wrong && s.hasLookups {
 		finding.Warning = s.Parent == nil && !w.Strict
 		findings = append(findings, finding)

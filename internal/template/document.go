@@ -7,9 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/repeatedkey"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -31,34 +31,60 @@ type Document struct {
 	// Root may be of any kind. Short forms are long forms in it, and aliases are expanded.
 	Root   *tree.Node
 	Format Format
+	// Warnings are those of ReadTemplate.
+	Warnings diag.List
 
 	// layouts is indexed by Origin.Layout, less one.
 	layouts []layout
 	frame   frame
 }
 
-// Read reads one JSON or YAML document. Its error is a diag.Diagnostic in the file called name.
+// Read reads one JSON or YAML document, in which no key may be repeated.
+// Its error is a diag.Diagnostic in the file called name.
 func Read(name string, r io.Reader) (*Document, error) {
-	text, err := readText(r)
-	if err != nil {
-		return nil, inFile(name, err)
+	d, repeats, err := read(r)
+	if err == nil && len(repeats) > 0 {
+		err = repeatedkey.Error(repeats[0])
 	}
-	d, err := parse(text)
 	if err != nil {
 		return nil, inFile(name, err)
 	}
 	return d, nil
 }
 
+// ReadTemplate is Read, but takes a repeated key as CloudFormation does: the last value wins,
+// with a warning. In or on a lookup, it is still an error.
+func ReadTemplate(name string, r io.Reader) (*Document, error) {
+	d, repeats, err := read(r)
+	if err != nil {
+		return nil, inFile(name, err)
+	}
+	for _, finding := range repeatedkey.Findings(d.Root, repeats) {
+		if finding.File = name; !finding.Warning {
+			return nil, finding
+		}
+		d.Warnings = append(d.Warnings, finding)
+	}
+	return d, nil
+}
+
+func read(r io.Reader) (*Document, []tree.Repeat, error) {
+	text, err := readText(r)
+	if err != nil {
+		return nil, nil, err
+	}
+	return parse(text)
+}
+
 // parse tries JSON first, because the YAML parser rejects some valid JSON.
-func parse(text []byte) (*Document, error) {
-	root, err := tree.ParseJSON(text)
+func parse(text []byte) (*Document, []tree.Repeat, error) {
+	root, repeats, err := tree.ParseJSONWithRepeats(text)
 	if err == nil {
-		return &Document{Root: root, Format: JSON}, nil
+		return &Document{Root: root, Format: JSON}, repeats, nil
 	}
 	var syntax *tree.SyntaxError
 	if meantAsJSON(text) && errors.As(err, &syntax) {
-		return nil, explainJSON(syntax)
+		return nil, nil, explainJSON(syntax)
 	}
 	return parseYAML(text)
 }
@@ -75,37 +101,29 @@ func meantAsJSON(text []byte) bool {
 }
 
 const (
-	fixDuplicate = "Remove or rename one of the two."
-	fixTooMuch   = "Split the file into smaller ones."
-	fixTooDeep   = "Flatten the structure."
+	fixTooMuch = "Split the file into smaller ones."
+	fixTooDeep = "Flatten the structure."
 )
 
 func explainJSON(err *tree.SyntaxError) error {
-	switch cause := err.Cause; {
-	case strings.HasPrefix(cause, "duplicate key"):
-		return problem(err.Line, cause, fixDuplicate)
-	case strings.HasPrefix(cause, "there are more than"):
-		return problem(err.Line, cause, fixTooMuch)
-	case strings.HasPrefix(cause, "values are nested"):
-		return problem(err.Line, cause, fixTooDeep)
-	case strings.HasPrefix(cause, "invalid character '/'"), strings.HasPrefix(cause, "invalid character '#'"):
-		return problem(err.Line, "invalid JSON: "+cause, "JSON has no comments: remove this one, or write YAML.")
+	if err.Code == diag.Syntax {
+		return problem(err.Code, err.Line, "invalid JSON: "+err.Cause, err.Fix)
 	}
-	return problem(err.Line, "invalid JSON: "+err.Cause, "Check the commas, quotes and brackets on this line and the one before.")
+	return problem(err.Code, err.Line, err.Cause, err.Fix)
 }
 
-func problem(line int, cause, fix string) error {
-	return diag.Diagnostic{Line: line, Cause: cause, Fix: fix}
+func problem(code diag.Code, line int, cause, fix string) error {
+	return diag.Diagnostic{Code: code, Line: line, Cause: cause, Fix: fix}
 }
 
 func tooDeep(line int) error {
-	return problem(line, fmt.Sprintf("values are nested more than %d deep", tree.MaxDepth), fixTooDeep)
+	return problem(diag.TooLarge, line, fmt.Sprintf("values are nested more than %d deep", tree.MaxDepth), fixTooDeep)
 }
 
 func inFile(name string, err error) error {
 	var d diag.Diagnostic
 	if !errors.As(err, &d) {
-		d.Cause = "cannot read the file: " + err.Error()
+		d.Code, d.Cause = diag.UnreadableFile, "cannot read the file: "+err.Error()
 	}
 	d.File = name
 	return d

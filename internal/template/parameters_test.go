@@ -40,9 +40,9 @@ func TestReadParametersRefuses(t *testing.T) {
 		{"A=1\nsecret", "p:2: this line is not KEY=VALUE. Give each parameter one line, and start a comment with #."},
 		{"secret", "p:1: this is no list of parameters. " + fixForms},
 		{`["secret"]`, "p:1: this item is not KEY=VALUE. " + fixForms},
-		{"Env: prod", `p:1: unknown key "Env". ` + fixForms},
-		{"- ParameterKey: A\n  ParamValue: 1\n", `p:2: unknown key "ParamValue". An item takes ParameterKey, and ParameterValue or UsePreviousValue.`},
-		{"- parameterKey: A", `p:1: unknown key "parameterKey". Did you mean ParameterKey?`},
+		{"Env: prod", "p:1: this line has an unknown key. " + fixForms},
+		{"- ParameterKey: A\n  ParamValue: 1\n", `p:2: this line has an unknown key. An item takes ParameterKey, and ParameterValue or UsePreviousValue.`},
+		{"- parameterKey: A", `p:1: this line has an unknown key. Did you mean ParameterKey?`},
 		{"- ParameterValue: A", "p:1: this item has no ParameterKey. Add the parameter's name."},
 		{"- ParameterKey: A", "p:1: A has no ParameterValue. Add one."},
 		{"- {ParameterKey: A, ParameterValue: a, UsePreviousValue: true}", "p:1: A has both ParameterValue and UsePreviousValue. Remove one of the two."},
@@ -52,6 +52,18 @@ func TestReadParametersRefuses(t *testing.T) {
 	} {
 		if _, err := ReadParameters("p", strings.NewReader(c.text)); err == nil || err.Error() != c.want {
 			t.Errorf("%q\ngot  %v\nwant %s", c.text, err, c.want)
+		}
+	}
+}
+
+func TestAParameterFileErrorShowsNoValue(t *testing.T) {
+	for _, text := range []string{
+		"Parameters:\n  A: *zq9", "Parameters:\n  A: !!zq9 x", "Parameters:\n  A: &zq9 [*zq9]", "Parameters: {A: x,zq9}", "Parameters: {A: x,zq9,zq9}",
+		"- {ParameterKey: A, ParameterValue: x,zq9}", "zq9: x", `{"Parameters": {"A": "\zq9"}}`, `{"Parameters": {"A": zq9}}`, `{"Parameters": {"A": "\uzq9"}}`,
+	} {
+		_, err := ReadParameters("p", strings.NewReader(text))
+		if err == nil || !strings.HasPrefix(err.Error(), "p:") || strings.Contains(err.Error(), "z") {
+			t.Errorf("%q: got %v", text, err)
 		}
 	}
 }

@@ -57,6 +57,7 @@ func TestRead(t *testing.T) {
 		{"a typed replacement character", "a: \ufffd", YAML, "{\"a\":\"\ufffd\"}"},
 		{"tabs in JSON", "\t{\n\t\"a\":\t1e5\n}", JSON, `{"a":1e5}`},
 		{"JSON that is no YAML", "{\"a\"\n: \"\\/\\ud83d\\ude00\x7f\"}", JSON, "{\"a\":\"/😀\x7f\"}"},
+		{"escaped slash", `[x, "a\/b\a", "a\\/b", 'a\/b', a\/b, {"\/": !Sub "\\\/"}]`, YAML, `["x","a/b\u0007","a\\/b","a\\/b","a\\/b",{"/":{"Fn::Sub":"\\/"}}]`},
 		{"flow YAML", "{a: !Ref b, c: [d,]}", YAML, `{"a":{"Ref":"b"},"c":["d"]}`},
 		{"YAML with a quoted first key", `"a": b`, YAML, `{"a":"b"}`},
 	} {
@@ -104,7 +105,7 @@ func TestReadRefuses(t *testing.T) {
 		{"half a UTF-16 pair", "\xff\xfea\x00\n\x00\x3d\xd8a\x00", "t:2: " + notText},
 		{"two documents", "a: 1\n---\nb: 2", "t:2: a second YAML document starts here. Keep one document in a file."},
 		{"duplicate in YAML", "a: 1\nb: 2\n'a': 3", `t:3: duplicate key "a", first on line 1. Remove or rename one of the two.`},
-		{"duplicate in JSON", "{\"a\": 1,\n\"a\": 2}", `t:2: duplicate key "a". Remove or rename one of the two.`},
+		{"duplicate in JSON", "{\"a\": 1,\n\"a\": 2}", `t:2: duplicate key "a", first on line 1. Remove or rename one of the two.`},
 		{"JSON lacking a comma", "{\"a\": 1\n\"b\": 2}", `t:2: invalid JSON: invalid character '"' after object value (expecting ',' or '}').` + checkJSON},
 		{"JSON cut short", "{\"a\": [\n1", "t:2: invalid JSON: the JSON ends too soon." + checkJSON},
 		{"JSON with a comment", "{\n// note\n\"a\": 1}", "t:2: invalid JSON: invalid character '/' at start of value. JSON has no comments: remove this one, or write YAML."},
@@ -134,10 +135,32 @@ func TestReadRefuses(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			_, err := Read("t", strings.NewReader(c.text))
-			if !errors.As(err, new(diag.Diagnostic)) || err.Error() != c.want {
+			if finding := (diag.Diagnostic{}); !errors.As(err, &finding) || finding.Code == "" || err.Error() != c.want {
 				t.Errorf("got  %v\nwant %s", err, c.want)
 			}
 		})
+	}
+}
+
+func TestRepeatedKeysInATemplate(t *testing.T) {
+	const lookup = "{Type: Lookup::EC2::VPC}"
+	for text, want := range map[string]string{
+		"a: 1\nb: 2\na: 3":                     `{"a":3,"b":2} t:3: warning: duplicate key "a", first on line 1. The last value wins, as in CloudFormation: remove the other.`,
+		"{\"a\": 1,\n\"a\": 2}":                `{"a":2} t:2: warning: duplicate key "a", first on line 1. The last value wins, as in CloudFormation: remove the other.`,
+		"A: " + lookup + "\nA: {}":             `t:2: duplicate key "A", first on line 1. Remove or rename one of the two.`,
+		"A: {}\nA: " + lookup:                  `t:2: duplicate key "A", first on line 1. Remove or rename one of the two.`,
+		"R: {A: " + lookup + "}\nR: {}":        `t:2: duplicate key "R", first on line 1. Remove or rename one of the two.`,
+		"A: {Type: Lookup::EC2::VPC, Type: X}": `t:1: duplicate key "Type", first on line 1. Remove or rename one of the two.`,
+		"m: &m {K: 1, K: 2}\nA: {Type: Lookup::EC2::VPC, Properties: {Tags: {<<: *m}}}": `t:1: duplicate key "K", first on line 1. Remove or rename one of the two.`,
+	} {
+		d, err := ReadTemplate("t", strings.NewReader(text))
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = fmt.Sprintf("%s %v", d.Root.JSON(), d.Warnings)
+		}
+		if got != want {
+			t.Errorf("%q\ngot  %s\nwant %s", text, got, want)
+		}
 	}
 }
 

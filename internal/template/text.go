@@ -8,6 +8,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/datalookup/datalookup/internal/diag"
 )
 
 // readText returns a file as valid UTF-8 whose lines end in a line feed.
@@ -17,7 +19,7 @@ func readText(r io.Reader) ([]byte, error) {
 		return nil, err
 	}
 	if len(raw) > MaxBytes {
-		return nil, problem(0, fmt.Sprintf("the file is larger than %d MB", MaxBytes>>20), fixTooMuch)
+		return nil, problem(diag.TooLarge, 0, fmt.Sprintf("the file is larger than %d MB", MaxBytes>>20), fixTooMuch)
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	if err != nil {
@@ -31,7 +33,7 @@ func readText(r io.Reader) ([]byte, error) {
 	for i, line := 0, 1; i < len(text); {
 		char, size := utf8.DecodeRune(text[i:])
 		if char == 0 || char == utf8.RuneError && (size == 1 || decoded) {
-			return nil, problem(line, "this line has bytes that are not valid text",
+			return nil, problem(diag.UnreadableFile, line, "this line has bytes that are not valid text",
 				"Save the file as UTF-8, or as UTF-16 with a byte-order mark.")
 		}
 		if char == '\n' {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -29,7 +30,7 @@ func (d *Document) Write(root *tree.Node, format Format) ([]byte, error) {
 		}
 		text, err = d.writeYAML(root)
 	default:
-		err = problem(0, fmt.Sprintf("there is no format %q", format), "Use json or yaml.")
+		err = problem(diag.UnwritableFile, 0, fmt.Sprintf("there is no format %q", format), "Use json or yaml.")
 	}
 	if len(text) > MaxBytes {
 		return nil, outputTooLarge()
@@ -45,7 +46,7 @@ func Marshal(root *tree.Node, format Format) ([]byte, error) {
 func writeJSON(root *tree.Node) ([]byte, error) {
 	text := jsontext.Value(root.JSON())
 	if err := text.Indent(jsontext.WithIndent("  "), jsontext.AllowDuplicateNames(false)); err != nil {
-		return nil, problem(0, "cannot write JSON: "+err.Error(), "")
+		return nil, problem(diag.UnwritableFile, 0, "cannot write JSON: "+err.Error(), "")
 	}
 	return append(text, '\n'), nil
 }
@@ -56,13 +57,13 @@ type extent struct{ values, bytes int }
 
 func (e *extent) add(n *tree.Node, depth int) error {
 	if n == nil || n.Kind == tree.Unknown {
-		return problem(0, "the output holds a value that is not known", "")
+		return problem(diag.UnwritableFile, 0, "the output holds a value that is not known", "")
 	}
 	if depth > tree.MaxDepth {
 		return tooDeep(0)
 	}
 	if e.values++; e.values > tree.MaxValues {
-		return problem(0, fmt.Sprintf("the output would hold more than %d values", tree.MaxValues), fixTooMuch)
+		return problem(diag.TooLarge, 0, fmt.Sprintf("the output would hold more than %d values", tree.MaxValues), fixTooMuch)
 	}
 	e.bytes += 2 * (1 + depth) * (1 + strings.Count(n.Text, "\n"))
 	if err := e.addText(n.Text); err != nil {
@@ -89,11 +90,11 @@ func (e *extent) addText(text string) error {
 		return outputTooLarge()
 	}
 	if !utf8.ValidString(text) {
-		return problem(0, "the output holds bytes that are not valid text", "Give parameter values in UTF-8.")
+		return problem(diag.UnwritableFile, 0, "the output holds bytes that are not valid text", "Give parameter values in UTF-8.")
 	}
 	return nil
 }
 
 func outputTooLarge() error {
-	return problem(0, fmt.Sprintf("the output would be larger than %d MB", MaxBytes>>20), fixTooMuch)
+	return problem(diag.TooLarge, 0, fmt.Sprintf("the output would be larger than %d MB", MaxBytes>>20), fixTooMuch)
 }

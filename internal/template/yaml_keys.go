@@ -32,11 +32,16 @@ func (r *reader) fields(y *yaml.Node, depth int) ([]tree.Field, error) {
 			return nil, err
 		}
 		for _, field := range merged {
-			if taken[field.Key] == 0 {
-				taken[field.Key] = key.Line
+			if !taken[field.Key] {
+				taken[field.Key] = true
 				fields = append(fields, field)
 			}
 		}
+	}
+	if len(fields) > len(taken) {
+		var repeats []tree.Repeat
+		fields, repeats = tree.LastWins(fields)
+		r.repeats = append(r.repeats, repeats...)
 	}
 	return fields, nil
 }
@@ -50,26 +55,24 @@ func target(y *yaml.Node) *yaml.Node {
 	return y
 }
 
-// ownKeys checks a mapping's keys, and returns the line of each but the merge key.
-func ownKeys(y *yaml.Node) (map[string]int, error) {
-	lines, mergeLine := map[string]int{}, 0
+// ownKeys checks a mapping's keys, and returns all but the merge key.
+func ownKeys(y *yaml.Node) (map[string]bool, error) {
+	keys, mergeLine := map[string]bool{}, 0
 	for i := 0; i < len(y.Content); i += 2 {
 		line, key := y.Content[i].Line, target(y.Content[i])
-		switch first := lines[key.Value]; {
+		switch {
 		case key.Kind != yaml.ScalarNode || isShortForm(key):
-			return nil, problem(line, "a key must be text, not a list, a map or a function",
+			return nil, problem(diag.Syntax, line, "a key must be text, not a list, a map or a function",
 				"Put quotes around text that starts with {, [ or !, such as a dynamic reference.")
 		case isMergeKey(y.Content[i]) && mergeLine != 0:
-			return nil, problem(line, fmt.Sprintf("a second merge key, after the one on line %d", mergeLine), "Merge a list: <<: [*first, *second].")
+			return nil, problem(diag.RepeatedKey, line, fmt.Sprintf("a second merge key, after the one on line %d", mergeLine), "Merge a list: <<: [*first, *second].")
 		case isMergeKey(y.Content[i]):
 			mergeLine = line
-		case first != 0:
-			return nil, problem(line, fmt.Sprintf("duplicate key %q, first on line %d", diag.Clip(key.Value, 80), first), fixDuplicate)
 		default:
-			lines[key.Value] = line
+			keys[key.Value] = true
 		}
 	}
-	return lines, nil
+	return keys, nil
 }
 
 func (r *reader) field(key, value *yaml.Node, depth int) (tree.Field, error) {
@@ -94,7 +97,7 @@ func (r *reader) merged(y *yaml.Node, depth int) ([]tree.Field, error) {
 	var fields []tree.Field
 	for _, source := range sources {
 		if t := target(source); t.Kind != yaml.MappingNode || isShortForm(t) {
-			return nil, problem(source.Line, "the merge key << takes a map or a list of maps", "Name an anchored map, as in <<: *defaults.")
+			return nil, problem(diag.Syntax, source.Line, "the merge key << takes a map or a list of maps", "Name an anchored map, as in <<: *defaults.")
 		}
 		// Counted as nesting, since each merge inside a merge copies the keys again.
 		n, err := r.value(source, depth+1)

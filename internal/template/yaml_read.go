@@ -11,10 +11,10 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-func parseYAML(text []byte) (*Document, error) {
+func parseYAML(text []byte) (*Document, []tree.Repeat, error) {
 	document, err := onlyDocument(text)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	d := &Document{Format: YAML, frame: frame{head: document.HeadComment, foot: document.FootComment}}
 	root := document.Content[0]
@@ -23,9 +23,9 @@ func parseYAML(text []byte) (*Document, error) {
 	}
 	r := reader{document: d, indexes: map[layout]int32{{}: 0}, open: map[*yaml.Node]bool{}}
 	if d.Root, err = r.value(root, 0); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return d, nil
+	return d, r.repeats, nil
 }
 
 // reader turns YAML nodes into a tree.
@@ -37,6 +37,7 @@ type reader struct {
 	// aliasLine is that of the outermost alias being expanded, or 0.
 	aliasLine     int
 	values, bytes int
+	repeats       []tree.Repeat
 }
 
 func (r *reader) origin(line int, l layout) tree.Origin {
@@ -68,9 +69,9 @@ func (r *reader) spend(line, depth, values, bytes int) error {
 		return nil
 	}
 	if r.aliasLine != 0 {
-		return problem(r.aliasLine, "aliases expand to "+cause, "Use fewer aliases, above all inside other anchors.")
+		return problem(diag.TooLarge, r.aliasLine, "aliases expand to "+cause, "Use fewer aliases, above all inside other anchors.")
 	}
-	return problem(line, "the file holds "+cause, fixTooMuch)
+	return problem(diag.TooLarge, line, "the file holds "+cause, fixTooMuch)
 }
 
 func (r *reader) value(y *yaml.Node, depth int) (*tree.Node, error) {
@@ -101,7 +102,7 @@ func isShortForm(y *yaml.Node) bool {
 
 func (r *reader) alias(y *yaml.Node, depth int) (*tree.Node, error) {
 	if r.open[y.Alias] {
-		return nil, problem(y.Line, fmt.Sprintf("the alias *%s is inside its own anchor", y.Value), "Move it out of the value that it repeats.")
+		return nil, problem(diag.Syntax, y.Line, fmt.Sprintf("the alias *%s is inside its own anchor", y.Value), "Move it out of the value that it repeats.")
 	}
 	outer := r.aliasLine
 	r.aliasLine = cmp.Or(outer, y.Line)
@@ -180,7 +181,7 @@ func tagged(y *yaml.Node, tag string) (tree.Kind, string, error) {
 			return tree.Number, y.Value, nil
 		}
 	}
-	return tree.Null, "", problem(y.Line, fmt.Sprintf("the YAML tag %s cannot be used on this value", diag.Clip(tag, 40)),
+	return tree.Null, "", problem(diag.Syntax, y.Line, fmt.Sprintf("the YAML tag %s cannot be used on this value", diag.Clip(tag, 40)),
 		"Remove the tag. A function takes a single !, as in !Ref.")
 }
 

@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"gopkg.in/yaml.v3"
+
+	"github.com/datalookup/datalookup/internal/diag"
 )
 
 const (
@@ -41,11 +43,11 @@ func count(text []byte, words ...string) (n int) {
 // onlyDocument returns the file's one document. Markers with nothing between them do not count.
 func onlyDocument(text []byte) (*yaml.Node, error) {
 	if countMarks(text) > maxMarks {
-		return nil, problem(0, fmt.Sprintf("the YAML has more than %d keys, list items, commas, brackets and comments", maxMarks),
+		return nil, problem(diag.TooLarge, 0, fmt.Sprintf("the YAML has more than %d keys, list items, commas, brackets and comments", maxMarks),
 			"Write it as JSON, or split it into smaller files.")
 	}
 	if count(text, "%TAG ", "%TAG\t") > maxDirectives {
-		return nil, problem(0, fmt.Sprintf("the YAML has more than %d %%TAG directives", maxDirectives), "Remove them: CloudFormation needs none.")
+		return nil, problem(diag.TooLarge, 0, fmt.Sprintf("the YAML has more than %d %%TAG directives", maxDirectives), "Remove them: CloudFormation needs none.")
 	}
 	text = asVersion11(text)
 	documents, err := firstDocuments(text)
@@ -53,15 +55,56 @@ func onlyDocument(text []byte) (*yaml.Node, error) {
 	case err != nil:
 		return nil, explainYAML(text, err)
 	case len(documents) == 0:
-		return nil, problem(1, "the file is empty", "Check the path, and that the file was saved.")
+		return nil, problem(diag.UnreadableFile, 1, "the file is empty", "Check the path, and that the file was saved.")
 	case len(documents) > 1:
-		return nil, problem(documents[1].Line, "a second YAML document starts here", "Keep one document in a file.")
+		return nil, problem(diag.Syntax, documents[1].Line, "a second YAML document starts here", "Keep one document in a file.")
 	}
 	return documents[0], nil
 }
 
 // firstDocuments returns up to two documents that hold something.
-func firstDocuments(text []byte) (documents []*yaml.Node, err error) {
+//
+// CloudFormation takes the escape \/ and the parser does not. It is an escape only between double
+// quotes, which only the parser can tell. So the text is parsed once with \a in its place and once
+// with \b: escape or not, the two results differ exactly where a slash belongs.
+func firstDocuments(text []byte) ([]*yaml.Node, error) {
+	const escapedSlash = `\/`
+	documents, err := decode(text)
+	if err == nil || !bytes.Contains(text, []byte(escapedSlash)) {
+		return documents, err
+	}
+	documents, err = decode(bytes.ReplaceAll(text, []byte(escapedSlash), []byte(`\a`)))
+	if err != nil {
+		return nil, err
+	}
+	others, err := decode(bytes.ReplaceAll(text, []byte(escapedSlash), []byte(`\b`)))
+	for i, other := range others {
+		restoreSlashes(documents[i], other)
+	}
+	return documents, err
+}
+
+func restoreSlashes(y, other *yaml.Node) {
+	y.Value = slashWhereDifferent(y.Value, other.Value)
+	y.HeadComment = slashWhereDifferent(y.HeadComment, other.HeadComment)
+	y.LineComment = slashWhereDifferent(y.LineComment, other.LineComment)
+	y.FootComment = slashWhereDifferent(y.FootComment, other.FootComment)
+	for i, child := range y.Content {
+		restoreSlashes(child, other.Content[i])
+	}
+}
+
+func slashWhereDifferent(text, other string) string {
+	out := []byte(text)
+	for i := range out {
+		if out[i] != other[i] {
+			out[i] = '/'
+		}
+	}
+	return string(out)
+}
+
+func decode(text []byte) (documents []*yaml.Node, err error) {
 	defer func() {
 		// The parser panics on a few placements of comments.
 		if cause := recover(); cause != nil {
@@ -126,7 +169,7 @@ func explainYAML(text []byte, err error) error {
 	case strings.HasPrefix(cause, "control characters"):
 		fix = "Remove the character, or write it as an escape inside double quotes."
 	}
-	return problem(line, "invalid YAML: "+cause, fix)
+	return problem(diag.Syntax, line, "invalid YAML: "+cause, fix)
 }
 
 // faultyLine finds the first line with which the text fails as the whole does.

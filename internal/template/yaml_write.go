@@ -6,6 +6,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -26,15 +27,15 @@ func (d *Document) writeYAML(root *tree.Node) ([]byte, error) {
 		if countMarks(text) > maxMarks {
 			return nil, tooLargeForYAML()
 		}
-		if again, err := parse(text); err == nil && again.Root.Equal(root) {
+		if again, _, err := parse(text); err == nil && again.Root.Equal(root) {
 			return text, nil
 		}
 	}
-	return nil, problem(0, "the output cannot be written as YAML without changing a value", "Write it as JSON.")
+	return nil, problem(diag.UnwritableFile, 0, "the output cannot be written as YAML without changing a value", "Write it as JSON.")
 }
 
 func tooLargeForYAML() error {
-	return problem(0, "the output is too large for YAML", "Write it as JSON.")
+	return problem(diag.TooLarge, 0, "the output is too large for YAML", "Write it as JSON.")
 }
 
 // writer turns a tree into YAML nodes.

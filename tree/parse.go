@@ -1,0 +1,213 @@
+package tree
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Limits on one tree. A template of 1 MB, CloudFormation's largest, stays well within MaxValues.
+const (
+	MaxDepth  = 500
+	MaxValues = 600_000
+)
+
+// SyntaxError says why text is no tree, and where.
+type SyntaxError struct {
+	Line  int
+	Cause string
+	// Fix is advice in whole sentences.
+	Fix string
+	// Code is "syntax", "repeated-key" or "too-large".
+	Code Code
+}
+
+// Code names the kind of an error. Programs can rely on it, while wording may change.
+type Code = diag.Code
+
+const (
+	fixSyntax  = "Check the commas, quotes and brackets on this line and the one before."
+	fixComment = "JSON has no comments: remove this one, or write YAML."
+)
+
+func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
+
+// ParseJSON reads one JSON value, in which no object may repeat a key. Its error is a *SyntaxError.
+func ParseJSON(text []byte) (*Node, error) {
+	p := parser{text: text}
+	return p.parse()
+}
+
+// ParseJSONWithRepeats is ParseJSON, but takes a repeated key as CloudFormation does: the last value wins.
+func ParseJSONWithRepeats(text []byte) (*Node, []Repeat, error) {
+	root, err := ParseJSON(text)
+	if syntax := new(SyntaxError); !errors.As(err, &syntax) || syntax.Code != diag.RepeatedKey {
+		return root, nil, err
+	}
+	p := parser{text: text, allowRepeats: true}
+	root, err = p.parse()
+	return root, p.repeats, err
+}
+
+func (p *parser) parse() (*Node, error) {
+	text := p.text
+	p.decoder, p.line = jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(p.allowRepeats)), 1
+	root, err := p.value(0)
+	if err != nil {
+		return nil, p.explain(err)
+	}
+	if _, err := p.decoder.ReadToken(); !errors.Is(err, io.EOF) {
+		rest := bytes.TrimLeft(text[p.counted:], " \t\r\n")
+		line := p.originAt(int64(len(text) - len(rest))).Line
+		return nil, &SyntaxError{Code: diag.Syntax, Line: int(line), Cause: "more text follows the end of the JSON value", Fix: fixAt(rest)}
+	}
+	return root, nil
+}
+
+type parser struct {
+	text    []byte
+	decoder *jsontext.Decoder
+	values  int
+	line    int32
+	counted int64 // the offset up to which line is counted
+
+	allowRepeats bool
+	repeats      []Repeat
+
+	// openItems and openFields gather the children of every unfinished value, so that each gets a slice of its exact size.
+	openItems  []*Node
+	openFields []Field
+	// spare is the rest of a batch of nodes, which is cheaper to allocate than its members.
+	spare []Node
+}
+
+func (p *parser) newNode() *Node {
+	if len(p.spare) == 0 {
+		p.spare = make([]Node, min(p.values, 256))
+	}
+	n := &p.spare[0]
+	p.spare = p.spare[1:]
+	return n
+}
+
+// take removes and returns a copy of what lies beyond start.
+func take[T any](open *[]T, start int) []T {
+	taken := append([]T(nil), (*open)[start:]...)
+	*open = (*open)[:start]
+	return taken
+}
+
+func (p *parser) originAt(offset int64) Origin {
+	if offset = min(offset, int64(len(p.text))); offset > p.counted {
+		p.line += int32(bytes.Count(p.text[p.counted:offset], []byte("\n")))
+		p.counted = offset
+	}
+	return Origin{Line: p.line}
+}
+
+func (p *parser) next() (jsontext.Token, Origin, error) {
+	token, err := p.decoder.ReadToken()
+	return token, p.originAt(p.decoder.InputOffset()), err
+}
+
+func (p *parser) value(depth int) (*Node, error) {
+	token, origin, err := p.next()
+	if err != nil {
+		return nil, err
+	}
+	if p.values++; p.values > MaxValues {
+		return nil, p.tooLarge(fmt.Sprintf("there are more than %d values", MaxValues), "Split the file into smaller ones.")
+	}
+	if depth > MaxDepth {
+		return nil, p.tooLarge(fmt.Sprintf("values are nested more than %d deep", MaxDepth), "Flatten the structure.")
+	}
+	n := p.newNode()
+	n.Origin = origin
+	switch token.Kind() {
+	case '"':
+		n.Kind, n.Text = String, token.String()
+	case '0':
+		n.Kind, n.Text = Number, token.String()
+	case 't', 'f':
+		n.Kind, n.Text = Bool, token.String()
+	case '[':
+		n.Kind = List
+		err = p.items(n, depth+1)
+	case '{':
+		n.Kind = Map
+		err = p.fields(n, depth+1)
+	}
+	return n, err
+}
+
+func (p *parser) items(n *Node, depth int) error {
+	start := len(p.openItems)
+	for p.decoder.PeekKind() != ']' {
+		item, err := p.value(depth)
+		if err != nil {
+			return err
+		}
+		p.openItems = append(p.openItems, item)
+	}
+	n.Items = take(&p.openItems, start)
+	_, _, err := p.next()
+	return err
+}
+
+func (p *parser) fields(n *Node, depth int) error {
+	start := len(p.openFields)
+	for {
+		token, origin, err := p.next()
+		if err != nil || token.Kind() == '}' {
+			n.Fields = take(&p.openFields, start)
+			if p.allowRepeats {
+				var repeats []Repeat
+				n.Fields, repeats = LastWins(n.Fields)
+				p.repeats = append(p.repeats, repeats...)
+			}
+			return err
+		}
+		field := Field{Key: token.String(), Origin: origin}
+		if field.Value, err = p.value(depth); err != nil {
+			return err
+		}
+		p.openFields = append(p.openFields, field)
+	}
+}
+
+func (p *parser) tooLarge(cause, fix string) *SyntaxError {
+	return &SyntaxError{Code: diag.TooLarge, Line: int(p.line), Cause: cause, Fix: fix}
+}
+
+func (p *parser) explain(err error) *SyntaxError {
+	out := &SyntaxError{Code: diag.Syntax, Cause: err.Error(), Fix: fixSyntax}
+	if errors.As(err, &out) {
+		return out
+	}
+	var syntax *jsontext.SyntacticError
+	if errors.As(err, &syntax) && syntax.Err != nil {
+		p.originAt(syntax.ByteOffset)
+		out.Cause, out.Fix = syntax.Err.Error(), fixAt(p.text[min(int(syntax.ByteOffset), len(p.text)):])
+	}
+	switch {
+	case errors.Is(err, jsontext.ErrDuplicateName):
+		out.Code, out.Fix = diag.RepeatedKey, "Remove or rename one of the two."
+		out.Cause = fmt.Sprintf("duplicate key %q", syntax.JSONPointer.LastToken())
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		out.Cause = "the JSON ends too soon"
+	}
+	out.Line = int(p.line)
+	return out
+}
+
+// fixAt returns the advice for a mistake at the start of rest.
+func fixAt(rest []byte) string {
+	if bytes.HasPrefix(rest, []byte("/")) || bytes.HasPrefix(rest, []byte("#")) {
+		return fixComment
+	}
+	return fixSyntax
+}
