@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/repeatedkey"
 	"github.com/datalookup/datalookup/internal/source"
 	"github.com/datalookup/datalookup/internal/transform"
@@ -34,7 +35,7 @@ func (h *Handler) process(ctx context.Context, request Request) ([]byte, error) 
 		return nil, repeated
 	case template.Get("Resources") == nil:
 		return nil, problem("it was given a snippet, not a whole template", "Name DataLookup in the top-level Transform, not in Fn::Transform.")
-	case !transform.HasLookups(template):
+	case !outline.HasLookups(template):
 		return request.Fragment, nil
 	case request.Region == "" || request.AccountID == "":
 		return nil, malformed("it lacks region or accountId")

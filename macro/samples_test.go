@@ -85,7 +85,7 @@ func TestSamplesWithResourcesSwappedForLookupsPassTheCheck(t *testing.T) {
 				continue
 			}
 			out := transform.Run(t.Context(), transform.Input{Template: document.Root.With("Resources", resources.With(f.Key, lookup).With("AddedHandle", handle))})
-			swaps, uses = swaps+1, uses+len(out.Uses())
+			swaps, uses = swaps+1, uses+len(out.Uses)
 			for _, d := range out.Diagnostics {
 				if !strings.Contains(d.Cause, "nothing refers to") {
 					t.Errorf("%s: %v", name, d)

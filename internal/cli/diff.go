@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/stacks"
 	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/resolver"
@@ -95,7 +96,7 @@ func (a *app) fetch(ctx context.Context, s *session, stack string) (*stacks.Depl
 
 func uncompared(top *stacks.Stack) (warnings diag.List) {
 	for _, s := range top.Followed()[1:] {
-		if transform.HasLookups(s.Root) {
+		if outline.HasLookups(s.Root) {
 			warnings = append(warnings, diag.Diagnostic{
 				Code: diag.NotCompared, Warning: true, File: s.Name, Subject: s.ID(),
 				Cause: "this nested stack's own lookups are not compared", Fix: "Run diff on its template, with its name as --stack.",

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/snapshot"
 	"github.com/datalookup/datalookup/internal/stacks"
 	"github.com/datalookup/datalookup/internal/template"
-	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -93,7 +93,7 @@ func (a *app) checkOldRendering(r stacks.Rendered, old []byte) error {
 	switch {
 	case err != nil:
 		return wouldOverwrite(r.Path, "this file is not a rendered template, so it is not replaced", fix)
-	case transform.HasLookups(before.Root):
+	case outline.HasLookups(before.Root):
 		return wouldOverwrite(r.Path, "this template has lookups, so it is a source, and is not replaced", fix)
 	case before.Root.Get("Metadata").Get("DataLookup") != nil:
 		return nil

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -99,7 +100,7 @@ func (d *Deployed) valueChanges(s *Stack, c Change) (changes []ValueChange) {
 			continue
 		}
 		change := ValueChange{Attribute: cmp.Or(attribute, transform.RefAttribute), Deployed: before[attribute], Today: after[attribute]}
-		for _, use := range s.Output.Uses() {
+		for _, use := range s.Analysis.Uses() {
 			if use.Lookup == c.Lookup && use.Attribute == attribute {
 				change.Destinations = append(change.Destinations, d.reached(s, use)...)
 			}
@@ -111,7 +112,7 @@ func (d *Deployed) valueChanges(s *Stack, c Change) (changes []ValueChange) {
 }
 
 // reached returns the places that a changed use would change.
-func (d *Deployed) reached(s *Stack, use transform.Use) (destinations []Destination) {
+func (d *Deployed) reached(s *Stack, use impact.Use) (destinations []Destination) {
 	differs := false
 	for _, place := range s.follow(use) {
 		switch {
@@ -120,8 +121,8 @@ func (d *Deployed) reached(s *Stack, use transform.Use) (destinations []Destinat
 			differs, destinations = len(changed) > 0, append(destinations, changed...)
 		case differs:
 			// The places in nested stacks come after the parameter that leads to them. Their conditions are not worked out.
-			if place.Indirect && place.Effect == transform.Replaces {
-				place.Effect = transform.MayReplace
+			if place.Indirect && place.Effect == impact.Replaces {
+				place.Effect = impact.MayReplace
 			}
 			destinations = append(destinations, place)
 		}
@@ -131,10 +132,10 @@ func (d *Deployed) reached(s *Stack, use transform.Use) (destinations []Destinat
 
 // instances returns a property of a resource in a loop once for each resource that the loop makes.
 func instances(place Destination) (all []Destination) {
-	if place.Effect == transform.Deletes || !strings.Contains(place.Resource, "{") {
+	if place.Effect == impact.Deletes || !strings.Contains(place.Resource, "{") {
 		return []Destination{place}
 	}
-	for _, f := range place.Stack.Output.Unrolled().Get("Resources").Entries() {
+	for _, f := range place.Stack.Analysis.Unrolled().Get("Resources").Entries() {
 		if place.Makes(f.Key) && f.Value.Get("Type").Scalar() == place.ResourceType {
 			instance := place
 			instance.Resource, instance.Path = f.Key, slices.Concat([]string{"Resources", f.Key}, place.Path[2:])
@@ -146,27 +147,27 @@ func instances(place Destination) (all []Destination) {
 
 // differsAt reports whether a use changes what was deployed. It need not: Fn::Select may pick the same item
 // of another list, Fn::If may take its other branch, and a resource that is new has nothing to replace.
-func (d *Deployed) differsAt(s *Stack, use transform.Use) bool {
+func (d *Deployed) differsAt(s *Stack, use impact.Use) bool {
 	switch path := use.Path; {
-	case use.Effect == transform.Deletes:
-		return len(onlyIn(d.processed, s.Output, use))+len(onlyIn(s.Output, d.processed, use)) > 0
+	case use.Effect == impact.Deletes:
+		return len(onlyIn(d.processed, s.Analysis, use))+len(onlyIn(s.Analysis, d.processed, use)) > 0
 	case len(path) < 2, strings.Contains(strings.Join(path, "."), "Fn::ForEach::"), strings.Contains(path[1], "{"):
 		// A loop is gone from the deployed template, so there is nothing to compare.
 		return true
 	case path[0] == "Resources" || path[0] == "Outputs":
-		if !live(s.Output, path[0], path[1]) || !live(d.processed, path[0], path[1]) {
+		if !live(s.Analysis, path[0], path[1]) || !live(d.processed, path[0], path[1]) {
 			return false
 		}
 	}
 	// SAM renames properties.
 	before := valueAt(d.processed, use.Path)
-	return before == nil && strings.HasPrefix(use.ResourceType, "AWS::Serverless::") || !same(before, valueAt(s.Output, use.Path))
+	return before == nil && strings.HasPrefix(use.ResourceType, "AWS::Serverless::") || !same(before, valueAt(s.Analysis, use.Path))
 }
 
 // onlyIn returns the resources that a use could make, and that one template has but the other lacks.
-func onlyIn(one, other *transform.Output, use transform.Use) (names []string) {
+func onlyIn(one, other *impact.Analysis, use impact.Use) (names []string) {
 	for _, f := range one.Unrolled().Get("Resources").Entries() {
-		ofItsType := f.Value.Get("Type").Scalar() == transform.CreatedType(use.ResourceType) || f.Value.Get("Type").Scalar() == use.ResourceType
+		ofItsType := f.Value.Get("Type").Scalar() == impact.CreatedType(use.ResourceType) || f.Value.Get("Type").Scalar() == use.ResourceType
 		if ofItsType && use.Makes(f.Key) && live(one, "Resources", f.Key) && !live(other, "Resources", f.Key) {
 			names = append(names, f.Key)
 		}
@@ -177,10 +178,10 @@ func onlyIn(one, other *transform.Output, use transform.Use) (names []string) {
 func (d *Deployed) deletes(s *Stack, changes []ValueChange) (deletions []Deletion) {
 	for _, change := range changes {
 		for _, place := range change.Destinations {
-			if place.Stack != s || place.Effect != transform.Deletes {
+			if place.Stack != s || place.Effect != impact.Deletes {
 				continue
 			}
-			for _, name := range onlyIn(d.processed, s.Output, place.Use) {
+			for _, name := range onlyIn(d.processed, s.Analysis, place.Use) {
 				deletions = append(deletions, Deletion{name, place.Stateful})
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/aws/smithy-go"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/source"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/internal/transform"
@@ -28,7 +29,7 @@ type Deployed struct {
 	Name, id   string
 	parameters []types.Parameter
 	// processed is the template after its transforms.
-	processed *transform.Output
+	processed *impact.Analysis
 	answers   []transform.Answer
 	recorded  bool
 }
@@ -57,7 +58,8 @@ func Fetch(ctx context.Context, cfg aws.Config, name string) (*Deployed, error) 
 	if err != nil {
 		return nil, err
 	}
-	d.processed = transform.Run(ctx, transform.Input{Template: document.Root, Parameters: intrinsics.ScopeFunc(d.parameter), Region: cfg.Region})
+	in := transform.Input{Template: document.Root, Parameters: intrinsics.ScopeFunc(d.parameter), Region: cfg.Region}
+	d.processed = transform.Analyse(ctx, in, transform.Run(ctx, in))
 	d.answers, d.recorded, err = transform.ReadRecord(document.Root)
 	if finding := (diag.Diagnostic{}); errors.As(err, &finding) {
 		finding.File = "stack " + d.Name

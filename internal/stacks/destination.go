@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/internal/transform"
 )
 
 // Destination is a place that a looked-up value reaches, in the lookup's stack or beneath it.
 type Destination struct {
-	transform.Use
+	impact.Use
 	Stack *Stack
 	// Through has the nested stacks that the value is passed down, as a parameter.
 	Through []string
@@ -21,7 +22,7 @@ type Destination struct {
 
 // DestinationsOf returns each place that an attribute of a lookup reaches, once. The attribute is "" for Ref.
 func (s *Stack) DestinationsOf(lookup, attribute string) (destinations []Destination) {
-	for _, use := range s.Output.Uses() {
+	for _, use := range s.Analysis.Uses() {
 		if use.Lookup == lookup && use.Attribute == attribute {
 			destinations = append(destinations, s.follow(use)...)
 		}
@@ -39,9 +40,9 @@ func distinct(destinations []Destination) []Destination {
 }
 
 // follow returns the place of a use, then those that hang on it, or that it reaches if it is a child's parameter.
-func (s *Stack) follow(use transform.Use) []Destination {
+func (s *Stack) follow(use impact.Use) []Destination {
 	destinations := []Destination{{Use: use, Stack: s}}
-	for _, dependent := range s.Output.Dependents(use) {
+	for _, dependent := range s.Analysis.Dependents(use) {
 		for _, d := range s.follow(dependent) {
 			d.Indirect, d.Whole = true, false
 			destinations = append(destinations, d)
@@ -54,7 +55,7 @@ func (s *Stack) follow(use transform.Use) []Destination {
 		if !use.Makes(child.call.Name) || child.Output == nil {
 			continue
 		}
-		for _, inner := range child.Output.UsesOf(use.Path[4]) {
+		for _, inner := range child.Analysis.UsesOf(use.Path[4]) {
 			for _, d := range child.follow(inner) {
 				d.Through, d.Whole = slices.Insert(d.Through, 0, child.call.Name), d.Whole && use.Whole
 				destinations = append(destinations, d)
@@ -99,18 +100,18 @@ func (d Destination) Impact() Impact {
 	switch {
 	case d.Path[0] == "Conditions":
 		return Decides
-	case d.Effect == transform.Deletes:
+	case d.Effect == impact.Deletes:
 		return Deletes
-	case d.Effect == transform.Replaces:
+	case d.Effect == impact.Replaces:
 		return Replaces
-	case d.Effect == transform.MayReplace:
+	case d.Effect == impact.MayReplace:
 		return MayReplace
 	}
 	return Updates
 }
 
 // LosesData reports whether another value could replace or delete a resource that holds data.
-func (d Destination) LosesData() bool { return d.Stateful && d.Effect != transform.Updates }
+func (d Destination) LosesData() bool { return d.Stateful && d.Effect != impact.Updates }
 
 // passedWrongly warns where a nested stack uses a looked-up value as the wrong
 // kind of resource, or to create what the lookup would then find.
@@ -118,7 +119,7 @@ func (s *Stack) passedWrongly() (warnings diag.List) {
 	if len(s.Children) == 0 {
 		return nil
 	}
-	for _, use := range s.Output.Uses() {
+	for _, use := range s.Analysis.Uses() {
 		i := slices.IndexFunc(s.Output.Lookups, func(l transform.Lookup) bool { return l.Name == use.Lookup })
 		if i < 0 {
 			continue
@@ -127,7 +128,7 @@ func (s *Stack) passedWrongly() (warnings diag.List) {
 			l := s.Output.Lookups[i]
 			warning, wrong := l.WrongKind(use.Attribute, d.Use, d.String)
 			wrong = wrong && d.Whole
-			if d.Stack != s && d.Effect == transform.Deletes && use.Attribute == query.Found && l.Covers(d.ResourceType) {
+			if d.Stack != s && d.Effect == impact.Deletes && use.Attribute == query.Found && l.Covers(d.ResourceType) {
 				warning, wrong = l.WouldFind(d.Holder()), true
 			}
 			if wrong {

@@ -41,7 +41,7 @@ func (s *Stack) risk(l transform.Lookup) (Risk, bool) {
 	verb, deeds := "could", map[string]bool{}
 	for _, attribute := range l.Attributes {
 		for _, d := range s.DestinationsOf(l.Name, attribute) {
-			switchedOff := d.Stack.Output.Unrolled().Get("Resources").Get(d.Resource) != nil && !live(d.Stack.Output, "Resources", d.Resource)
+			switchedOff := d.Stack.Analysis.Unrolled().Get("Resources").Get(d.Resource) != nil && !live(d.Stack.Analysis, "Resources", d.Resource)
 			if !d.LosesData() || switchedOff {
 				continue
 			}

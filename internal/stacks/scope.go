@@ -3,6 +3,8 @@ package stacks
 import (
 	"slices"
 
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -31,14 +33,14 @@ func (s scope) Resolve(ref intrinsics.Reference) intrinsics.Answer {
 	case s.Source == nil:
 		return unknown()
 	}
-	return failed("parameter "+ref.Name+" is to keep its deployed value, which is not known here", "Give the value with -p "+ref.Name+"=VALUE.")
+	return failed(diag.InvalidParameter, "parameter "+ref.Name+" is to keep its deployed value, which is not known here", "Give the value with -p "+ref.Name+"=VALUE.")
 }
 
 func (s scope) fromParent(parameter string) intrinsics.Answer {
 	child := s.stack
 	switch answer := child.passed(parameter); {
 	case answer.State == intrinsics.NotMine && child.declaration(parameter).Get("Default") == nil:
-		return failed("parameter "+parameter+" has no value", "Pass it in the Parameters of "+child.call.Name+" in "+child.Parent.Name+", or give it a Default.")
+		return failed(diag.InvalidParameter, "parameter "+parameter+" has no value", "Pass it in the Parameters of "+child.call.Name+" in "+child.Parent.Name+", or give it a Default.")
 	case answer.State == intrinsics.Failed && s.direct:
 		return unknown()
 	case answer.State == intrinsics.Unknown && s.Source != nil && child.Parent.failed():
@@ -60,7 +62,7 @@ func (s *Stack) passed(parameter string) intrinsics.Answer {
 func (s *Stack) failed() bool { return s != nil && (s.findings.Failed() || s.Parent.failed()) }
 
 func (s scope) stackName() intrinsics.Answer {
-	argument, nested := s.stack.stackNameArgument(), s.stack.Parent != nil
+	argument, nested := outline.Settings(s.stack.Root).Get("StackName"), s.stack.Parent != nil
 	switch {
 	case argument.IsScalar():
 		return known(argument.Text)
@@ -70,11 +72,11 @@ func (s scope) stackName() intrinsics.Answer {
 		// The transform then says what the macro would.
 		return intrinsics.Answer{}
 	case nested && !s.direct:
-		return failed("CloudFormation makes up a nested stack's name as it creates the stack", "Pass a name down from the parent, as a parameter.")
+		return failed(diag.StackNotNamed, "CloudFormation makes up a nested stack's name as it creates the stack", "Pass a name down from the parent, as a parameter.")
 	case s.Source == nil:
 		return unknown()
 	}
-	return failed("the stack's name is not known", "Pass --stack-name.")
+	return failed(diag.StackNotNamed, "the stack's name is not known", "Pass --stack-name.")
 }
 
 func known(text string) intrinsics.Answer {
@@ -83,6 +85,6 @@ func known(text string) intrinsics.Answer {
 
 func unknown() intrinsics.Answer { return intrinsics.Answer{State: intrinsics.Unknown} }
 
-func failed(cause, fix string) intrinsics.Answer {
-	return intrinsics.Answer{State: intrinsics.Failed, Cause: cause, Fix: fix}
+func failed(code diag.Code, cause, fix string) intrinsics.Answer {
+	return intrinsics.Answer{State: intrinsics.Failed, Code: code, Cause: cause, Fix: fix}
 }

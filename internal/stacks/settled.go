@@ -3,7 +3,7 @@ package stacks
 import (
 	"slices"
 
-	"github.com/datalookup/datalookup/internal/transform"
+	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -12,7 +12,7 @@ import (
 // parameters. What a condition that cannot be decided guards counts as there.
 
 // live reports whether a resource or an output is in the template, and not switched off.
-func live(o *transform.Output, section, name string) bool {
+func live(o *impact.Analysis, section, name string) bool {
 	entry := o.Unrolled().Get(section).Get(name)
 	if entry.Get("Condition") == nil {
 		return entry != nil
@@ -22,7 +22,7 @@ func live(o *transform.Output, section, name string) bool {
 }
 
 // valueAt returns what a path comes to. It stops at a function, and at a list, since splicing moves the items.
-func valueAt(o *transform.Output, path []string) *tree.Node {
+func valueAt(o *impact.Analysis, path []string) *tree.Node {
 	if len(path) > 1 && path[0] == "Conditions" {
 		if holds, known := o.Holds(tree.NewString(path[1])); known {
 			return tree.NewBool(holds)
@@ -40,7 +40,7 @@ func valueAt(o *transform.Output, path []string) *tree.Node {
 }
 
 // chosen returns the branch that an Fn::If takes, nil for AWS::NoValue, and anything else as it is.
-func chosen(o *transform.Output, n *tree.Node) *tree.Node {
+func chosen(o *impact.Analysis, n *tree.Node) *tree.Node {
 	switch function, argument := intrinsics.Call(n); {
 	case function == "Ref" && argument.Scalar() == "AWS::NoValue":
 		return nil
@@ -55,7 +55,7 @@ func chosen(o *transform.Output, n *tree.Node) *tree.Node {
 }
 
 // settled evaluates all in n that can be.
-func settled(o *transform.Output, n *tree.Node) *tree.Node {
+func settled(o *impact.Analysis, n *tree.Node) *tree.Node {
 	if n = chosen(o, n); n == nil {
 		return nil
 	}

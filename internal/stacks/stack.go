@@ -6,14 +6,16 @@ import (
 	"sync"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/transform"
 )
 
 // Stack is one use of a template.
 type Stack struct {
-	// File and Output are nil for a stack that was not followed.
+	// File, Output and Analysis are nil for a stack that was not followed.
 	*File
-	Output *transform.Output
+	Output   *transform.Output
+	Analysis *impact.Analysis
 	// Path has the logical IDs that lead here from the top stack.
 	Path     []string
 	Parent   *Stack
@@ -21,7 +23,7 @@ type Stack struct {
 	// Unfollowed says why a nested stack's template was not read.
 	Unfollowed string
 
-	call       transform.Child
+	call       call
 	hasLookups bool
 	// waitsForParent is set once a parameter turns out to depend on a lookup that failed further up.
 	waitsForParent bool

@@ -6,54 +6,27 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/tree"
 )
 
-const macroName = "DataLookup"
-
-// transforms returns the entries of a template's Transform, which is one entry or a list of them.
-func transforms(root *tree.Node) []*tree.Node {
-	switch section := root.Get("Transform"); {
-	case section == nil:
-		return nil
-	case section.Is(tree.List):
-		return section.Items
-	default:
-		return []*tree.Node{section}
-	}
-}
-
-func transformName(entry *tree.Node) string {
-	if entry.Is(tree.Map) {
-		entry = entry.Get("Name")
-	}
-	return entry.Scalar()
-}
-
-// isMacro accepts DataLookup and ACCOUNT::DataLookup.
-func isMacro(entry *tree.Node) bool {
-	name := transformName(entry)
-	account, qualified := strings.CutSuffix(name, "::"+macroName)
-	return name == macroName || qualified && account != "" && strings.Trim(account, "0123456789") == ""
-}
-
 // checkTransform finds what would keep the macro from seeing the lookups of a template that has some.
 func (f *File) checkTransform() (diag.Diagnostic, bool) {
-	entries := transforms(f.Root)
+	entries := outline.Transforms(f.Root)
 	finding := diag.Diagnostic{Code: diag.InvalidTransform, Subject: "Transform", Line: f.line("Transform")}
-	position := slices.IndexFunc(entries, isMacro)
+	position := slices.IndexFunc(entries, outline.IsMacro)
 	if position < 0 {
-		finding.Cause = "this template has lookups, but does not name " + macroName
-		finding.Fix = "Add Transform: " + macroName + ". Each template needs its own, nested ones too."
+		finding.Cause = "this template has lookups, but does not name " + outline.MacroName
+		finding.Fix = "Add Transform: " + outline.MacroName + ". Each template needs its own, nested ones too."
 		if len(entries) > 0 {
-			finding.Fix = "Make " + macroName + " the first entry of Transform."
+			finding.Fix = "Make " + outline.MacroName + " the first entry of Transform."
 		}
 		return finding, true
 	}
 	for _, entry := range entries[:position] {
-		if name := transformName(entry); name == "AWS::LanguageExtensions" || strings.HasPrefix(name, "AWS::Serverless") {
-			finding.Cause = name + " would run before " + macroName + " and meet the lookups"
-			finding.Fix = "Put " + macroName + " first."
+		if name := outline.TransformName(entry); name == "AWS::LanguageExtensions" || strings.HasPrefix(name, "AWS::Serverless") {
+			finding.Cause = name + " would run before " + outline.MacroName + " and meet the lookups"
+			finding.Fix = "Put " + outline.MacroName + " first."
 			finding.Line = int(entry.Origin.Line)
 			return finding, true
 		}
@@ -61,19 +34,10 @@ func (f *File) checkTransform() (diag.Diagnostic, bool) {
 	return finding, false
 }
 
-// stackNameArgument returns what the template passes to the macro as StackName, or nil.
-func (f *File) stackNameArgument() *tree.Node {
-	entries := transforms(f.Root)
-	if position := slices.IndexFunc(entries, isMacro); position >= 0 {
-		return entries[position].Get("Parameters").Get("StackName")
-	}
-	return nil
-}
-
 // withoutMacro takes DataLookup out of Transform, and the section too if that empties it.
 func withoutMacro(root *tree.Node) *tree.Node {
-	entries := transforms(root)
-	switch rest := slices.DeleteFunc(slices.Clone(entries), isMacro); len(rest) {
+	entries := outline.Transforms(root)
+	switch rest := slices.DeleteFunc(slices.Clone(entries), outline.IsMacro); len(rest) {
 	case len(entries):
 		return root
 	case 0:

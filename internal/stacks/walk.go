@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/resolver"
 )
@@ -100,7 +101,7 @@ func Walk(ctx context.Context, file *File, options Options) (*Stack, error) {
 }
 
 func (w *walker) run(ctx context.Context, s *Stack) error {
-	s.hasLookups = transform.HasLookups(s.Root)
+	s.hasLookups = outline.HasLookups(s.Root)
 	input := transform.Input{
 		Template: s.Root, Parameters: scope{walker: w, stack: s}, StoredNames: true,
 		Region: w.Region, Source: w.Source, Watch: w.Watch,
@@ -112,6 +113,7 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 		return w.Unready
 	}
 	s.Output = transform.Run(ctx, input)
+	s.Analysis = transform.Analyse(ctx, input, s.Output)
 	findings := slices.DeleteFunc(slices.Clone(s.Output.Diagnostics), func(d diag.Diagnostic) bool {
 		// The parent reports that failure.
 		return s.waitsForParent && d.Code == diag.NotKnownYet
@@ -167,7 +169,7 @@ func (w *walker) descend(parent *Stack) (followed []*Stack, _ error) {
 	if w.Reach == TopOnly {
 		return nil, nil
 	}
-	for _, call := range parent.Output.Children() {
+	for _, call := range parent.calls() {
 		if w.stacks++; w.stacks > maxStacks {
 			return nil, diag.Diagnostic{
 				Code: diag.TooLarge, File: parent.Name, Line: call.Line, Subject: call.Name,

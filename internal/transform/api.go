@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/query"
+	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
@@ -28,7 +28,7 @@ type Input struct {
 	Watch func(ctx context.Context, name, typeName string) (_ context.Context, done func(matches int, err error))
 }
 
-// Output is what became of an Input.
+// Output is what became of an Input. It is plain data: Analyse works out the rest from it.
 type Output struct {
 	// Template is the very node that went in if it has no lookups. It is fit to
 	// deploy only if there was a Source and Diagnostics has nothing but warnings.
@@ -39,74 +39,23 @@ type Output struct {
 	// Diagnostics are in template order, and have no File.
 	Diagnostics diag.List
 
-	pass *pass
-	// uses and unrolled are worked out when they are first asked for.
-	uses     []Use
-	unrolled *tree.Node
+	// Expanded is the template that went in, with the loops unrolled that had to be.
+	// Conditions is that section with every loop unrolled.
+	Expanded, Conditions *tree.Node
+	// Uses are the references to lookups that were replaced, in template order.
+	Uses []intrinsics.Use
 }
 
 // Lookup is one lookup, after loops are expanded as far as they can be.
 type Lookup struct {
-	// Type is the registry's name for it, or "" if that is not known.
-	Name, Type string
-	Line       int
-	// Skipped is set if its condition is false.
-	Skipped bool
-	// Query is nil if Type is "". The inputs that are not known are Vague in it. For a
-	// type that the catalog cannot read, its Type is SpecOnly and takes any path.
-	Query *query.Query
+	impact.Lookup
+	// Skipped is set if its condition, which SkippedBy names, is false.
+	Skipped   bool
+	SkippedBy string
 	// Attributes are those that the template or another lookup reads, sorted, with "" for Ref.
 	Attributes []string
 	// Feeds names the lookups that take this one as an input.
 	Feeds []string
 	// Result is nil unless the lookup was answered.
 	Result *resolver.Result
-}
-
-// Use is one place that a looked-up value goes to.
-type Use struct {
-	// Attribute is "" for Ref.
-	Lookup, Attribute string
-	// Path leads from the top of the template to the property: Resources, Db, Properties, VpcId.
-	Path []string
-	// Value is nil if there is none, or it is not known.
-	Value *tree.Node
-	Line  int
-	// Resource and ResourceType are set if Path lies in a resource.
-	Resource, ResourceType string
-	// Effect is what another value here would do to that resource, and Stateful says that it holds data.
-	Effect   Effect
-	Stateful bool
-	// Whole is set if the place gets the value as it is, and not through a function.
-	Whole bool
-
-	// takes has the types that a value here should name.
-	takes []string
-}
-
-// Effect is what a changed value does to its resource.
-type Effect uint8
-
-// The effects, from mildest to worst.
-const (
-	Updates Effect = iota
-	MayReplace
-	Replaces
-	// Deletes is for a resource that exists only with some values.
-	Deletes
-)
-
-// Child is a nested stack or a SAM application.
-type Child struct {
-	Name string
-	Line int
-	// Location is the TemplateURL or Location as written, which may be a function or nil.
-	Location *tree.Node
-	// Skipped is set if its condition is false.
-	Skipped bool
-	// Passed has the parameters as written.
-	Passed []tree.Field
-	// Parameters serves as the child's Input.Parameters. A value that only a
-	// deployment can tell is Failed, with the fix; one that waits on an unknown lookup is Unknown.
-	Parameters intrinsics.Scope
 }

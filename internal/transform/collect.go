@@ -3,152 +3,95 @@ package transform
 import (
 	"slices"
 
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
 
-// collect finds the lookups, what each waits for, and the attributes that the template wants of it.
-// It reports false if the template is past a limit.
-func (p *pass) collect() bool {
-	if !p.expand() {
-		return false
-	}
-	if len(p.lookups) > maxLookups {
-		p.fail(nil, "Resources", p.lookups[maxLookups].Line, "Use one lookup with Expect: OneOrMore in place of many, or split the template.",
-			"there are %d lookups, and a template may have %d", len(p.lookups), maxLookups)
-		return false
-	}
-	for _, l := range p.lookups {
-		p.checkForm(l)
-		p.trace(l)
-	}
-	want := func(l *lookup, ref intrinsics.Reference, _ tree.Origin) { p.want(l, ref) }
-	for _, section := range p.expanded.Fields {
-		if section.Key != "Resources" && rewritable(section.Key) {
-			p.references(section.Value, nil, want)
-		}
-	}
-	for _, f := range p.expanded.Get("Resources").Fields {
-		if isLookup(f.Value) {
-			f.Value = f.Value.Get("Properties")
-		}
-		p.references(tree.NewMap(f), nil, want)
-	}
-	return true
+// collection is a template's lookups, before any is asked.
+type collection struct {
+	*scope
+	// expanded is the template with the loops unrolled that must be.
+	expanded *tree.Node
+	// conditions has every loop unrolled, since a lookup may need a condition that a loop defines.
+	conditions *tree.Node
+	// uses are those of the lookups that unrolled loops ran over.
+	uses     []intrinsics.Use
+	findings findings
+	// pending leads to the first section with a loop that still waits for a value.
+	pending []string
+	// shapedByLookups is set if a loop runs over a lookup, and tooLarge if the template is past a limit.
+	shapedByLookups, tooLarge bool
 }
 
-// references visits the references to lookups in n.
-func (p *pass) references(n *tree.Node, loops []string, visit func(*lookup, intrinsics.Reference, tree.Origin)) {
-	p.interpret(p.valueOf).References(n, loops, func(ref intrinsics.Reference, at tree.Origin) {
-		if l := p.find(ref.Name); l != nil {
+// collect finds the lookups, what each waits for, and the attributes that the template wants of it.
+func collect(r *run) *collection {
+	c := &collection{
+		scope:    &scope{names: declare(r.Template), given: r.parameters, wanted: r.attributes},
+		expanded: r.Template, conditions: r.Template.Get("Conditions"),
+	}
+	if overrun := c.expandLoops(r.outcomes); overrun != nil {
+		c.findings, c.tooLarge = overrunFinding(overrun, largest(c.lookups, c.uses)), true
+		return c
+	}
+	if c.tooLarge = len(c.lookups) > maxLookups; c.tooLarge {
+		c.findings.fail(diag.TooLarge, nil, "Resources", c.lookups[maxLookups].Line, "Use one lookup with Expect: OneOrMore in place of many, or split the template.",
+			"there are %d lookups, and a template may have %d", len(c.lookups), maxLookups)
+		return c
+	}
+	in, literally := c.interpret(c.valueOf), c.interpret(c.literal(nil))
+	for _, l := range c.lookups {
+		c.checkForm(l)
+		c.trace(l, in, literally)
+	}
+	want := func(l *lookup, ref intrinsics.Reference, _ tree.Origin) { c.wanted.add(l.Name, ref) }
+	for _, section := range c.expanded.Fields {
+		if section.Key != "Resources" && outline.TakesReferences(section.Key) {
+			c.references(in, section.Value, nil, want)
+		}
+	}
+	for _, f := range c.expanded.Get("Resources").Fields {
+		if outline.IsLookup(f.Value) {
+			f.Value = f.Value.Get("Properties")
+		}
+		c.references(in, tree.NewMap(f), nil, want)
+	}
+	return c
+}
+
+func (c *collection) interpret(scope intrinsics.ScopeFunc) *intrinsics.Interpreter {
+	return &intrinsics.Interpreter{
+		Scope:      scope,
+		Given:      intrinsics.ScopeFunc(c.given.atHand),
+		Conditions: c.conditions,
+		Mappings:   c.expanded.Get("Mappings"),
+	}
+}
+
+// references visits the references to lookups in a part of the template.
+func (n names) references(in *intrinsics.Interpreter, part *tree.Node, loops []string, visit func(*lookup, intrinsics.Reference, tree.Origin)) {
+	in.References(part, loops, func(ref intrinsics.Reference, at tree.Origin) {
+		if l := n.find(ref.Name); l != nil {
 			visit(l, ref, at)
 		}
 	})
 }
 
-// expand unrolls the loops that declare a lookup, and then those that run over one or compute its name.
-func (p *pass) expand() (withinLimits bool) {
-	if !p.Template.Any(isLoopHolder) {
-		return true
-	}
-	scope := func(ref intrinsics.Reference) intrinsics.Answer { return p.orParameter(p.lastKnown, ref) }
-	in := p.interpret(scope)
-	if p.conditions = p.unrolledConditions(in); p.overran(in) {
-		return false
-	}
-	in = p.interpret(scope)
-	p.expandSection(in, "Resources", intrinsics.Expansion{
-		Needed: func(body *tree.Node) bool { return holds(body, isLookup) },
-		Within: isLookup,
-		Scope: intrinsics.ScopeFunc(func(ref intrinsics.Reference) intrinsics.Answer {
-			if ref.Vague {
-				// Computed names are tested below, once the lookups' own are exact.
-				return intrinsics.Answer{}
-			}
-			return p.lastKnown(ref)
-		}),
-	})
-	if p.overran(in) {
-		return false
-	}
-	p.names = declare(p.expanded)
-	for _, section := range p.Template.Fields {
-		if rewritable(section.Key) {
-			p.expandSection(in, section.Key, intrinsics.Expansion{Scope: intrinsics.ScopeFunc(p.lastKnown)})
-		}
-	}
-	if p.overran(in) {
-		return false
-	}
-	p.names = declare(p.expanded)
-	p.interpreter = p.interpret(p.valueOf)
-
-	// A value that goes into another lookup is an input, not a use.
-	p.uses = slices.DeleteFunc(p.uses, func(use intrinsics.Use) bool {
-		l, source := p.lookupAt(use.Path), p.find(use.Name)
-		if l != nil && source != nil {
-			l.inputs = append(l.inputs, source)
-		}
-		return l != nil
-	})
-	return true
-}
-
-func isLoopHolder(n *tree.Node) bool {
-	return slices.ContainsFunc(n.Fields, func(f tree.Field) bool {
-		_, body := intrinsics.Loop(f)
-		return body != nil
-	})
-}
-
-func (p *pass) lookupAt(path []string) *lookup {
-	if len(path) < 2 || path[0] != "Resources" {
-		return nil
-	}
-	return p.byName[path[1]]
-}
-
-func (p *pass) unrolledConditions(in *intrinsics.Interpreter) *tree.Node {
-	// A loop that cannot be unrolled is a mistake only if a lookup needs what it defines.
-	return in.Expand(in.Conditions, intrinsics.Expansion{
-		Path:   []string{"Conditions"},
-		Scope:  intrinsics.ScopeFunc(p.lastKnown),
-		Needed: func(*tree.Node) bool { return true },
-	}).Node
-}
-
-func (p *pass) expandSection(in *intrinsics.Interpreter, name string, how intrinsics.Expansion) {
-	how.Path = []string{name}
-	out := in.Expand(p.expanded.Get(name), how)
-	p.expanded = p.expanded.With(name, out.Node)
-	p.uses = append(p.uses, out.Uses...)
-	p.report(how.Path, out.Problems)
-	if out.Pending && p.pending == nil {
-		p.pending = how.Path
-	}
-}
-
-// lastKnown answers for lookups from the pass before, since loops are unrolled before this one resolves any.
-func (p *pass) lastKnown(ref intrinsics.Reference) intrinsics.Answer {
-	l := p.find(ref.Name)
-	if l == nil {
-		return intrinsics.Answer{}
-	}
-	p.shaped = p.shaped || !ref.Vague
-	return p.answer(l, p.outcomes[ref.Name], ref)
-}
-
 // trace finds the lookups that one depends on, and reads it as far as it is literal.
-func (p *pass) trace(l *lookup) {
-	p.asked = nil
-	p.references(l.body.Get("Properties"), l.loops, func(other *lookup, _ intrinsics.Reference, _ tree.Origin) { p.ask(other) })
-	l.after = append(l.after, p.asked...)
-
-	scope := p.literally(l.loops)
-	in := p.interpret(scope)
-	if condition := l.body.Get("Condition"); condition != nil {
-		in.Decide(condition, scope)
+func (c *collection) trace(l *lookup, in, literally *intrinsics.Interpreter) {
+	l.after = append(l.after, c.lookupsAmong(outline.Consulted(in, in.Scope, func(scope intrinsics.Scope) {
+		c.references(in, l.body.Get("Properties"), l.loops, func(_ *lookup, ref intrinsics.Reference, _ tree.Origin) { scope.Resolve(ref) })
+	}))...)
+	if len(l.loops) > 0 {
+		literally = c.interpret(c.literal(l.loops))
 	}
-	l.literal = p.evaluate(l, in, scope)
-	l.inputs = slices.Concat(l.inputs, l.after, p.asked)
+	consulted := outline.Consulted(literally, literally.Scope, func(scope intrinsics.Scope) {
+		if condition := l.body.Get("Condition"); condition != nil {
+			literally.Decide(condition, scope)
+		}
+		l.literal = evaluate(l, literally, scope)
+	})
+	consulted = slices.DeleteFunc(consulted, func(name string) bool { return slices.Contains(l.loops, name) })
+	l.inputs = slices.Concat(l.inputs, l.after, c.lookupsAmong(consulted))
 }

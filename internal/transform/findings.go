@@ -5,97 +5,82 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/impact"
+	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
 
-// finding is a diagnostic and the entry that it is about. Lines cannot order
-// findings, since CloudFormation sends a macro the whole template on one.
-type finding struct {
-	diag.Diagnostic
-	path []string
+// findings is what a phase found wrong.
+type findings []impact.Finding
+
+func (f *findings) fail(code diag.Code, path []string, subject string, line int, fix, format string, args ...any) {
+	*f = append(*f, impact.Finding{Path: path, Diagnostic: diag.Diagnostic{Code: code, Subject: subject, Cause: fmt.Sprintf(format, args...), Fix: fix, Line: line}})
 }
 
-func (p *pass) fail(path []string, subject string, line int, fix, format string, args ...any) {
-	p.findings = append(p.findings, finding{diag.Diagnostic{Subject: subject, Cause: fmt.Sprintf(format, args...), Fix: fix, Line: line}, path})
+func (f *findings) warn(code diag.Code, path []string, subject string, line int, fix, format string, args ...any) {
+	f.fail(code, path, subject, line, fix, format, args...)
+	(*f)[len(*f)-1].Warning = true
 }
 
-func (p *pass) warn(path []string, subject string, line int, fix, format string, args ...any) {
-	p.fail(path, subject, line, fix, format, args...)
-	p.findings[len(p.findings)-1].Warning = true
+func (f *findings) failLookup(code diag.Code, l *lookup, line int, fix, format string, args ...any) {
+	f.fail(code, l.path(), l.Name, line, fix, format, args...)
 }
 
-func (p *pass) failLookup(l *lookup, line int, fix, format string, args ...any) {
-	p.fail(l.path(), l.Name, line, fix, format, args...)
-}
-
-func (p *pass) reportLookup(l *lookup, list diag.List) {
+func (f *findings) reportLookup(l *lookup, list diag.List) {
 	for _, d := range list {
 		d.Subject, d.Line = l.Name, cmp.Or(d.Line, l.Line)
-		p.findings = append(p.findings, finding{d, l.path()})
-	}
-}
-
-// report takes the problems of the entry at a path.
-func (p *pass) report(path []string, problems []intrinsics.Problem) {
-	for _, problem := range problems {
-		path := path
-		if problem.Path != nil {
-			path = problem.Path[:2]
-		}
-		subject, cause := placeName(path), problem.Cause
-		if p.find(problem.Name) != nil {
-			subject, cause = problem.Name, cause+" (used in "+subject+")"
-		}
-		if p.skippedByDefault(p.find(problem.Name)) {
-			p.warn(path, subject, int(problem.Origin.Line), problem.Fix, "%s", withDefaults+cause)
-		} else {
-			p.fail(path, subject, int(problem.Origin.Line), problem.Fix, "%s", cause)
-		}
+		*f = append(*f, impact.Finding{Diagnostic: d, Path: l.path()})
 	}
 }
 
 // withDefaults opens what a check only warns of, since a deployment may pass other values.
 const withDefaults = "with the parameters' defaults, "
 
-func (p *pass) skippedByDefault(l *lookup) bool {
-	return p.offline() && l != nil && l.Skipped && p.given.defaults > 0
-}
-
-func placeName(path []string) string {
-	if len(path) > 1 && path[0] == "Resources" {
-		path = path[1:]
+// report takes the problems of the entry at a path.
+func (f *findings) report(s *scope, path []string, problems []intrinsics.Problem) {
+	for _, problem := range problems {
+		path := path
+		if problem.Path != nil {
+			path = problem.Path[:2]
+		}
+		subject, cause := impact.PlaceName(path), problem.Cause
+		if s.find(problem.Name) != nil {
+			subject, cause = problem.Name, cause+" (used in "+subject+")"
+		}
+		if s.skippedByDefault(s.find(problem.Name)) {
+			f.warn(problem.Code, path, subject, int(problem.Origin.Line), problem.Fix, "%s", withDefaults+cause)
+		} else {
+			f.fail(problem.Code, path, subject, int(problem.Origin.Line), problem.Fix, "%s", cause)
+		}
 	}
-	return diag.Clip(strings.Join(path, "."), 200)
 }
 
-func (p *pass) failed() bool {
-	return slices.ContainsFunc(p.findings, func(f finding) bool { return !f.Warning })
+func (f findings) failed() bool {
+	return slices.ContainsFunc(f, func(finding impact.Finding) bool { return !finding.Warning })
 }
 
-// diagnostics returns the findings in template order, each once.
-func (p *pass) diagnostics() (list diag.List) {
-	if len(p.findings) == 0 {
+// inOrder returns the findings in template order, each once.
+func (f findings) inOrder(template *tree.Node) (list diag.List) {
+	if len(f) == 0 {
 		return nil
 	}
-	order := p.order()
-	slices.SortStableFunc(p.findings, func(a, b finding) int { return order(a.path, b.path) })
-	for _, f := range p.findings {
-		list = append(list, f.Diagnostic)
+	order := templateOrder(template)
+	for _, finding := range slices.SortedStableFunc(slices.Values(f), func(a, b impact.Finding) int { return order(a.Path, b.Path) }) {
+		list = append(list, finding.Diagnostic)
 	}
 	return list.Distinct()
 }
 
-// order compares paths by where their section and entry stand. What concerns a whole section or the template comes first.
-func (p *pass) order() func(a, b []string) int {
+// templateOrder compares paths by where their section and entry stand. What concerns a whole section or the template comes first.
+func templateOrder(template *tree.Node) func(a, b []string) int {
 	ranks := map[[2]string]int{}
-	for _, section := range p.expanded.Entries() {
+	for _, section := range template.Entries() {
 		ranks[[2]string{section.Key}] = len(ranks) + 1
-		eachEntry(section.Value, nil, func(f tree.Field, _ []string) { ranks[[2]string{section.Key, f.Key}] = len(ranks) + 1 })
+		outline.EachEntry(section.Value, nil, func(f tree.Field, _ []string) { ranks[[2]string{section.Key, f.Key}] = len(ranks) + 1 })
 	}
 	rank := func(path []string) int {
 		var key [2]string
@@ -107,7 +92,7 @@ func (p *pass) order() func(a, b []string) int {
 
 func diagnosticsOf(problems []intrinsics.Problem) (list diag.List) {
 	for _, problem := range problems {
-		list = append(list, diag.Diagnostic{Cause: problem.Cause, Fix: problem.Fix, Line: int(problem.Origin.Line)})
+		list = append(list, diag.Diagnostic{Code: problem.Code, Cause: problem.Cause, Fix: problem.Fix, Line: int(problem.Origin.Line)})
 	}
 	return list
 }
@@ -123,11 +108,11 @@ func diagnosticOf(err error) (d diag.Diagnostic) {
 	var failure *resolver.Error
 	switch {
 	case errors.As(err, &failure):
-		return diag.Diagnostic{Cause: failure.Cause, Fix: failure.Fix, Line: failure.Line}
+		return diag.Diagnostic{Code: failure.Code, Cause: failure.Cause, Fix: failure.Fix, Line: failure.Line}
 	case errors.As(err, &d):
 		return d
 	}
-	return diag.Diagnostic{Cause: err.Error()}
+	return diag.Diagnostic{Code: diag.Internal, Cause: err.Error()}
 }
 
 // diagnosticsOfError takes apart what errors.Join put together.

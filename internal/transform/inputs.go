@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
 
-const anyType = typePrefix + "Resource"
+const anyType = outline.LookupPrefix + "Resource"
 
 // reading is a lookup with its functions evaluated, as far as they can be.
 type reading struct {
@@ -24,10 +25,10 @@ type reading struct {
 func (r *reading) complete() bool { return r.typeName != "" && r.properties.Known() }
 
 func (r *reading) fail(at *tree.Node, fix, format string, args ...any) {
-	r.problems = append(r.problems, diag.Diagnostic{Cause: fmt.Sprintf(format, args...), Fix: fix, Line: int(at.Origin.Line)})
+	r.problems = append(r.problems, diag.Diagnostic{Code: diag.InvalidLookup, Cause: fmt.Sprintf(format, args...), Fix: fix, Line: int(at.Origin.Line)})
 }
 
-func (p *pass) evaluate(l *lookup, in *intrinsics.Interpreter, scope intrinsics.ScopeFunc) (r reading) {
+func evaluate(l *lookup, in *intrinsics.Interpreter, scope intrinsics.Scope) (r reading) {
 	written := l.body.Get("Properties")
 	if !written.Is(tree.Null) {
 		var problems []intrinsics.Problem
@@ -70,7 +71,7 @@ func (r *reading) takeType(written *tree.Node) {
 	if given != nil {
 		r.properties = r.properties.With("TypeName", nil)
 	}
-	name, at := "AWS::"+strings.TrimPrefix(written.Text, typePrefix), written
+	name, at := "AWS::"+strings.TrimPrefix(written.Text, outline.LookupPrefix), written
 	switch {
 	case written.Text != anyType && given != nil:
 		r.fail(given, "Remove it, or write Type: "+anyType+".", "TypeName goes only with %s", anyType)
@@ -95,14 +96,14 @@ func (r *reading) takeType(written *tree.Node) {
 }
 
 // parse gives a lookup its Query, and returns what the catalog alone shows to be wrong with a reading.
-func (p *pass) parse(l *lookup, r reading) diag.List {
+func (s *scheduler) parse(l *lookup, r reading) diag.List {
 	if l.Type = r.typeName; l.Type == "" {
 		return r.problems
 	}
-	t := p.catalogType(l.Type)
+	t := s.types.Find(l.Type)
 	var doubts diag.List
 	if t == nil {
-		doubts = append(doubts, p.unknownType(l))
+		doubts = append(doubts, unknownType(l))
 	}
 	if t == nil || t.SpecOnly {
 		t = query.OpenType(l.Type)
@@ -115,17 +116,18 @@ func (p *pass) parse(l *lookup, r reading) diag.List {
 		doubt.Warning = true
 		doubts = append(doubts, doubt.Diagnostic)
 	}
-	if !p.offline() {
+	if !s.offline() {
 		doubts = nil
 	}
 	return append(append(append(diag.List{}, r.problems...), findings...), doubts...)
 }
 
-func (p *pass) unknownType(l *lookup) diag.Diagnostic {
+func unknownType(l *lookup) diag.Diagnostic {
 	if near := query.NearestType(l.Type); near != "" {
-		return diag.Diagnostic{Cause: "there is no type " + l.Type, Fix: "Did you mean " + near + "?"}
+		return diag.Diagnostic{Code: diag.UnknownType, Cause: "there is no type " + l.Type, Fix: "Did you mean " + near + "?"}
 	}
 	return diag.Diagnostic{
+		Code:    diag.UnknownType,
 		Warning: true,
 		Cause:   "type " + l.Type + " is not in the catalog, so its paths are not checked",
 		Fix:     "It must be in the registry when the template is deployed.",

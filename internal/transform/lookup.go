@@ -1,21 +1,19 @@
 package transform
 
 import (
-	"cmp"
 	"errors"
 	"maps"
 	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/datalookup/datalookup/internal/props"
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
 
-// lookup is a Lookup on its way through one pass.
+// lookup is a Lookup on its way through one round.
 type lookup struct {
 	Lookup
 	body *tree.Node
@@ -50,25 +48,30 @@ type outcome struct {
 	answers  map[string]intrinsics.Answer
 }
 
-// want has the lookup read what a reference needs.
-func (p *pass) want(l *lookup, ref intrinsics.Reference) {
-	if p.wanted[l.Name] == nil {
-		p.wanted[l.Name] = map[string]bool{}
+// wanted has the attributes that were asked of each lookup, by its name.
+type wanted map[string]map[string]bool
+
+// add has a lookup read what a reference needs.
+func (w wanted) add(lookup string, ref intrinsics.Reference) {
+	if w[lookup] == nil {
+		w[lookup] = map[string]bool{}
 	}
 	if !ref.Vague {
-		p.wanted[l.Name][ref.Attribute] = true
+		w[lookup][ref.Attribute] = true
 	}
 }
 
+func (w wanted) of(lookup string) []string { return slices.Sorted(maps.Keys(w[lookup])) }
+
 // answer says what a reference to the lookup stands for, given how it ended, if it has.
-func (p *pass) answer(l *lookup, ended *outcome, ref intrinsics.Reference) intrinsics.Answer {
-	p.want(l, ref)
+func (l *lookup) answer(ended *outcome, ref intrinsics.Reference) intrinsics.Answer {
 	switch {
 	case ended == nil, ref.Vague, ended.err != nil:
 		return unknown()
 	case ended.skippedBy != "":
 		return intrinsics.Answer{
 			State: intrinsics.NoValue,
+			Code:  diag.NoValue,
 			Cause: "it is skipped, because its condition " + ended.skippedBy + " is false",
 			Fix:   "Use it only under that condition.",
 		}
@@ -80,7 +83,6 @@ func (p *pass) answer(l *lookup, ended *outcome, ref intrinsics.Reference) intri
 		answer = read(ended.result, ref.Attribute)
 		ended.answers[ref.Attribute] = answer
 	}
-	p.unread = p.unread || answer.State == intrinsics.Unknown
 	return answer
 }
 
@@ -92,7 +94,7 @@ func expected(q *query.Query, attribute string) intrinsics.Answer {
 	shape, err := q.Shape(attribute)
 	if err != nil {
 		d := diagnosticOf(err)
-		return failed(d.Cause, d.Fix)
+		return failed(d.Code, d.Cause, d.Fix)
 	}
 	return intrinsics.Answer{State: intrinsics.Unknown, Value: &tree.Node{Kind: shape.Kind, Data: true}}
 }
@@ -103,7 +105,7 @@ func read(result *resolver.Result, attribute string) intrinsics.Answer {
 		return known(value)
 	}
 	d := diagnosticOf(err)
-	answer := failed(d.Cause, d.Fix)
+	answer := failed(d.Code, d.Cause, d.Fix)
 	switch {
 	case errors.Is(err, resolver.ErrUnread):
 		answer.State = intrinsics.Unknown
@@ -115,45 +117,12 @@ func read(result *resolver.Result, attribute string) intrinsics.Answer {
 	return answer
 }
 
-// attributesOf returns what is asked of a lookup, sorted.
-func (p *pass) attributesOf(l *lookup) []string {
-	attributes := slices.Collect(maps.Keys(p.wanted[l.Name]))
-	if p.offline() && l.Query != nil {
-		// A policy must also allow what is asked once the loops are unrolled.
-		for _, ref := range p.computedReferences() {
-			if (ref.Name == l.Name || ref.Name == "" && l.pattern != nil) && (ref.Attribute == props.Everything || l.Query.Unheard(ref.Attribute) == nil) {
-				attributes = append(attributes, ref.Attribute)
-			}
+// lacksRead reports whether an attribute came up too late to be read.
+func (l *lookup) lacksRead() bool {
+	for _, answer := range l.outcome.answers {
+		if answer.State == intrinsics.Unknown {
+			return true
 		}
 	}
-	slices.Sort(attributes)
-	return slices.Compact(attributes)
-}
-
-// computedReferences returns the references that are left with a function in them.
-// A name that is not known is "", and an attribute that is not known is "*".
-func (p *pass) computedReferences() []intrinsics.Reference {
-	if p.computed != nil {
-		return p.computed
-	}
-	p.computed = []intrinsics.Reference{}
-	p.expanded.Any(func(n *tree.Node) bool {
-		switch name, argument := intrinsics.Call(n); {
-		case name == "Ref" && argument.Is(tree.Map):
-			p.computed = append(p.computed, intrinsics.Reference{})
-		case name == "Fn::GetAtt" && len(argument.Elements()) == 2 && (argument.Items[0].Is(tree.Map) || argument.Items[1].Is(tree.Map)):
-			p.computed = append(p.computed, intrinsics.Reference{Name: argument.Items[0].Scalar(), Attribute: attributeIn(argument.Items[1])})
-		}
-		return false
-	})
-	return p.computed
-}
-
-// attributeIn returns a written attribute, or what follows the member in !Sub ${Id}.Attribute.
-func attributeIn(n *tree.Node) string {
-	_, rest, ok := strings.Cut(n.Get("Fn::Sub").Scalar(), "}.")
-	if ok && !strings.Contains(rest, "{") {
-		return rest
-	}
-	return cmp.Or(n.Scalar(), props.Everything)
+	return false
 }

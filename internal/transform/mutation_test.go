@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/intrinsics"
@@ -42,18 +43,18 @@ func twoQueues(t testing.TB) queues {
 func checkAnyTemplate(t *testing.T, root *tree.Node, account queues) (succeeded bool) {
 	var out *transform.Output
 	for _, source := range []resolver.Source{nil, account} {
-		out = transform.Run(t.Context(), transform.Input{Template: root, Region: "eu-west-1", Source: source})
-		for _, child := range out.Children() {
-			child.Parameters.Resolve(intrinsics.Reference{Name: "Subnets"})
+		in := transform.Input{Template: root, Region: "eu-west-1", Source: source}
+		out = transform.Run(t.Context(), in)
+		analysis := transform.Analyse(t.Context(), in, out)
+		for _, use := range analysis.Uses() {
+			analysis.Dependents(use)
 		}
-		if strings.Contains(out.Diagnostics.Error(), "internal error") {
-			t.Fatalf("%s: %v", root.JSON(), out.Diagnostics)
-		}
+		analysis.EachChild(func(child tree.Field, loops []string) { analysis.Evaluate(child.Value, loops) })
 	}
 	if out.Diagnostics.Failed() {
 		return false
 	}
-	if transform.HasLookups(out.Template) || !out.Template.Known() {
+	if outline.HasLookups(out.Template) || !out.Template.Known() {
 		t.Fatalf("%s is left unfinished: %s", root.JSON(), out.Template.JSON())
 	}
 	for _, section := range []string{"Resources", "Outputs", "Conditions"} {

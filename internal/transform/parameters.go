@@ -2,11 +2,15 @@ package transform
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/resolver"
@@ -22,27 +26,29 @@ const (
 
 // parameters gives the values of parameters and pseudo parameters. The few that take a call are fetched on first use.
 type parameters struct {
-	run     *run
-	answers map[string]intrinsics.Answer
-	// defaults counts the times that a value came from a Default.
-	defaults int
+	Input
+	ctx      context.Context
+	resolver *resolver.Resolver
+	answers  map[string]intrinsics.Answer
+	// defaulted has the parameters that were needed and took their Default.
+	defaulted map[string]bool
 	// stored has the parameters that were needed and whose value is in the parameter store.
 	stored map[string]bool
 }
 
-func newParameters(r *run) *parameters {
-	return &parameters{run: r, answers: map[string]intrinsics.Answer{}, stored: map[string]bool{}}
+func newParameters(ctx context.Context, in Input, r *resolver.Resolver) *parameters {
+	return &parameters{Input: in, ctx: ctx, resolver: r, answers: map[string]intrinsics.Answer{}, defaulted: map[string]bool{}, stored: map[string]bool{}}
 }
 
 func (g *parameters) declaration(name string) *tree.Node {
-	return g.run.Template.Get("Parameters").Get(name)
+	return g.Template.Get("Parameters").Get(name)
 }
 
 func (g *parameters) passed(name string) intrinsics.Answer {
-	if g.run.Parameters == nil {
+	if g.Parameters == nil {
 		return intrinsics.Answer{}
 	}
-	return g.run.Parameters.Resolve(intrinsics.Reference{Name: name})
+	return g.Parameters.Resolve(intrinsics.Reference{Name: name})
 }
 
 // atHand answers for the parameters that take no call.
@@ -58,7 +64,7 @@ func concealed(name string, declaration *tree.Node) intrinsics.Answer {
 	if !strings.EqualFold(declaration.Get("NoEcho").Scalar(), "true") {
 		return intrinsics.Answer{}
 	}
-	return failed("parameter "+name+" is NoEcho, so a macro may be given a mask, and must not show the value",
+	return failed(diag.Secret, "parameter "+name+" is NoEcho, so a macro may be given a mask, and must not show the value",
 		"Use a parameter that is not NoEcho.")
 }
 
@@ -70,7 +76,7 @@ func (g *parameters) value(name string) intrinsics.Answer {
 	answer := g.passed(name)
 	if fallback := declaration.Get("Default"); answer.State == intrinsics.NotMine && fallback != nil && !fallback.Is(tree.Null) {
 		answer = known(fallback)
-		g.defaults++
+		g.defaulted[name] = true
 	}
 	if _, ok := g.answers[name]; !ok {
 		g.answers[name] = g.typed(name, declaration, answer)
@@ -85,18 +91,18 @@ func (g *parameters) typed(name string, declaration *tree.Node, answer intrinsic
 		g.stored[name] = true
 	}
 	switch {
-	case g.run.offline() && stored && !g.run.StoredNames && g.passed(name).State == intrinsics.Known:
+	case g.offline() && stored && !g.StoredNames && g.passed(name).State == intrinsics.Known:
 		// It is the stored value itself.
-	case g.run.offline() && (stored || answer.State == intrinsics.NotMine):
+	case g.offline() && (stored || answer.State == intrinsics.NotMine):
 		return unknown()
 	case answer.State == intrinsics.NotMine:
-		return failed("parameter "+name+" has no value", "Give it one, as in -p "+name+"=VALUE, or a Default.")
+		return failed(diag.InvalidParameter, "parameter "+name+" has no value", "Give it one, as in -p "+name+"=VALUE, or a Default.")
 	case answer.State != intrinsics.Known:
 		return answer
 	case mentions(answer.Value, "{{IntrinsicFunction:", "{{changeSet:"):
-		return failed("parameter "+name+" is not known yet in this nested change set", "Look up in the parent stack, and pass the value down.")
+		return failed(diag.NotKnownYet, "parameter "+name+" is not known yet in this nested change set", "Look up in the parent stack, and pass the value down.")
 	case mentions(answer.Value, dynamicReference):
-		return failed("parameter "+name+" holds a dynamic reference, which CloudFormation resolves after macros have run", dynamicFix)
+		return failed(diag.InvalidParameter, "parameter "+name+" holds a dynamic reference, which CloudFormation resolves after macros have run", dynamicFix)
 	case stored:
 		if answer = g.fromStore(name, declaration, answer.Value); answer.State != intrinsics.Known {
 			return answer
@@ -126,7 +132,7 @@ func asStrings(name string, value *tree.Node, list bool) intrinsics.Answer {
 		items = append(items, item.Text)
 	}
 	if !value.IsScalar() && (!value.Is(tree.List) || slices.ContainsFunc(value.Items, func(item *tree.Node) bool { return !item.IsScalar() })) {
-		return failed("parameter "+name+" is neither a single value nor a list of them", "")
+		return failed(diag.InvalidParameter, "parameter "+name+" is neither a single value nor a list of them", "")
 	}
 	for i, item := range items {
 		items[i] = strings.TrimSpace(item)
@@ -141,12 +147,12 @@ func (g *parameters) fromStore(name string, declaration, given *tree.Node) intri
 	if len(given.Elements()) == 1 {
 		text = given.Items[0].Scalar()
 	}
-	isName := g.run.StoredNames || text != "" && text == declaration.Get("Default").Scalar()
+	isName := g.StoredNames || text != "" && text == declaration.Get("Default").Scalar()
 	if !isName && !regexp.MustCompile(`^(arn:[^:]+:ssm:.+|/[\w./-]+|[\w.-]+)$`).MatchString(text) {
 		return known(given)
 	}
 	const fix = "Read it with Lookup::SSM::Parameter instead."
-	result, err := g.run.resolver.Resolve(g.run.ctx, resolver.Query{Type: storedType, Properties: storedQuery(tree.NewString(text)), Attributes: []string{"Value"}})
+	result, err := g.resolver.Resolve(g.ctx, resolver.Query{Type: storedType, Properties: storedQuery(tree.NewString(text)), Attributes: []string{"Value"}})
 	var value *tree.Node
 	if err == nil && len(result.Identifiers()) > 0 {
 		value, err = result.Attribute("Value")
@@ -154,13 +160,13 @@ func (g *parameters) fromStore(name string, declaration, given *tree.Node) intri
 	switch {
 	case err != nil:
 		d := diagnosticOf(err)
-		return failed("parameter "+name+" cannot be read from the parameter store: "+d.Cause, cmp.Or(d.Fix, fix))
+		return failed(d.Code, "parameter "+name+" cannot be read from the parameter store: "+d.Cause, cmp.Or(d.Fix, fix))
 	case value == nil && isName:
-		return failed("parameter "+name+" names the SSM parameter "+query.Show(given)+", which does not exist", "Give the name, not the value.")
+		return failed(diag.InvalidParameter, "parameter "+name+" names the SSM parameter "+query.Show(given)+", which does not exist", "Give the name, not the value.")
 	case value == nil:
 		return known(given)
 	case !isName:
-		return failed("parameter "+name+" is "+query.Show(given)+", which could be an SSM parameter's name or its value", fix)
+		return failed(diag.InvalidParameter, "parameter "+name+" is "+query.Show(given)+", which could be an SSM parameter's name or its value", fix)
 	}
 	return known(value)
 }
@@ -172,8 +178,9 @@ func storedQuery(name *tree.Node) *tree.Node {
 // storedLookups describes the reads that fromStore would make, so that a policy can allow them.
 func (g *parameters) storedLookups() (lookups []Lookup) {
 	for _, name := range slices.Sorted(maps.Keys(g.stored)) {
-		q, _ := query.Parse(g.run.catalogType(storedType), storedQuery(&tree.Node{Kind: tree.Unknown}))
-		lookups = append(lookups, Lookup{Name: name, Type: storedType, Query: q, Attributes: []string{"Value"}})
+		t, _ := catalog.Find(storedType)
+		q, _ := query.Parse(t, storedQuery(&tree.Node{Kind: tree.Unknown}))
+		lookups = append(lookups, Lookup{Lookup: impact.Lookup{Name: name, Type: storedType, Query: q}, Attributes: []string{"Value"}})
 	}
 	return lookups
 }

@@ -3,6 +3,7 @@ package transform
 import (
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -21,33 +22,33 @@ func (g *parameters) pseudo(name string) intrinsics.Answer {
 }
 
 func (g *parameters) fetchPseudo(name string) intrinsics.Answer {
-	partition, suffix := partitionOf(g.run.Region)
+	partition, suffix := partitionOf(g.Region)
 	switch {
 	case name == stackName:
 		if answer := g.passed(name); answer.State != intrinsics.NotMine {
 			return answer
 		}
-		return failed("AWS::StackName is not known: CloudFormation does not tell a macro",
+		return failed(diag.StackNotNamed, "AWS::StackName is not known: CloudFormation does not tell a macro",
 			"Write Transform: [{Name: DataLookup, Parameters: {StackName: !Ref AWS::StackName}}], and give the datalookup command --stack-name.")
-	case g.run.offline() && name == "AWS::AccountId" && g.passed(name).State == intrinsics.Known:
+	case g.offline() && name == "AWS::AccountId" && g.passed(name).State == intrinsics.Known:
 		return g.passed(name)
-	case g.run.offline() && (name == "AWS::AccountId" || g.run.Region == ""):
+	case g.offline() && (name == "AWS::AccountId" || g.Region == ""):
 		return unknown()
 	case name == "AWS::AccountId":
-		account, err := g.run.Source.Account(g.run.ctx)
+		account, err := g.Source.Account(g.ctx)
 		if err != nil {
 			d := diagnosticOf(err)
-			return failed("AWS::AccountId is not known: "+d.Cause, d.Fix)
+			return failed(d.Code, "AWS::AccountId is not known: "+d.Cause, d.Fix)
 		}
 		return known(tree.NewString(account))
-	case g.run.Region == "":
-		return failed(name+" is not known without a region", "Give --region.")
+	case g.Region == "":
+		return failed(diag.AWSSettings, name+" is not known without a region", "Give --region.")
 	case name == "AWS::Partition":
 		return known(tree.NewString(partition))
 	case name == "AWS::URLSuffix":
 		return known(tree.NewString(suffix))
 	}
-	return known(tree.NewString(g.run.Region))
+	return known(tree.NewString(g.Region))
 }
 
 func partitionOf(region string) (partition, urlSuffix string) {

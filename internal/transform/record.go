@@ -41,6 +41,7 @@ func ReadRecord(template *tree.Node) (answers []Answer, found bool, err error) {
 	// CloudFormation may hand a number back as a string.
 	if version := record.Get("Version").Scalar(); version != tree.NewInt(recordVersion).Text || !record.Get("Lookups").Is(tree.List) {
 		return nil, true, diag.Diagnostic{
+			Code:    diag.InvalidRecord,
 			Subject: "Metadata." + recordKey,
 			Cause:   "this is not a record of version 1",
 			Fix:     "If a newer DataLookup wrote it, upgrade this one.",
@@ -72,17 +73,17 @@ func (a Answer) node() *tree.Node {
 	)
 }
 
-// writeRecord adds the record to a rewritten template.
-func (p *pass) writeRecord(template *tree.Node) *tree.Node {
+// withRecord adds the record to a rewritten template.
+func (v *review) withRecord(template *tree.Node) *tree.Node {
 	used, seen := map[string][]Value{}, map[intrinsics.Reference]bool{}
-	for _, use := range p.uses {
+	for _, use := range v.uses {
 		if use.Value != nil && !seen[use.Reference] {
 			seen[use.Reference] = true
 			used[use.Name] = append(used[use.Name], Value{cmp.Or(use.Attribute, RefAttribute), use.Value})
 		}
 	}
 	var entries []*tree.Node
-	for _, l := range p.lookups {
+	for _, l := range v.lookups {
 		if l.Result == nil {
 			continue
 		}
@@ -90,7 +91,7 @@ func (p *pass) writeRecord(template *tree.Node) *tree.Node {
 		slices.SortFunc(values, func(a, b Value) int { return cmp.Compare(a.Attribute, b.Attribute) })
 		entry := Answer{l.Name, l.Type, l.Result.Identifiers(), values}.node()
 		if reason := intrinsics.Refusal(entry.Get("Identifiers")); reason != "" {
-			p.failLookup(l, l.Line, "Rename that resource, or keep it out with a filter.", "the identifier of a match %s", reason)
+			v.findings.failLookup(diag.UnsafeValue, l, l.Line, "Rename that resource, or keep it out with a filter.", "the identifier of a match %s", reason)
 		}
 		entries = append(entries, entry)
 	}
@@ -99,11 +100,11 @@ func (p *pass) writeRecord(template *tree.Node) *tree.Node {
 		metadata = nil
 	}
 	if metadata != nil && !metadata.Is(tree.Map) {
-		p.fail([]string{"Metadata"}, "Metadata", int(metadata.Origin.Line), "Make it a map.", "the record of the lookups cannot be written into it")
+		v.findings.fail(diag.InvalidTemplate, []string{"Metadata"}, "Metadata", int(metadata.Origin.Line), "Make it a map.", "the record of the lookups cannot be written into it")
 		return template
 	}
 	if own := metadata.Get(recordKey); own != nil {
-		p.fail([]string{"Metadata"}, "Metadata."+recordKey, int(own.Origin.Line), "Rename or remove yours.", "this key is kept for the record of the lookups")
+		v.findings.fail(diag.InvalidTemplate, []string{"Metadata"}, "Metadata."+recordKey, int(own.Origin.Line), "Rename or remove yours.", "this key is kept for the record of the lookups")
 	}
 	record := tree.NewMap(tree.Field{Key: "Version", Value: tree.NewInt(recordVersion)}, tree.Field{Key: "Lookups", Value: tree.NewList(entries...)})
 	return template.With("Metadata", metadata.With(recordKey, record))

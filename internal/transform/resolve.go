@@ -6,6 +6,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/memo"
+	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/resolver"
 )
@@ -13,11 +14,17 @@ import (
 // lookupsAtOnce bounds goroutines and memory. The Source keeps to each service's own limit.
 const lookupsAtOnce = 128
 
-// scheduler starts each lookup as soon as its inputs are known. Only its workers leave the pass's goroutine.
+// scheduler starts each lookup as soon as its inputs are known. Only its workers leave the goroutine that evaluates.
 type scheduler struct {
-	*pass
-	running int
-	done    chan answered
+	*run
+	*scope
+	interpreter *intrinsics.Interpreter
+	running     int
+	done        chan answered
+
+	findings findings
+	// learned is set if any lookup's outcome differs from the last round's.
+	learned bool
 }
 
 type answered struct {
@@ -25,8 +32,9 @@ type answered struct {
 	outcome *outcome
 }
 
-func (p *pass) resolve() {
-	s := scheduler{pass: p, done: make(chan answered, len(p.lookups))}
+// resolve gives every lookup an outcome, and reports whether any of them is new.
+func resolve(r *run, sc *scope, in *intrinsics.Interpreter) (_ findings, learned bool) {
+	s := scheduler{run: r, scope: sc, interpreter: in, done: make(chan answered, len(sc.lookups))}
 	for {
 		switch {
 		case s.startReady():
@@ -35,7 +43,7 @@ func (p *pass) resolve() {
 			s.running--
 			s.finish(a.lookup, a.outcome)
 		case !s.breakCycle():
-			return
+			return s.findings, s.learned
 		}
 	}
 }
@@ -57,9 +65,9 @@ func (s *scheduler) startReady() (tried bool) {
 	return tried
 }
 
-// awaits reports whether the evaluation just made met a lookup that is still to come.
-func (s *scheduler) awaits(l *lookup) bool {
-	l.awaited = slices.DeleteFunc(slices.Clone(s.asked), finished)
+// awaits reports whether an evaluation that depended on those names met a lookup that is still to come.
+func (s *scheduler) awaits(l *lookup, consulted []string) bool {
+	l.awaited = slices.DeleteFunc(s.lookupsAmong(consulted), finished)
 	return len(l.awaited) > 0
 }
 
@@ -68,32 +76,39 @@ func (s *scheduler) start(l *lookup) {
 		s.giveUp(l)
 		return
 	}
-	s.asked = nil
-	decided, defaults := true, s.given.defaults
+	decided := true
+	var forCondition []string
 	if condition := l.body.Get("Condition"); condition != nil {
-		holds, known, problems := s.interpreter.Decide(condition, intrinsics.ScopeFunc(s.valueOf))
-		switch decided = known; {
-		case !known && s.awaits(l):
+		var (
+			holds    bool
+			problems []intrinsics.Problem
+		)
+		forCondition = outline.Consulted(s.interpreter, intrinsics.ScopeFunc(s.valueOf), func(scope intrinsics.Scope) {
+			holds, decided, problems = s.interpreter.Decide(condition, scope)
+		})
+		switch {
+		case !decided && s.awaits(l, forCondition):
 			return
 		case len(problems) > 0:
-			s.reportLookup(l, prefixed("its condition cannot be decided: ", diagnosticsOf(problems)))
+			s.findings.reportLookup(l, prefixed("its condition cannot be decided: ", diagnosticsOf(problems)))
 			s.giveUp(l)
 			return
-		case known && !holds:
+		case decided && !holds:
 			s.skip(l)
 			return
 		}
 	}
-	s.asked = nil
-	r := s.evaluate(l, s.interpreter, s.input)
+	var r reading
+	forInputs := outline.Consulted(s.interpreter, intrinsics.ScopeFunc(s.input), func(scope intrinsics.Scope) { r = evaluate(l, s.interpreter, scope) })
 	switch {
-	case !r.complete() && s.awaits(l):
+	case !r.complete() && s.awaits(l, forInputs):
 	case s.offline():
-		s.check(l, r, s.given.defaults > defaults || slices.ContainsFunc(s.asked, s.skippedByDefault))
+		byDefault := slices.ContainsFunc(slices.Concat(forCondition, forInputs), func(name string) bool { return s.given.defaulted[name] })
+		s.check(l, r, byDefault || slices.ContainsFunc(s.lookupsAmong(forInputs), s.skippedByDefault))
 	case !decided:
 		s.giveUp(l)
 	case len(r.problems) > 0, !r.complete():
-		s.reportLookup(l, s.parse(l, r))
+		s.findings.reportLookup(l, s.parse(l, r))
 		s.finish(l, &outcome{})
 	default:
 		// The resolver reports what is wrong with the query, knowing types that the catalog lacks.
@@ -104,12 +119,12 @@ func (s *scheduler) start(l *lookup) {
 
 // giveUp ends a lookup that cannot be evaluated, reporting what would be wrong with it in any case.
 func (s *scheduler) giveUp(l *lookup) {
-	s.reportLookup(l, s.parse(l, l.literal))
+	s.findings.reportLookup(l, s.parse(l, l.literal))
 	s.finish(l, &outcome{})
 }
 
 func (s *scheduler) skip(l *lookup) {
-	s.reportLookup(l, s.parse(l, l.literal))
+	s.findings.reportLookup(l, s.parse(l, l.literal))
 	name, _ := s.interpreter.Evaluate(l.body.Get("Condition"), intrinsics.ScopeFunc(s.valueOf))
 	s.finish(l, &outcome{skippedBy: name.Scalar()})
 }
@@ -117,21 +132,21 @@ func (s *scheduler) skip(l *lookup) {
 // check stands in for the search when there is no Source.
 func (s *scheduler) check(l *lookup, r reading, byDefault bool) {
 	certain := s.parse(l, l.literal)
-	s.reportLookup(l, certain)
+	s.findings.reportLookup(l, certain)
 	for _, d := range s.parse(l, r) {
 		if certain.Failed() || slices.Contains(certain, d) {
 			continue
 		}
-		if byDefault && !d.Warning && !strings.HasPrefix(d.Cause, stackName) {
+		if byDefault && !d.Warning && d.Code != diag.StackNotNamed {
 			d.Warning, d.Cause = true, withDefaults+d.Cause
 		}
-		s.reportLookup(l, diag.List{d})
+		s.findings.reportLookup(l, diag.List{d})
 	}
 	s.finish(l, &outcome{})
 }
 
 func (s *scheduler) search(l *lookup, r reading) {
-	q := resolver.Query{Type: r.typeName, Properties: r.properties, Attributes: s.attributesOf(l)}
+	q := resolver.Query{Type: r.typeName, Properties: r.properties, Attributes: s.wanted.of(l.Name)}
 	question := q.Type + string(q.Properties.JSON())
 	if last := s.outcomes[l.Name]; last != nil && last.question == question && last.serves(q.Attributes) {
 		s.finish(l, last)
@@ -169,9 +184,9 @@ func (o *outcome) serves(attributes []string) bool {
 
 func (s *scheduler) finish(l *lookup, o *outcome) {
 	l.started, l.outcome = true, o
-	l.Result, l.Skipped = o.result, o.skippedBy != ""
+	l.Result, l.Answered, l.SkippedBy, l.Skipped = o.result, o.result != nil, o.skippedBy, o.skippedBy != ""
 	if o.err != nil {
-		s.reportLookup(l, diagnosticsOfError(o.err))
+		s.findings.reportLookup(l, diagnosticsOfError(o.err))
 	}
 	last := s.outcomes[l.Name]
 	if last == nil {
@@ -200,7 +215,7 @@ func (s *scheduler) breakCycle() bool {
 	for i, member := range trail {
 		names[i] = member.Name
 	}
-	s.failLookup(l, l.Line, "Give one of them a value that does not come from the others.",
+	s.findings.failLookup(diag.Cycle, l, l.Line, "Give one of them a value that does not come from the others.",
 		"lookups depend on each other in a cycle: %s", strings.Join(append(names, l.Name), " -> "))
 	for _, member := range trail {
 		s.giveUp(member)

@@ -4,124 +4,130 @@ import (
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
 
-// maxOutput is the size of the largest template that CloudFormation takes, in bytes of compact JSON.
-const maxOutput = 1 << 20
+// review makes the checks that need the whole result.
+type review struct {
+	*scope
+	rewriting
+}
 
-// review makes the checks that need the whole result, and adds the record.
-func (p *pass) review() {
-	for _, l := range p.lookups {
+// finish reviews the last round's result, and adds the record.
+func finish(c *collection, result rewriting, overrun *intrinsics.Problem) *Output {
+	v := review{c.scope, result}
+	v.linkInputs()
+	out := &Output{Template: v.template, Expanded: c.expanded, Conditions: c.conditions}
+	var computed []intrinsics.Reference
+	if v.given.offline() {
+		computed = computedReferences(c.expanded)
+	}
+	if overrun != nil {
+		v.findings = overrunFinding(overrun, largest(v.lookups, v.uses))
+	} else {
+		out.Uses = v.uses
+		v.checkRules(c.interpret(c.valueOf))
+		v.checkUses(impact.Of(v.subject(out)))
+		v.checkNotEmpty()
+		v.template = v.withRecord(v.template)
+		if v.given.offline() {
+			v.checkUnused(computed)
+		} else if !v.findings.failed() {
+			v.checkFinished()
+			v.checkSize()
+		}
+	}
+	out.Template, out.Diagnostics = v.template, v.findings.inOrder(c.expanded)
+	for _, l := range v.lookups {
+		l.Attributes = l.withComputed(v.wanted.of(l.Name), computed)
+		out.Lookups = append(out.Lookups, l.Lookup)
+	}
+	if v.given.offline() {
+		out.Lookups = append(out.Lookups, v.given.storedLookups()...)
+	}
+	return out
+}
+
+// linkInputs names, on each lookup, those that it takes as inputs and those that it is an input to.
+func (v *review) linkInputs() {
+	for _, l := range v.lookups {
 		for _, input := range l.inputs {
-			if !slices.Contains(input.Feeds, l.Name) {
-				input.Feeds = append(input.Feeds, l.Name)
+			if !slices.Contains(l.Inputs, input.Name) {
+				l.Inputs, input.Feeds = append(l.Inputs, input.Name), append(input.Feeds, l.Name)
 			}
 		}
 	}
-	if p.overran(p.interpreter) {
-		return
-	}
-	p.checkRules()
-	p.checkDestinations()
-	p.checkCreatedIfMissing()
-	if resources := p.Template.Get("Resources"); len(p.rewritten.Get("Resources").Fields) == 0 {
-		p.fail(nil, "Resources", int(resources.Origin.Line), "Add one; an AWS::CloudFormation::WaitConditionHandle creates nothing.",
-			"nothing is left once the lookups are taken out, and CloudFormation needs one resource")
-	}
-	p.rewritten = p.writeRecord(p.rewritten)
-	if p.offline() {
-		p.checkUnused()
-	} else if !p.failed() {
-		p.checkFinished()
-		p.checkSize()
-	}
 }
 
-// overran reports a limit on growth that was passed, in place of all that followed from it.
-func (p *pass) overran(in *intrinsics.Interpreter) bool {
-	overrun := in.Overrun()
-	if overrun != nil {
-		subject := "Resources"
-		if largest := p.largest(); largest != nil {
-			subject = largest.Name
-		}
-		p.findings, p.uses = nil, nil
-		p.fail(nil, subject, int(overrun.Origin.Line), overrun.Fix, "%s", overrun.Cause)
-	}
-	return overrun != nil
-}
-
-func (p *pass) checkRules() {
-	for _, rule := range p.Template.Get("Rules").Entries() {
+func (v *review) checkRules(in *intrinsics.Interpreter) {
+	for _, rule := range v.template.Get("Rules").Entries() {
 		path := []string{"Rules", rule.Key}
-		p.references(rule.Value, nil, func(l *lookup, _ intrinsics.Reference, at tree.Origin) {
-			p.fail(path, l.Name, int(at.Line), "Put the test in the lookup's Assert.",
-				"a lookup cannot be used in %s: CloudFormation checks rules against parameters only", placeName(path))
+		v.references(in, rule.Value, nil, func(l *lookup, _ intrinsics.Reference, at tree.Origin) {
+			v.findings.fail(diag.InvalidTemplate, path, l.Name, int(at.Line), "Put the test in the lookup's Assert.",
+				"a lookup cannot be used in %s: CloudFormation checks rules against parameters only", impact.PlaceName(path))
 		})
 	}
 }
 
-func (p *pass) checkUnused() {
-	if slices.ContainsFunc(p.computedReferences(), func(ref intrinsics.Reference) bool { return ref.Name == "" }) {
+func (v *review) checkUses(analysis *impact.Analysis) {
+	for _, use := range v.uses {
+		if v.given.offline() {
+			v.checkAttribute(use)
+		}
+		if finding, wrong := analysis.CheckDestination(use); wrong {
+			v.findings = append(v.findings, finding)
+		}
+	}
+	v.findings = append(v.findings, analysis.CheckCreatedIfMissing()...)
+}
+
+// checkAttribute warns of an attribute that the catalog lacks.
+func (v *review) checkAttribute(use intrinsics.Use) {
+	l := v.find(use.Name)
+	if l == nil || l.Query == nil || use.Vague {
+		return
+	}
+	if shape, err := l.Query.Shape(use.Attribute); err == nil && shape.Doubt != nil {
+		d := diagnosticOf(shape.Doubt)
+		v.findings.warn(d.Code, use.Path, l.Name, int(use.Origin.Line), d.Fix, "%s (used in %s)", d.Cause, impact.PlaceName(use.Path[:min(2, len(use.Path))]))
+	}
+}
+
+func (v *review) checkNotEmpty() {
+	if resources := v.template.Get("Resources"); len(resources.Fields) == 0 {
+		v.findings.fail(diag.InvalidTemplate, nil, "Resources", int(resources.Origin.Line), "Add one; an AWS::CloudFormation::WaitConditionHandle creates nothing.",
+			"nothing is left once the lookups are taken out, and CloudFormation needs one resource")
+	}
+}
+
+func (v *review) checkUnused(computed []intrinsics.Reference) {
+	if slices.ContainsFunc(computed, func(ref intrinsics.Reference) bool { return ref.Name == "" }) {
 		// That reference may come to mean any lookup.
 		return
 	}
-	for _, l := range p.lookups {
-		_, asked := p.wanted[l.Name]
+	for _, l := range v.lookups {
+		_, asked := v.wanted[l.Name]
 		properties := l.body.Get("Properties")
 		// A lookup may be there only to stop a deployment.
 		asserts := properties.Get("Assert") != nil || properties.Get("AssertUnique") != nil
 		if !asked && !asserts && !l.depended && l.pattern == nil && len(l.Feeds) == 0 {
-			p.warn(l.path(), l.Name, l.Line, "Use it or remove it: it still costs calls, and can still fail.", "nothing refers to this lookup")
+			v.findings.warn(diag.UnusedLookup, l.path(), l.Name, l.Line, "Use it or remove it: it still costs calls, and can still fail.", "nothing refers to this lookup")
 		}
 	}
 }
 
 // checkFinished makes sure that a template is never handed on with a lookup unanswered.
-func (p *pass) checkFinished() {
+func (v *review) checkFinished() {
 	const cause, fix = "it depends on a value that cannot be known at change-set time", "Use only parameters, mappings and other lookups to decide it."
-	for _, l := range p.lookups {
+	for _, l := range v.lookups {
 		if l.Result == nil && !l.Skipped {
-			p.failLookup(l, l.Line, fix, cause)
-			p.findings[len(p.findings)-1].Code = diag.NotKnownYet
+			v.findings.failLookup(diag.NotKnownYet, l, l.Line, fix, cause)
 			return
 		}
 	}
-	if p.pending != nil {
-		p.fail(p.pending, placeName(p.pending), 0, fix, cause)
-		p.findings[len(p.findings)-1].Code = diag.NotKnownYet
+	if v.pending != nil {
+		v.findings.fail(diag.NotKnownYet, v.pending, impact.PlaceName(v.pending), 0, fix, cause)
 	}
-}
-
-func (p *pass) checkSize() {
-	size := p.rewritten.Size()
-	if size <= maxOutput {
-		return
-	}
-	const fix = "Use fewer or smaller values, or split the template."
-	if largest := p.largest(); largest != nil {
-		p.failLookup(largest, largest.Line, fix, "the template grows to %d KB, past CloudFormation's 1 MB, and this lookup adds the most", size>>10)
-	} else {
-		p.fail(nil, "Resources", 0, fix, "the template grows to %d KB, past CloudFormation's 1 MB", size>>10)
-	}
-}
-
-// largest returns the lookup that adds the most to the template, or nil if none adds anything.
-func (p *pass) largest() (largest *lookup) {
-	sizes, most := map[string]int{}, 0
-	for _, use := range p.uses {
-		sizes[use.Name] += use.Value.Size()
-	}
-	for _, l := range p.lookups {
-		size := sizes[l.Name]
-		if l.Result != nil {
-			size += tree.NewStrings(l.Result.Identifiers()).Size()
-		}
-		if size > most {
-			largest, most = l, size
-		}
-	}
-	return largest
 }

@@ -3,40 +3,44 @@ package transform
 import (
 	"slices"
 
+	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
 
-// rewrite writes the answers into the template and takes the lookups out.
-func (p *pass) rewrite() {
-	w := rewriter{pass: p, interpreter: p.interpreter, scope: p.lookedUp}
-	p.rewritten = w.template(p.expanded)
-	fromLoops, count := len(p.uses) > 0, 0
+// rewriting is a template with the answers written into it and the lookups taken out.
+type rewriting struct {
+	template *tree.Node
+	uses     []intrinsics.Use
+	findings findings
+	// pending leads to the first entry that still waits for a value.
+	pending []string
+}
+
+func rewrite(c *collection, in *intrinsics.Interpreter) rewriting {
+	w := rewriter{names: c.names, interpreter: in, scope: c.lookedUp}
+	out := rewriting{template: w.template(c.expanded), pending: c.pending}
+	count := len(c.uses)
 	for _, e := range w.entries {
 		count += len(e.Uses)
 	}
-	p.uses = slices.Grow(p.uses, count)
+	out.uses = append(make([]intrinsics.Use, 0, count), c.uses...)
 	for _, e := range w.entries {
-		p.uses = append(p.uses, e.Uses...)
-		p.report(e.path, e.Problems)
-		if e.Pending && p.pending == nil {
-			p.pending = e.path
+		out.uses = append(out.uses, e.Uses...)
+		out.findings.report(c.scope, e.path, e.Problems)
+		if e.Pending && out.pending == nil {
+			out.pending = e.path
 		}
 	}
-	if fromLoops {
-		order := p.order()
-		slices.SortStableFunc(p.uses, func(a, b intrinsics.Use) int { return order(a.Path, b.Path) })
+	if len(c.uses) > 0 {
+		order := templateOrder(c.expanded)
+		slices.SortStableFunc(out.uses, func(a, b intrinsics.Use) int { return order(a.Path, b.Path) })
 	}
+	return out
 }
 
-// rewritable reports whether references in a section are replaced.
-func rewritable(section string) bool {
-	return !slices.Contains([]string{"AWSTemplateFormatVersion", "Description", "Transform", "Parameters", "Rules", "Mappings"}, section)
-}
-
-// rewriter substitutes what one scope knows throughout a template.
 type rewriter struct {
-	*pass
+	names
 	interpreter *intrinsics.Interpreter
 	scope       intrinsics.ScopeFunc
 	entries     []entry
@@ -55,7 +59,7 @@ func (w *rewriter) template(template *tree.Node) *tree.Node {
 		switch {
 		case f.Value.Is(tree.Map) && (f.Key == "Resources" || f.Key == "Outputs" || f.Key == "Conditions"):
 			out.Fields[i].Value = w.section(f.Key, f.Value, nil)
-		case rewritable(f.Key):
+		case outline.TakesReferences(f.Key):
 			out.Fields[i].Value = w.substitute(f.Value, intrinsics.Site{Path: []string{f.Key}})
 		}
 	}
@@ -67,7 +71,6 @@ func (w *rewriter) substitute(n *tree.Node, site intrinsics.Site) *tree.Node {
 }
 
 func (w *rewriter) keep(out intrinsics.Outcome, site intrinsics.Site) *tree.Node {
-	w.asked = w.asked[:0]
 	if len(out.Uses)+len(out.Problems) > 0 || out.Pending {
 		w.entries = append(w.entries, entry{out, site.Path})
 	}
@@ -88,7 +91,7 @@ func (w *rewriter) section(name string, entries *tree.Node, loops []string) *tre
 		case name == "Outputs":
 			site.Condition, site.Slot = f.Value.Get("Condition"), outputSlot
 			f.Value = w.substitute(f.Value, site)
-		case isLookup(f.Value):
+		case outline.IsLookup(f.Value):
 			f.Value = nil
 		default:
 			f.Value = w.resource(f.Value, site)
@@ -149,12 +152,8 @@ func outputSlot(path []string) intrinsics.Slot {
 	return intrinsics.Required
 }
 
-func isStackParameter(path []string) bool {
-	return len(path) == 5 && path[2] == "Properties" && path[3] == "Parameters"
-}
-
 func stackSlot(path []string) intrinsics.Slot {
-	if isStackParameter(path) {
+	if outline.IsChildParameter(path) {
 		return intrinsics.StackParameter
 	}
 	return intrinsics.Property
@@ -162,7 +161,7 @@ func stackSlot(path []string) intrinsics.Slot {
 
 func (w *rewriter) resource(resource *tree.Node, site intrinsics.Site) *tree.Node {
 	site.Condition = resource.Get("Condition")
-	if isChild(resource) {
+	if outline.IsChild(resource) {
 		site.Slot = stackSlot
 	}
 	return w.substitute(w.withoutDependencies(resource), site)

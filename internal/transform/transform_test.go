@@ -10,9 +10,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/internal/transform"
-	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -57,16 +57,16 @@ func wantLines(t *testing.T, got []string, want string) {
 	}
 }
 
-func describe(uses []transform.Use) (lines []string) {
+func describe(uses []impact.Use) (lines []string) {
 	for _, use := range uses {
-		effect := map[transform.Effect]string{transform.Updates: "updates", transform.MayReplace: "may replace", transform.Replaces: "replaces"}[use.Effect]
+		effect := map[impact.Effect]string{impact.Updates: "updates", impact.MayReplace: "may replace", impact.Replaces: "replaces"}[use.Effect]
 		lines = append(lines, fmt.Sprintf("%d %s.%s=%s %s %s stateful=%t", use.Line, use.Lookup, use.Attribute, use.Value.JSON(), strings.Join(use.Path, "/"), effect, use.Stateful))
 	}
 	return lines
 }
 
 func TestUsesSayWhatAChangeWouldDo(t *testing.T) {
-	out := transform.Run(t.Context(), transform.Input{Source: oneQueue(t), Template: read(t, `Parameters: {Name: {Type: String}}
+	in := transform.Input{Source: oneQueue(t), Template: read(t, `Parameters: {Name: {Type: String}}
 Outputs: {Url: {Value: !Ref Queue}}
 Resources:
   Queue: {Type: Lookup::SQS::Queue}
@@ -77,51 +77,15 @@ Resources:
       BackupRetentionPeriod: !GetAtt Queue.DelaySeconds
       Engine: !Ref Queue
   Other: {Type: Custom::Thing, Properties: {DBName: !Ref Queue}}
-`)})
-	wantLines(t, describe(append(out.Uses(), out.UsesOf("Name")...)), `
+`)}
+	analysis := transform.Analyse(t.Context(), in, transform.Run(t.Context(), in))
+	wantLines(t, describe(append(analysis.Uses(), analysis.UsesOf("Name")...)), `
 2 Queue.="url" Outputs/Url/Value updates stateful=false
 8 Queue.QueueName="jobs" Resources/Db/Properties/DBName replaces stateful=true
 9 Queue.DelaySeconds=5 Resources/Db/Properties/BackupRetentionPeriod may replace stateful=true
 10 Queue.="url" Resources/Db/Properties/Engine may replace stateful=true
 11 Queue.="url" Resources/Other/Properties/DBName updates stateful=false
 8 Name.=null Resources/Db/Properties/DBName replaces stateful=true`)
-}
-
-func TestChildrenGetWhatIsKnown(t *testing.T) {
-	out := transform.Run(t.Context(), transform.Input{Source: oneQueue(t), Template: read(t, `
-Parameters: {Missing: {Type: String}}
-Conditions: {Never: !Equals [a, b]}
-Resources:
-  Queues: {Type: Lookup::SQS::Queue, Properties: {Expect: OneOrMore}}
-  Real: {Type: AWS::SQS::Queue}
-  Fn::ForEach::Apps:
-    - Name
-    - [a, b]
-    - App${Name}: {Type: AWS::Serverless::Application, Condition: Never, Properties: {Location: app.yaml, Parameters: {P: !Ref Name}}}
-  Child:
-    Type: AWS::CloudFormation::Stack
-    Properties:
-      TemplateURL: child.yaml
-      Parameters: {List: !GetAtt Queues.DelaySeconds, Later: !Ref Real, Unset: !Ref Missing, Removed: !Ref AWS::NoValue}
-`)})
-	var got []string
-	for _, child := range out.Children() {
-		got = append(got, fmt.Sprintf("%s %s skipped=%t", child.Name, child.Location.Text, child.Skipped))
-		for _, f := range child.Passed {
-			answer := child.Parameters.Resolve(intrinsics.Reference{Name: f.Key})
-			got = append(got, strings.TrimRight(fmt.Sprintf("- %s %s %s %s", f.Key, answer.Value.JSON(), answer.Cause, answer.Fix), " "))
-		}
-	}
-	wantLines(t, got, `
-Appa app.yaml skipped=true
-- P "a"
-Appb app.yaml skipped=true
-- P "b"
-Child child.yaml skipped=false
-- List "5"
-- Later null parameter Later of Child is not known yet: in the parent, Real is a real resource, so its value cannot be known at change-set time Look up in the parent, or take the values from the resource there, and pass them down.
-- Unset null parameter Unset of Child is not known yet: in the parent, parameter Missing has no value Give it one, as in -p Missing=VALUE, or a Default.
-- Removed null`)
 }
 
 // The fixture is never regenerated: deployed stacks hold records like it.

@@ -1,31 +1,31 @@
-package transform
+package impact
 
 import (
 	"cmp"
 	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
 
 // Dependents returns what hangs on a use in a condition or in a loop's list: the resources that exist
 // because of it, and the properties that an Fn::If chooses by it. A resource in a loop is named as it is written.
-func (o *Output) Dependents(use Use) []Use {
-	d := dependents{pass: o.pass, of: use}
-	switch resources := o.pass.Template.Get("Resources"); {
+func (a *Analysis) Dependents(use Use) []Use {
+	d := dependents{Analysis: a, of: use}
+	switch resources := a.subject.Written.Get("Resources"); {
 	case len(use.Path) == 2 && use.Path[0] == "Resources":
 		d.addAll(loopBody(resources, use.Path[1]))
 	case len(use.Path) > 1 && use.Path[0] == "Conditions":
-		d.conditions = o.pass.builtOn(use.Path[1])
+		d.conditions = a.builtOn(use.Path[1])
 		d.addDecided(resources)
 	}
 	return d.found
 }
 
 type dependents struct {
-	*pass
+	*Analysis
 	of         Use
 	conditions []string
 	found      []Use
@@ -36,13 +36,13 @@ func (d *dependents) add(resource tree.Field, path []string, at tree.Origin) {
 	if use.Lookup, use.Attribute = d.of.Lookup, d.of.Attribute; len(path) == 0 {
 		use.Effect = Deletes
 	}
-	if !isLookup(resource.Value) {
+	if !outline.IsLookup(resource.Value) {
 		d.found = append(d.found, use)
 	}
 }
 
 func (d *dependents) addAll(body *tree.Node) {
-	eachEntry(body, nil, func(f tree.Field, _ []string) { d.add(f, nil, f.Origin) })
+	outline.EachEntry(body, nil, func(f tree.Field, _ []string) { d.add(f, nil, f.Origin) })
 }
 
 func (d *dependents) addDecided(resources *tree.Node) {
@@ -54,7 +54,7 @@ func (d *dependents) addDecided(resources *tree.Node) {
 			d.addDecided(body)
 			continue
 		}
-		if condition := f.Value.Get("Condition"); d.names(condition) {
+		if condition := f.Value.Get("Condition"); d.sought(condition) {
 			d.add(f, nil, condition.Origin)
 		}
 		d.addChosen(f, f.Value.Get("Properties"), []string{"Properties"})
@@ -78,20 +78,15 @@ func (d *dependents) addChosen(resource tree.Field, n *tree.Node, path []string)
 
 func (d *dependents) chooses(n *tree.Node) bool {
 	function, argument := intrinsics.Call(n)
-	return function == "Fn::If" && len(argument.Elements()) > 0 && d.names(argument.Items[0])
+	return function == "Fn::If" && len(argument.Elements()) > 0 && d.sought(argument.Items[0])
 }
 
-// names reports whether a condition's name is one of those sought or, if a loop computes it, could be.
-func (d *dependents) names(condition *tree.Node) bool {
+// sought reports whether a condition's name is one of those sought or, if a loop computes it, could be.
+func (d *dependents) sought(condition *tree.Node) bool {
 	if !condition.Is(tree.Map) {
 		return slices.Contains(d.conditions, condition.Scalar())
 	}
-	return slices.ContainsFunc(d.conditions, namePattern(cmp.Or(condition.Get("Fn::Sub").Scalar(), "${any}")).MatchString)
-}
-
-// Makes reports whether the use's resource has that logical ID, or could have once its loop is unrolled.
-func (u Use) Makes(logicalID string) bool {
-	return u.Resource == logicalID || strings.Contains(u.Resource, "{") && namePattern(u.Resource).MatchString(logicalID)
+	return slices.ContainsFunc(d.conditions, outline.NamePattern(cmp.Or(condition.Get("Fn::Sub").Scalar(), "${any}")).MatchString)
 }
 
 func loopBody(section *tree.Node, key string) *tree.Node {
@@ -108,9 +103,9 @@ func loopBody(section *tree.Node, key string) *tree.Node {
 }
 
 // builtOn returns the conditions that a name in the template stands for, and those that depend on them.
-func (p *pass) builtOn(name string) (found []string) {
-	users, pattern := map[string][]string{}, namePattern(name)
-	for _, f := range p.conditions.Entries() {
+func (a *Analysis) builtOn(name string) (found []string) {
+	users, pattern := map[string][]string{}, outline.NamePattern(name)
+	for _, f := range a.subject.Conditions.Entries() {
 		if pattern.MatchString(f.Key) {
 			found = append(found, f.Key)
 		}

@@ -1,0 +1,61 @@
+package impact
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/intrinsics"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// CheckDestination holds one use of a lookup to the property that it goes to: a list
+// to a list, a single value to a single value, and a subnet's ID to what takes a subnet.
+func (a *Analysis) CheckDestination(use intrinsics.Use) (_ Finding, wrong bool) {
+	l, resource := a.lookup(use.Name), a.resourceAt(use.Path)
+	if l == nil || l.Query == nil || use.Vague || !use.Whole || !inProperties(use.Path) || outline.IsChildParameter(use.Path) && outline.IsChild(resource) {
+		return Finding{}, false
+	}
+	at, inList, refersTo := a.types.property(resource.Get("Type").Scalar(), use.Path[3:])
+	if at == nil {
+		return Finding{}, false
+	}
+	place := func() string { return PlaceName(slices.Delete(slices.Clone(use.Path), 2, 3)) }
+	d := diag.Diagnostic{Code: diag.WrongDestination, Subject: l.Name, Line: int(use.Origin.Line)}
+	switch scalar := (&tree.Node{Kind: use.Kind}).IsScalar(); {
+	case at.Kind == catalog.Scalar && use.Kind == tree.List && !inList:
+		d.Cause = fmt.Sprintf("%s is a list, but %s takes a single value", l.valueName(use.Attribute), place())
+		d.Fix, wrong = "Pick one item, as in !Select [0, ...], or narrow the lookup to Expect: One.", true
+	case at.Kind == catalog.List && scalar:
+		d.Cause = fmt.Sprintf("%s is a single value, but %s takes a list", l.valueName(use.Attribute), place())
+		d.Fix, wrong = "Put it in brackets, or set Expect: OneOrMore.", true
+	default:
+		d, wrong = l.WrongKind(use.Attribute, Use{Line: d.Line, takes: refersTo}, place)
+	}
+	return Finding{d, use.Path}, wrong
+}
+
+func (l Lookup) valueName(attribute string) string {
+	if attribute == "" {
+		return "its value"
+	}
+	return l.Name + "." + attribute
+}
+
+// WrongKind returns a warning if an attribute names a resource of a type that a place does not take.
+func (l Lookup) WrongKind(attribute string, at Use, place func() string) (diag.Diagnostic, bool) {
+	if l.Query == nil || len(at.takes) == 0 {
+		return diag.Diagnostic{}, false
+	}
+	shape, err := l.Query.Shape(attribute)
+	if err != nil || len(shape.Names) == 0 || slices.ContainsFunc(shape.Names, func(name string) bool { return slices.Contains(at.takes, name) }) {
+		return diag.Diagnostic{}, false
+	}
+	return diag.Diagnostic{
+		Code: diag.WrongDestination, Warning: true, Subject: l.Name, Line: at.Line,
+		Cause: fmt.Sprintf("%s names an %s, but %s takes an %s", l.valueName(attribute), shape.Names[0], place(), diag.Some(at.takes, 3)),
+		Fix:   "Look up that type, or read the attribute that names it.",
+	}, true
+}

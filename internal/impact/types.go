@@ -1,0 +1,107 @@
+package impact
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/props"
+)
+
+// Effect is what a changed value does to its resource.
+type Effect uint8
+
+// The effects, from mildest to worst.
+const (
+	Updates Effect = iota
+	MayReplace
+	Replaces
+	// Deletes is for a resource that exists only with some values.
+	Deletes
+)
+
+// Types remembers what the catalog says of each type, which takes a while to unpack. It is for one goroutine.
+type Types map[string]*catalog.Type
+
+// Find returns what the catalog knows of a type, or nil.
+func (types Types) Find(name string) *catalog.Type {
+	t, ok := types[name]
+	if !ok {
+		t, _ = catalog.Find(name)
+		types[name] = t
+	}
+	return t
+}
+
+// EffectOf returns what a change at a path under Properties does to a resource of a type. An empty path is all of
+// Properties. Judged is false where the catalog cannot tell: for SAM's types, custom and third-party ones,
+// a property that is newer than the catalog, and a nested stack, whose template decides.
+func (types Types) EffectOf(typeName string, steps []string) (effect Effect, judged bool) {
+	t := types.Find(typeName)
+	if t == nil {
+		return Updates, false
+	}
+	path := props.Plain(strings.Join(steps, "."))
+	within := func(replacing string) bool { return props.Under(path, replacing) }
+	overlaps := func(replacing string) bool { return path == "" || within(replacing) || props.Under(replacing, path) }
+	switch {
+	case slices.ContainsFunc(t.Replacing, within):
+		return Replaces, true
+	case slices.ContainsFunc(t.Replacing, overlaps), slices.ContainsFunc(t.MayReplace, overlaps):
+		return MayReplace, true
+	}
+	runsOtherCode := slices.Contains([]string{"AWS::CloudFormation::Stack", "AWS::CloudFormation::StackSet", "AWS::CloudFormation::CustomResource",
+		"AWS::ServiceCatalog::CloudFormationProvisionedProduct"}, typeName) || strings.HasPrefix(typeName, "AWS::Serverless::")
+	return Updates, !runsOtherCode && (len(steps) == 0 || t.Root.Fields[steps[0]] != nil)
+}
+
+// HoldsData reports whether resources of a type hold data that is lost with them.
+func (types Types) HoldsData(typeName string) bool {
+	t := types.Find(CreatedType(typeName))
+	return t != nil && t.Stateful
+}
+
+// CreatedType returns the type of what a resource creates, which for SAM's is another.
+func CreatedType(typeName string) string {
+	switch typeName {
+	case "AWS::Serverless::Api":
+		return "AWS::ApiGateway::RestApi"
+	case "AWS::Serverless::Application":
+		return "AWS::CloudFormation::Stack"
+	case "AWS::Serverless::Function":
+		return "AWS::Lambda::Function"
+	case "AWS::Serverless::HttpApi":
+		return "AWS::ApiGatewayV2::Api"
+	case "AWS::Serverless::LayerVersion":
+		return "AWS::Lambda::LayerVersion"
+	case "AWS::Serverless::SimpleTable":
+		return "AWS::DynamoDB::Table"
+	case "AWS::Serverless::StateMachine":
+		return "AWS::StepFunctions::StateMachine"
+	}
+	return typeName
+}
+
+// property returns what the catalog says of a path under Properties, or nil, and the types that a value there names.
+func (types Types) property(typeName string, steps []string) (at *catalog.Property, inList bool, refersTo []string) {
+	t := types.Find(typeName)
+	if t == nil {
+		return nil, false, nil
+	}
+	at = t.Root
+	for _, step := range steps {
+		_, isIndex := props.Index(step)
+		switch inList = at.Kind == catalog.List; {
+		case inList && isIndex, at.Kind == catalog.FreeMap:
+			at = at.Item
+		case at.Fields[step] != nil:
+			at, refersTo = at.Fields[step], nil
+		default:
+			return nil, false, nil
+		}
+		if len(at.RefersTo) > 0 {
+			refersTo = at.RefersTo
+		}
+	}
+	return at, inList, refersTo
+}

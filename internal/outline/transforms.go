@@ -1,0 +1,47 @@
+package outline
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/datalookup/datalookup/tree"
+)
+
+// MacroName is what a template's Transform calls the macro.
+const MacroName = "DataLookup"
+
+// Transforms returns the entries of a template's Transform, which is one entry or a list of them.
+func Transforms(template *tree.Node) []*tree.Node {
+	switch section := template.Get("Transform"); {
+	case section == nil:
+		return nil
+	case section.Is(tree.List):
+		return section.Items
+	default:
+		return []*tree.Node{section}
+	}
+}
+
+// TransformName returns the name in an entry of Transform.
+func TransformName(entry *tree.Node) string {
+	if entry.Is(tree.Map) {
+		entry = entry.Get("Name")
+	}
+	return entry.Scalar()
+}
+
+// IsMacro accepts DataLookup and ACCOUNT::DataLookup.
+func IsMacro(entry *tree.Node) bool {
+	name := TransformName(entry)
+	account, qualified := strings.CutSuffix(name, "::"+MacroName)
+	return name == MacroName || qualified && account != "" && strings.Trim(account, "0123456789") == ""
+}
+
+// Settings returns the Parameters that a template's Transform gives the macro, or nil.
+func Settings(template *tree.Node) *tree.Node {
+	entries := Transforms(template)
+	if position := slices.IndexFunc(entries, IsMacro); position >= 0 {
+		return entries[position].Get("Parameters")
+	}
+	return nil
+}
