@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/props"
 	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/tree"
@@ -52,10 +53,10 @@ func (s *search) keys(matches []*candidate, property, path string) (map[*candida
 		}
 		switch keys[c] = c.Value(path); {
 		case keys[c] == nil:
-			return nil, failure("%s needs %s, which %s lacks", property, path, c.Identifier).
+			return nil, failure(diag.NoValue, "%s needs %s, which %s lacks", property, path, c.Identifier).
 				fix("Keep such resources out with Match: {%s: {Exists: true}}.", path).at(s.Line(property))
 		case !keys[c].IsScalar():
-			return nil, failure("%s needs a single value, but %s of %s is %s", property, path, c.Identifier, query.Show(keys[c])).
+			return nil, failure(diag.InvalidLookup, "%s needs a single value, but %s of %s is %s", property, path, c.Identifier, query.Show(keys[c])).
 				fix("Name a single value inside it.").at(s.Line(property))
 		}
 	}
@@ -73,7 +74,7 @@ func (s *search) assertUnique(matches []*candidate) error {
 	holders := map[string]*candidate{}
 	for _, c := range matches {
 		if other := holders[keys[c].Text]; other != nil {
-			return failure("AssertUnique fails: %s and %s share %s=%s", other.Identifier, c.Identifier, s.AssertUnique, query.Show(keys[c])).
+			return failure(diag.AssertionFailed, "AssertUnique fails: %s and %s share %s=%s", other.Identifier, c.Identifier, s.AssertUnique, query.Show(keys[c])).
 				fix("Add a filter that leaves one of them out.").at(s.Line("AssertUnique"))
 		}
 		holders[keys[c].Text] = c
@@ -81,15 +82,15 @@ func (s *search) assertUnique(matches []*candidate) error {
 	return nil
 }
 
-func (s *search) assert(selected []*candidate) error {
+func (s *search) assert(ctx context.Context, selected []*candidate) error {
 	for _, c := range selected {
 		for _, assertion := range s.Asserts {
-			holds, err := assertion.Holds(c.Record)
+			holds, err := assertion.Holds(ctx, c.Record)
 			if err != nil {
 				return asError(err).at(assertion.Line)
 			}
 			if !holds {
-				return failure("Assert fails on %s: wanted %s, found %s", c.Identifier, assertion.Term(), found(assertion, c.Record)).
+				return failure(diag.AssertionFailed, "Assert fails on %s: wanted %s, found %s", c.Identifier, assertion.Term(), found(assertion, c.Record)).
 					fix("If this change is intended, update Assert.").at(assertion.Line)
 			}
 		}
@@ -112,32 +113,4 @@ func found(clause *query.Clause, r *query.Record) string {
 		return "other values"
 	}
 	return strings.Join(values, ", ")
-}
-
-const systemTags = query.TagPrefix + "aws:"
-
-// hiddenTags refuses a filter on a tag that this type is known to hide, unless AWS showed such tags after all.
-func (s *search) hiddenTags() error {
-	if !s.Type.HidesSystemTags {
-		return nil
-	}
-	shown := slices.ContainsFunc(s.candidates, func(c *candidate) bool {
-		return slices.ContainsFunc(c.Tags.Fields, func(f tree.Field) bool { return strings.HasPrefix(query.TagPrefix+f.Key, systemTags) })
-	})
-	if path := s.filterUnder(systemTags); path != "" && !shown {
-		return failure("%s cannot be tested: Cloud Control hides the aws: tags of %s", path, s.Type.Name).fix("Filter on a tag of your own.")
-	}
-	return nil
-}
-
-// filterUnder returns the first path with that prefix that a filter reads, or "".
-func (s *search) filterUnder(prefix string) string {
-	for _, clause := range s.Filters {
-		for _, path := range clause.Reads {
-			if strings.HasPrefix(path, prefix) {
-				return path
-			}
-		}
-	}
-	return ""
 }

@@ -2,6 +2,7 @@ package resolver
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 	"strings"
@@ -18,8 +19,8 @@ func distinction(t *catalog.Type, candidates []*candidate) (best string) {
 	var tags, names, others []string
 	for _, c := range candidates {
 		for _, f := range c.Tags.Fields {
-			if path := query.TagPrefix + f.Key; !strings.HasPrefix(path, systemTags) {
-				tags = append(tags, path)
+			if !query.IsSystemTag(f.Key) {
+				tags = append(tags, query.TagPrefix+f.Key)
 			}
 		}
 		for _, f := range c.Properties.Fields {
@@ -51,7 +52,7 @@ func distinction(t *catalog.Type, candidates []*candidate) (best string) {
 }
 
 // nearest returns the resource that misses the fewest filters by the least, and one that it misses.
-func nearest(filters []*query.Clause, records []*query.Record) (near *query.Record, missed *query.Clause) {
+func nearest(ctx context.Context, filters []*query.Clause, records []*query.Record) (near *query.Record, missed *query.Clause) {
 	fewest, least := math.MaxInt, math.MaxInt
 	for _, r := range records {
 		var first *query.Clause
@@ -60,7 +61,7 @@ func nearest(filters []*query.Clause, records []*query.Record) (near *query.Reco
 			if len(r.Unread(clause.Reads)) > 0 {
 				continue
 			}
-			if holds, err := clause.Holds(r); err == nil && !holds {
+			if holds, err := clause.Holds(ctx, r); err == nil && !holds {
 				first, misses, distance = cmp.Or(first, clause), misses+1, distance+gap(clause, r)
 			}
 		}

@@ -1,11 +1,13 @@
 package resolver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/memo"
 	"github.com/datalookup/datalookup/internal/query"
 )
 
@@ -35,8 +37,8 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Err }
 
-func failure(format string, args ...any) *Error {
-	return &Error{Cause: fmt.Sprintf(format, args...)}
+func failure(code Code, format string, args ...any) *Error {
+	return &Error{Code: code, Cause: fmt.Sprintf(format, args...)}
 }
 
 func (e *Error) fix(format string, args ...any) *Error {
@@ -64,13 +66,18 @@ func asError(err error) *Error {
 	switch {
 	case errors.As(err, &own):
 		out := *own
+		out.Code = cmp.Or(out.Code, diag.AWSFailure)
 		return &out
 	case errors.As(err, &absence):
-		return &Error{Cause: absence.Cause, Fix: absence.Fix, Err: ErrNoValue}
+		return &Error{Code: absence.Code, Cause: absence.Cause, Fix: absence.Fix, Err: ErrNoValue}
 	case errors.As(err, &d):
-		return &Error{Cause: d.Cause, Fix: d.Fix, Line: d.Line}
+		return &Error{Code: d.Code, Cause: d.Cause, Fix: d.Fix, Line: d.Line}
 	case errors.Is(err, context.DeadlineExceeded):
-		return &Error{Cause: "time ran out", Err: err}
+		return &Error{Code: diag.Timeout, Cause: "time ran out", Err: err}
+	case errors.Is(err, memo.ErrPanic):
+		return &Error{Code: diag.Internal, Cause: err.Error(), Err: err}
+	case errors.Is(err, context.Canceled):
+		return &Error{Code: diag.Interrupted, Cause: err.Error(), Err: err}
 	}
-	return &Error{Cause: err.Error(), Err: err}
+	return &Error{Code: diag.AWSFailure, Cause: err.Error(), Err: err}
 }

@@ -61,11 +61,16 @@ func (s *search) match(ctx context.Context, count int) string {
 	return strings.TrimSpace(s.Type.Name+" "+verb+" "+criteria) + " in " + s.where(ctx)
 }
 
-func (s *search) where(ctx context.Context) string {
+// account returns the ID of the account that is searched.
+func (s *search) account(ctx context.Context) (string, error) {
 	if parts := strings.Split(s.place.RoleArn, ":"); len(parts) > 4 {
-		return parts[4] + "/" + s.place.Region
+		return parts[4], nil
 	}
-	if account, err := s.source.Account(ctx); err == nil {
+	return s.source.Account(ctx)
+}
+
+func (s *search) where(ctx context.Context) string {
+	if account, err := s.account(ctx); err == nil {
 		return account + "/" + s.place.Region
 	}
 	return s.place.Region
@@ -115,16 +120,16 @@ func (s *search) tooMany(ctx context.Context, matches []*candidate) error {
 	list := diag.Some(names, namedCandidates)
 	switch {
 	case s.Pick != "":
-		return failure("%d %s tie for %s by %s=%s in %s: %s", len(matches), s.Type.Name, s.Pick, s.SortBy, query.Show(matches[0].Value(s.SortBy)), s.where(ctx), list).
+		return failure(diag.Ambiguous, "%d %s tie for %s by %s=%s in %s: %s", len(matches), s.Type.Name, s.Pick, s.SortBy, query.Show(matches[0].Value(s.SortBy)), s.where(ctx), list).
 			fix("%s, or sort by a value that differs.", narrow)
 	case s.Expect.List:
-		return failure("%s: %s", s.matching(ctx, len(matches)), list).fix("%s, or raise Expect's Max.", narrow)
+		return failure(diag.WrongCount, "%s: %s", s.matching(ctx, len(matches)), list).fix("%s, or raise Expect's Max.", narrow)
 	}
-	return failure("%s: %s", s.matching(ctx, len(matches)), list).fix("%s, or set Expect: OneOrMore.", narrow)
+	return failure(diag.Ambiguous, "%s: %s", s.matching(ctx, len(matches)), list).fix("%s, or set Expect: OneOrMore.", narrow)
 }
 
 func (s *search) tooFew(ctx context.Context, matches []*candidate) error {
-	cause := "no " + s.match(ctx, 0)
+	code, cause := diag.NoMatch, "no "+s.match(ctx, 0)
 	looser := "set Expect: ZeroOrOne"
 	if s.Expect.List {
 		looser = "set Expect: ZeroOrMore"
@@ -134,10 +139,11 @@ func (s *search) tooFew(ctx context.Context, matches []*candidate) error {
 		for i, c := range matches {
 			names[i] = c.Identifier
 		}
+		code = diag.WrongCount
 		cause, looser = s.matching(ctx, len(matches))+" ("+diag.Some(names, namedCandidates)+")", "lower Expect's Min"
 	}
 	examined := s.examined(ctx)
-	switch near, clause := nearest(s.Filters, examined); {
+	switch near, clause := nearest(ctx, s.Filters, examined); {
 	case near != nil:
 		cause += fmt.Sprintf(": %d examined, and the nearest, %s, fails %s (found %s)", len(examined), near.Identifier, clause.Term(), found(clause, near))
 		if clause.Implied {
@@ -148,7 +154,7 @@ func (s *search) tooFew(ctx context.Context, matches []*candidate) error {
 	default:
 		cause += fmt.Sprintf(": %d examined", len(examined))
 	}
-	return failure("%s", cause).fix("%sCheck the filters, the account and the region, or %s.", s.caveats(), looser)
+	return failure(code, "%s", cause).fix("%sCheck the filters, the account and the region, or %s.", s.caveat(), looser)
 }
 
 // examined returns the resources to compare with the filters in a message.
@@ -176,23 +182,25 @@ func (s *search) examined(ctx context.Context) []*query.Record {
 	return all
 }
 
-// caveats says why a tag that the filters test may be set but not seen.
-func (s *search) caveats() (text string) {
-	if s.filterUnder(systemTags) != "" {
-		text = "AWS hides tags that start with aws: on some types. "
+// caveat says why a tag that the filters test may be set but not seen.
+func (s *search) caveat() string {
+	if s.Type.TagCaveat == "" || len(query.TagTests(s.Filters)) == 0 {
+		return ""
 	}
-	if s.Type.TagCaveat != "" && s.filterUnder(query.TagPrefix) != "" {
-		text += s.Type.TagCaveat + " "
-	}
-	return text
+	return s.Type.TagCaveat + " "
 }
 
-func (s *search) unreadable(identifier string, err error) error {
+// unreadable explains why a candidate could not be read.
+func (s *search) unreadable(c *candidate, err error) error {
 	e := asError(err)
 	if errors.Is(err, ErrNotFound) {
-		e = failure("AWS lists it but does not find it").fix("It may be in another region, or just deleted.")
+		e = failure(diag.IncompleteSearch, "AWS lists it but does not find it").fix("It may be in another region, or just deleted.")
 	}
-	e.Cause = fmt.Sprintf("cannot read %s, so the search is incomplete: %s", identifier, e.Cause)
+	if c.selected {
+		e.Cause = fmt.Sprintf("cannot read %s: %s", c.Identifier, e.Cause)
+		return e
+	}
+	e.Cause = fmt.Sprintf("cannot read %s, so the search is incomplete: %s", c.Identifier, e.Cause)
 	if e.Fix == "" || errors.Is(err, ErrNotFound) {
 		e.Fix = strings.TrimSpace(e.Fix + " " + s.narrower())
 	}
@@ -210,10 +218,10 @@ func (s *search) outOfTime(err error, progress string) error {
 	default:
 		fix = "Give an Identifier, or allow more time."
 	}
-	if strings.Contains(asError(err).Cause, "throttl") {
+	if asError(err).Code == diag.Throttled {
 		progress += ", as AWS throttled the calls"
 	}
-	return failure("time ran out %s", progress).fix("%s", fix).because(err)
+	return failure(diag.Timeout, "time ran out %s", progress).fix("%s", fix).because(err)
 }
 
 // narrower says how to search without reading other resources.

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/memo"
 	"github.com/datalookup/datalookup/internal/props"
 	"github.com/datalookup/datalookup/internal/query"
@@ -41,7 +42,7 @@ func (s *search) list(ctx context.Context, plan query.Plan) ([]*query.Record, er
 			return nil, err
 		}
 		if len(resources) > MaxCandidates {
-			return nil, failure("there are more than %d %s to search", MaxCandidates, s.Type.Name).fix("Give an Identifier.")
+			return nil, failure(diag.TooLarge, "there are more than %d %s to search", MaxCandidates, s.Type.Name).fix("Give an Identifier.")
 		}
 		records := make([]*query.Record, len(resources))
 		for i, resource := range resources {
@@ -71,7 +72,7 @@ func (s *search) get(ctx context.Context, identifier string, paths []string) (*q
 		return s.record(resource), nil
 	})
 	if err == nil && len(record.Unread(paths)) > 0 {
-		return nil, failure("the source did not return %s", strings.Join(record.Unread(paths), ", "))
+		return nil, failure(diag.IncompleteSearch, "the source did not return %s", strings.Join(record.Unread(paths), ", "))
 	}
 	return record, err
 }
@@ -127,5 +128,5 @@ func (s *search) readAll(ctx context.Context, readings []reading) error {
 	if errors.Is(errs[first], context.DeadlineExceeded) {
 		return s.outOfTime(errs[first], fmt.Sprintf("after reading %d of %d %s", done.Load(), len(readings), s.Type.Name))
 	}
-	return s.unreadable(readings[first].Identifier, errs[first])
+	return s.unreadable(readings[first].candidate, errs[first])
 }

@@ -62,7 +62,7 @@ func (r *Resolver) Resolve(ctx context.Context, q Query) (*Result, error) {
 
 func (r *Resolver) resolve(ctx context.Context, q Query) (*Result, error) {
 	if !q.Properties.Known() || q.Properties != nil && !q.Properties.Is(tree.Map) {
-		return nil, failure("the properties of a lookup must be a map of known values")
+		return nil, failure(diag.InvalidLookup, "the properties of a lookup must be a map of known values")
 	}
 	place, err := r.place(q.Properties)
 	if err != nil {
@@ -102,7 +102,7 @@ func (r *Resolver) describe(ctx context.Context, place Place, name string) (*cat
 		return t, nil
 	}
 	if !query.ValidTypeName(name) {
-		return nil, failure("%q is not the name of a type", diag.Clip(name, 100)).fix("Write it as Company::Service::Kind.")
+		return nil, failure(diag.UnknownType, "%q is not the name of a type", diag.Clip(name, 100)).fix("Write it as Company::Service::Kind.")
 	}
 	return r.types.Do(key(place, name), func() (*catalog.Type, error) {
 		schema, err := r.source.Schema(ctx, place, name)
@@ -112,11 +112,11 @@ func (r *Resolver) describe(ctx context.Context, place Place, name string) (*cat
 		near := query.NearestType(name)
 		switch {
 		case near != "" && near != name && errors.Is(err, ErrNotFound):
-			return nil, failure("there is no type %s", name).fix("Did you mean %s?", near)
+			return nil, failure(diag.UnknownType, "there is no type %s", name).fix("Did you mean %s?", near)
 		case near != "" && near != name:
-			return nil, failure("type %s is not in the catalog, and %s", name, asError(err).Cause).fix("Did you mean %s?", near)
+			return nil, failure(diag.UnknownType, "type %s is not in the catalog, and %s", name, asError(err).Cause).fix("Did you mean %s?", near)
 		case errors.Is(err, ErrNotFound):
-			return nil, failure("there is no type %s in the registry of %s", name, place.Region).
+			return nil, failure(diag.UnknownType, "there is no type %s in the registry of %s", name, place.Region).
 				fix("Check its spelling; a third-party type must first be activated there.")
 		}
 		return nil, err

@@ -1,6 +1,7 @@
 package resolver
 
 import (
+	"context"
 	"errors"
 	"strings"
 
@@ -24,6 +25,13 @@ var (
 type Result struct {
 	query   *query.Query
 	members []*query.Record
+	// computed has the attributes that were worked out while the query's deadline applied.
+	computed map[string]outcome
+}
+
+type outcome struct {
+	value *tree.Node
+	err   error
 }
 
 func newResult(q *query.Query, selected []*candidate) *Result {
@@ -55,14 +63,33 @@ func (r *Result) Properties() []*tree.Node {
 
 // Attribute returns what Fn::GetAtt gives, or for "" what Ref gives. Its error is an *Error.
 func (r *Result) Attribute(name string) (*tree.Node, error) {
-	value, err := r.attribute(name)
-	if err != nil {
-		return nil, asError(err)
+	answer, ok := r.computed[name]
+	if !ok {
+		answer.value, answer.err = r.attribute(context.Background(), name)
 	}
-	return value, nil
+	if answer.err != nil {
+		return nil, asError(answer.err)
+	}
+	return answer.value, nil
 }
 
-func (r *Result) attribute(name string) (*tree.Node, error) {
+// compute works out attributes ahead of their use, since JMESPath can be slow and Attribute has no deadline.
+func (r *Result) compute(ctx context.Context, attributes []string) error {
+	if len(r.query.Attributes) == 0 {
+		return nil
+	}
+	r.computed = make(map[string]outcome, len(attributes))
+	for _, name := range attributes {
+		value, err := r.attribute(ctx, name)
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		r.computed[name] = outcome{value, err}
+	}
+	return nil
+}
+
+func (r *Result) attribute(ctx context.Context, name string) (*tree.Node, error) {
 	switch name {
 	case query.Found:
 		return props.Normal(tree.NewBool(len(r.members) > 0), nil), nil
@@ -77,32 +104,32 @@ func (r *Result) attribute(name string) (*tree.Node, error) {
 	case err != nil:
 		return nil, err
 	case member != nil:
-		return r.read(member, name)
+		return r.read(ctx, member, name)
 	case len(r.members) == 0:
-		return r.standIn(name)
+		return r.standIn(ctx, name)
 	case !r.query.Expect.List:
-		return r.read(r.members[0], name)
+		return r.read(ctx, r.members[0], name)
 	}
 	values := make([]*tree.Node, len(r.members))
 	for i, member := range r.members {
-		if values[i], err = r.read(member, name); err != nil {
+		if values[i], err = r.read(ctx, member, name); err != nil {
 			return nil, err
 		}
 	}
 	return props.Flat(values), nil
 }
 
-func (r *Result) read(member *query.Record, name string) (*tree.Node, error) {
+func (r *Result) read(ctx context.Context, member *query.Record, name string) (*tree.Node, error) {
 	if len(member.Unread(r.query.Reads(name))) > 0 {
-		return nil, failure("attribute %q was not read", name).fix("Name it in the query's Attributes.").because(ErrUnread)
+		return nil, failure(diag.NoValue, "attribute %q was not read", name).fix("Name it in the query's Attributes.").because(ErrUnread)
 	}
-	return r.query.Read(member, name)
+	return r.query.Read(ctx, member, name)
 }
 
 // standIn gives an attribute when nothing matched.
-func (r *Result) standIn(name string) (*tree.Node, error) {
+func (r *Result) standIn(ctx context.Context, name string) (*tree.Node, error) {
 	if r.query.Default != nil {
-		return r.query.Read(r.query.Default, name)
+		return r.query.Read(ctx, r.query.Default, name)
 	}
 	if err := r.query.Unheard(name); err != nil {
 		return nil, err
@@ -110,7 +137,7 @@ func (r *Result) standIn(name string) (*tree.Node, error) {
 	if r.query.Expect.List {
 		return props.Flat(nil), nil
 	}
-	return nil, failure("nothing matched, so there is no value to use here").
+	return nil, failure(diag.NoValue, "nothing matched, so there is no value to use here").
 		fix("Give the lookup a Default, or guard this use with a condition on %s.", query.Found).because(ErrNothingFound)
 }
 
@@ -124,17 +151,17 @@ func (r *Result) member(attribute string) (*query.Record, string, error) {
 	named, name := r.named(attribute)
 	switch {
 	case isIndex && index < len(r.members) && named != nil && named != r.members[index]:
-		return nil, "", failure("%s is both an index and the identifier of another member", first).fix("Use Fn::Select on the whole list.")
+		return nil, "", failure(diag.Ambiguous, "%s is both an index and the identifier of another member", first).fix("Use Fn::Select on the whole list.")
 	case isIndex && index < len(r.members):
 		return r.members[index], rest, nil
 	case named != nil && (isIndex || r.query.Unheard(first) != nil):
 		// A property wins over a member of the same name, which anyone who can name a resource could plant.
 		return named, strings.TrimPrefix(attribute[len(name):], "."), nil
 	case isIndex:
-		return nil, "", failure("there is no member %d: %s found", index, diag.Count(len(r.members), "resource")).
+		return nil, "", failure(diag.NoValue, "there is no member %d: %s found", index, diag.Count(len(r.members), "resource")).
 			fix("Members count from 0. Set Expect: {Min: %d} to require enough.", index+1).because(ErrNoValue)
 	case strings.ContainsAny(first, "-:/|") && r.query.Unheard(first) != nil:
-		return nil, "", failure("%s names no member", diag.Clip(attribute, 100)).
+		return nil, "", failure(diag.NoValue, "%s names no member", diag.Clip(attribute, 100)).
 			fix("It found [%s].", diag.Some(r.Identifiers(), namedCandidates)).because(ErrNoValue)
 	}
 	return nil, attribute, nil

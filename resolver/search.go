@@ -27,6 +27,8 @@ type search struct {
 type candidate struct {
 	*query.Record
 	decided, matches bool
+	// selected is set once the search is complete, and has this resource in its result.
+	selected bool
 }
 
 // run reads only what the next decision needs. A read can change what a listing
@@ -37,8 +39,14 @@ func (s *search) run(ctx context.Context) (*Result, error) {
 	}
 	for {
 		result, readings, err := s.decide(ctx)
-		if len(readings) == 0 || err != nil {
-			return result, err
+		switch {
+		case errors.Is(err, context.DeadlineExceeded):
+			return nil, failure(diag.Timeout, "time ran out while testing %d %s", len(s.candidates), s.Type.Name).
+				fix("Narrow the search with Tags or Match, simplify any JMESPath, or allow more time.").because(err)
+		case err != nil:
+			return nil, err
+		case len(readings) == 0:
+			return result, nil
 		}
 		if err := s.readAll(ctx, readings); err != nil {
 			return nil, err
@@ -63,7 +71,7 @@ func (s *search) gather(ctx context.Context) error {
 		return s.outOfTime(err, stage+s.Type.Name)
 	}
 	if errors.Is(err, ErrNotFound) && s.plan.Model != nil {
-		return failure("cannot list %s: AWS does not find the parent %s in %s", s.Type.Name, query.Show(s.plan.Model), s.where(ctx)).
+		return failure(diag.IncompleteSearch, "cannot list %s: AWS does not find the parent %s in %s", s.Type.Name, query.Show(s.plan.Model), s.where(ctx)).
 			fix("Check the parent, the account and the region.")
 	}
 	for _, record := range records {
@@ -83,7 +91,7 @@ func (s *search) readDirectly(ctx context.Context) ([]*query.Record, error) {
 	switch {
 	case errors.Is(err, ErrNotFound):
 		if parts := strings.Split(s.plan.Identifier, ":"); len(parts) > 5 && parts[0] == "arn" && parts[3] != "" && parts[3] != s.place.Region {
-			return nil, failure("its ARN is in %s, but it was looked for in %s", diag.Clip(parts[3], 40), s.place.Region).
+			return nil, failure(diag.InvalidLookup, "its ARN is in %s, but it was looked for in %s", diag.Clip(parts[3], 40), s.place.Region).
 				fix("Add Region: %s.", diag.Clip(parts[3], 40))
 		}
 		return nil, nil
@@ -95,25 +103,44 @@ func (s *search) readDirectly(ctx context.Context) ([]*query.Record, error) {
 
 // decide returns the result, or what must be read first.
 func (s *search) decide(ctx context.Context) (*Result, []reading, error) {
-	matches, readings, err := s.filter()
+	matches, readings, err := s.filter(ctx)
 	if len(readings) > 0 || err != nil {
 		return nil, readings, err
 	}
 	if readings = unread(matches, func(*candidate) []string { return s.Ordering() }); len(readings) > 0 {
 		return nil, readings, nil
 	}
-	if err := s.hiddenTags(); err != nil {
+	if err := s.refuseHiddenTags(ctx, s.Filters, matches); err != nil {
 		return nil, nil, err
 	}
 	selected, err := s.choose(ctx, matches)
 	if err != nil {
 		return nil, nil, s.doubtOr(err)
 	}
+	for _, c := range selected {
+		c.selected = true
+	}
 	result := newResult(s.Query, selected)
 	if readings = unread(selected, s.wanted(result)); len(readings) > 0 {
 		return nil, readings, nil
 	}
-	return result, nil, s.doubtOr(s.assert(selected))
+	return result, nil, s.finish(ctx, result, selected)
+}
+
+// finish makes the checks that need everything about the selected resources.
+func (s *search) finish(ctx context.Context, result *Result, selected []*candidate) error {
+	if err := s.refuseHiddenTags(ctx, s.Asserts, selected); err != nil {
+		return err
+	}
+	if err := s.doubtOr(s.assert(ctx, selected)); err != nil {
+		return err
+	}
+	if len(selected) == 0 {
+		if err := s.refuseHiddenMatch(ctx); err != nil {
+			return err
+		}
+	}
+	return result.compute(ctx, s.attributes)
 }
 
 func unread(candidates []*candidate, paths func(*candidate) []string) (readings []reading) {
@@ -144,10 +171,13 @@ func (s *search) wanted(result *Result) func(*candidate) []string {
 }
 
 // filter returns the matches, and the candidates that are undecided until they are read.
-func (s *search) filter() (matches []*candidate, readings []reading, err error) {
+func (s *search) filter(ctx context.Context) (matches []*candidate, readings []reading, err error) {
 	for _, c := range s.candidates {
+		if err := ctx.Err(); err != nil {
+			return nil, nil, err
+		}
 		if !c.decided {
-			missing, err := s.judge(c)
+			missing, err := s.judge(ctx, c)
 			if err != nil {
 				return nil, nil, err
 			}
@@ -164,13 +194,13 @@ func (s *search) filter() (matches []*candidate, readings []reading, err error) 
 
 // judge decides a candidate, or returns the paths that it lacks. One filter that
 // excludes it is enough, even if others are unread or cannot be applied to it.
-func (s *search) judge(c *candidate) (missing []string, failure error) {
+func (s *search) judge(ctx context.Context, c *candidate) (missing []string, failure error) {
 	for _, clause := range s.Filters {
 		if paths := c.Unread(clause.Reads); len(paths) > 0 {
 			missing = append(missing, paths...)
 			continue
 		}
-		switch holds, err := clause.Holds(c.Record); {
+		switch holds, err := clause.Holds(ctx, c.Record); {
 		case err != nil && failure == nil:
 			failure = asError(err).at(clause.Line)
 		case err == nil && !holds:

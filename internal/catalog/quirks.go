@@ -20,7 +20,7 @@ func quirksOf(typeName string) Quirks {
 			Narrowable:  []string{"Tags", "ImageId", "Name", "Architecture", "State", "VirtualizationType", "RootDeviceType"},
 		}
 	case "AWS::EC2::RouteTable":
-		q = Quirks{HidesSystemTags: true, TagCaveat: sharedCaveat}
+		q = Quirks{TagCaveat: sharedCaveat}
 	case "AWS::EC2::SecurityGroup":
 		q = Quirks{
 			IdentifierAlias: "GroupId",
@@ -47,6 +47,7 @@ func quirksOf(typeName string) Quirks {
 		q = Quirks{TagCaveat: "A topic looks untagged to a reader that is denied sns:ListTagsForResource."}
 	}
 	q.Secrets, q.StandsFor = secretsOf(typeName), standsFor(typeName)
+	q.ShowsSystemTags = q.ShowsSystemTags || showsSystemTags(typeName)
 	return q
 }
 

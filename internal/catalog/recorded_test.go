@@ -43,6 +43,15 @@ func recordedIdentifier(kind *Type, properties *tree.Node) (string, bool) {
 	return strings.Join(parts, "|"), true
 }
 
+func TestTypesRecordedWithSystemTagsAreKnownToShowThem(t *testing.T) {
+	for _, row := range recordedReads(t) {
+		kind := find(t, row.Get("TypeName").Scalar())
+		if strings.Contains(string(row.Get("Properties").Get(kind.Tags).JSON()), `"aws:cloudformation:`) && !kind.ShowsSystemTags {
+			t.Errorf("systemtags.go lacks %s", kind.Name)
+		}
+	}
+}
+
 func TestRefIsTheRecordedPhysicalIDOrRefused(t *testing.T) {
 	recorded, answered := map[string]bool{}, map[string]bool{}
 	for _, row := range recordedReads(t) {

@@ -60,8 +60,8 @@ type Quirks struct {
 	NeedsOwners bool
 	// HasOutputs makes Outputs.KEY read a stack's output.
 	HasOutputs bool
-	// HidesSystemTags is set where tags that start with "aws:" are known not to be returned.
-	HidesSystemTags bool
+	// ShowsSystemTags is set where tags that start with "aws:" are known to be returned.
+	ShowsSystemTags bool
 	// TagCaveat is a sentence on why a tag that is set may not be seen, or "".
 	TagCaveat string
 	// StandsFor has other types whose place this one's identifier may take: a KMS alias stands for a key.

@@ -167,7 +167,7 @@ func (a *app) search(ctx context.Context, s *session, q resolver.Query) (*resolv
 	if len(result.Identifiers()) == 0 {
 		// The failure that a lookup would meet names the nearest miss.
 		if _, err := resolve("One"); err != nil {
-			a.warn(diag.Diagnostic{Cause: asFindings(err)[0].Cause, Fix: strings.Replace(asFindings(err)[0].Fix, ", or set Expect: ZeroOrOne", "", 1)})
+			a.warn(missOf(q, asFindings(err)[0]))
 		}
 		return result, nil
 	}
@@ -181,10 +181,19 @@ func (a *app) search(ctx context.Context, s *session, q resolver.Query) (*resolv
 	detailed, err := resolve("ZeroOrMore", attributes...)
 	if err != nil {
 		// Some resources, such as AWS's own prefix lists, can be listed but not read.
-		a.warn(diag.Diagnostic{Cause: "some attributes are missing: " + strings.Replace(asFindings(err)[0].Cause, ", so the search is incomplete", "", 1)})
+		a.warn(diag.Diagnostic{Code: diag.NoValue, Cause: "some attributes are missing: " + asFindings(err)[0].Cause})
 		return result, nil
 	}
 	return detailed, nil
+}
+
+// missOf turns a lookup's failure to match into find's warning, whose advice has no Expect in it.
+func missOf(q resolver.Query, failure diag.Diagnostic) diag.Diagnostic {
+	fix := "Check the filters, the account and the region."
+	if facts, ok := catalog.Find(q.Type); ok && facts.TagCaveat != "" && q.Properties.Get("Tags") != nil {
+		fix = facts.TagCaveat + " " + fix
+	}
+	return diag.Diagnostic{Code: diag.NoMatch, Cause: failure.Cause, Fix: fix}
 }
 
 type findResult struct {

@@ -67,7 +67,7 @@ func (a *app) policy(ctx context.Context, paths []string, account string, role b
 	case a.json:
 		return a.stdout.printJSON(policiesJSON(policies))
 	case len(policies) == 0:
-		a.warn(diag.Diagnostic{Cause: "there are no lookups, so no policy is needed"})
+		a.warn(diag.Diagnostic{Code: diag.NoLookups, Cause: "there are no lookups, so no policy is needed"})
 	}
 	return a.printPolicies(policies)
 }
@@ -76,7 +76,7 @@ func needsOf(tops []*stacks.Stack) (needed []policy.Need, doubts diag.List) {
 	for _, top := range tops {
 		for _, s := range top.Followed() {
 			for _, l := range s.Output.Lookups {
-				doubt := diag.Diagnostic{Warning: true, File: s.Name, Line: l.Line, Subject: l.Name, Fix: "Give the parameters that decide it with -p."}
+				doubt := diag.Diagnostic{Code: diag.NotKnownYet, Warning: true, File: s.Name, Line: l.Line, Subject: l.Name, Fix: "Give the parameters that decide it with -p."}
 				if l.Query == nil {
 					doubt.Cause = "its type is not known, so the policy lacks its actions"
 					doubts = append(doubts, doubt)
@@ -112,7 +112,7 @@ func choose(policies []policy.Policy, account string, role bool) ([]policy.Polic
 	case account == "" && !role:
 		return policies, nil
 	case len(policies) == 0:
-		return nil, diag.Diagnostic{Cause: "there are no lookups, so no account is read"}
+		return nil, diag.Diagnostic{Code: diag.NoLookups, Cause: "there are no lookups, so no account is read"}
 	case account != "":
 		return nil, usage("no lookup reads account %s: --account takes %s", account, strings.Join(accounts, " or "))
 	case len(policies) > 2:
@@ -129,6 +129,7 @@ func (a *app) explainGaps(p policy.Policy) {
 	}
 	if len(p.LeftOut) > 0 {
 		a.warn(diag.Diagnostic{
+			Code:    diag.IncompletePolicy,
 			Subject: subject,
 			Cause:   "left out " + strings.Join(p.LeftOut, ", "),
 			Fix:     "AWS's handlers ask for that, but it writes, or reads data or secrets. A lookup that cannot do without it fails.",
@@ -136,6 +137,7 @@ func (a *app) explainGaps(p policy.Policy) {
 	}
 	if p.Incomplete {
 		a.warn(diag.Diagnostic{
+			Code:    diag.IncompletePolicy,
 			Subject: subject,
 			Cause:   "the catalog lacks the schema of a type, so the actions of its handlers are missing",
 			Fix:     "Add the read and list permissions that aws cloudformation describe-type shows.",

@@ -6,16 +6,18 @@ type Code string
 
 // Files and the command line.
 const (
-	UnreadableFile  Code = "unreadable-file"
-	UnwritableFile  Code = "unwritable-file"
-	WouldOverwrite  Code = "would-overwrite"
-	Syntax          Code = "syntax"
-	RepeatedKey     Code = "repeated-key"
-	InvalidTemplate Code = "invalid-template"
-	InvalidSnapshot Code = "invalid-snapshot"
-	NotInSnapshot   Code = "not-in-snapshot"
-	Interrupted     Code = "interrupted"
-	DroppedEntries  Code = "dropped-entries"
+	UnreadableFile   Code = "unreadable-file"
+	UnwritableFile   Code = "unwritable-file"
+	WouldOverwrite   Code = "would-overwrite"
+	Syntax           Code = "syntax"
+	RepeatedKey      Code = "repeated-key"
+	InvalidTemplate  Code = "invalid-template"
+	InvalidSnapshot  Code = "invalid-snapshot"
+	NotInSnapshot    Code = "not-in-snapshot"
+	Interrupted      Code = "interrupted"
+	NoLookups        Code = "no-lookups"
+	IncompletePolicy Code = "incomplete-policy"
+	DroppedEntries   Code = "dropped-entries"
 )
 
 // The template.

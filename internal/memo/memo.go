@@ -2,9 +2,13 @@
 package memo
 
 import (
+	"errors"
 	"fmt"
 	"sync"
 )
+
+// ErrPanic is wrapped by the error of a call that panicked.
+var ErrPanic = errors.New("internal error in DataLookup, please report it")
 
 // Map remembers answers, failures included, for as long as it lives. Its zero value is ready.
 // Callers share the first one's call, so they must share its deadline too.
@@ -32,7 +36,7 @@ func (m *Map[K, V]) Do(key K, call func() (V, error)) (V, error) {
 func Recovered[V any](call func() (V, error)) (value V, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error in DataLookup, please report it: %v", cause)
+			err = fmt.Errorf("%w: %v", ErrPanic, cause)
 		}
 	}()
 	return call()

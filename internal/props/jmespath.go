@@ -23,6 +23,7 @@ const (
 	checkSize    = "size?"
 	checkObject  = "object?"
 	checkList    = "list?"
+	checkTime    = "time?"
 )
 
 // Expression is a JMESPath expression that cannot give an unordered or silently null answer.
@@ -129,6 +130,8 @@ func vet(n parsing.ASTNode, variables []string) (parsing.ASTNode, error) {
 		return checked(checkSize, n), nil
 	case parsing.ASTComparator, parsing.ASTArithmeticExpression, parsing.ASTArithmeticUnaryExpression:
 		if n.Value == parsing.TOKEQ || n.Value == parsing.TOKNE {
+			// Comparing two large values is slow, and a filter can do it for each item without any other call.
+			n.Children[0] = checked(checkTime, n.Children[0])
 			break
 		}
 		for i, child := range n.Children {

@@ -1,6 +1,7 @@
 package props
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -24,14 +25,14 @@ const (
 	stepBytes = 64
 )
 
-// Search evaluates the expression. A null result is nil.
-func (e *Expression) Search(properties *tree.Node) (value *tree.Node, err error) {
+// Search evaluates the expression. A null result is nil. If ctx ends first, the error is that of ctx.
+func (e *Expression) Search(ctx context.Context, properties *tree.Node) (value *tree.Node, err error) {
 	defer func() {
 		if recover() != nil {
 			value, err = nil, errors.New("a function cannot take the values that it was given")
 		}
 	}()
-	r := run{library: interpreter.NewFunctionCaller(functions.GetDefaultFunctions()...), spelling: map[float64]string{}}
+	r := run{stopped: ctx.Err, library: interpreter.NewFunctionCaller(functions.GetDefaultFunctions()...), spelling: map[float64]string{}}
 	// Only what is named goes in, so that a long number elsewhere does no harm.
 	input := map[string]any{}
 	for _, f := range properties.Entries() {
@@ -47,6 +48,8 @@ func (e *Expression) Search(properties *tree.Node) (value *tree.Node, err error)
 
 // run is one evaluation.
 type run struct {
+	// stopped returns an error once the deadline has passed.
+	stopped func() error
 	library interpreter.FunctionCaller
 	// spelling has the text of each number in the input.
 	spelling map[float64]string
@@ -63,6 +66,10 @@ func (r *run) fail(err error) {
 
 // CallFunction runs the woven checks and the library's functions.
 func (r *run) CallFunction(name string, arguments []any) (any, error) {
+	r.fail(r.stopped())
+	if name == checkTime {
+		return arguments[0], r.err
+	}
 	if r.work += stepBytes; r.work > maxWorkBytes {
 		r.fail(errors.New("it takes too many steps"))
 	}

@@ -1,6 +1,7 @@
 package props
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -20,7 +21,7 @@ func search(resource *tree.Node, source string) string {
 	if err != nil {
 		return "refused: " + err.Error()
 	}
-	result, err := e.Search(resource)
+	result, err := e.Search(context.Background(), resource)
 	if err != nil {
 		return "failed: " + err.Error()
 	}
@@ -132,9 +133,9 @@ func FuzzJMESPath(f *testing.F) {
 		if err != nil {
 			return
 		}
-		first, firstErr := e.Search(resource)
+		first, firstErr := e.Search(t.Context(), resource)
 		e.Names = []string{Everything}
-		second, secondErr := e.Search(resource)
+		second, secondErr := e.Search(t.Context(), resource)
 		if fmt.Sprint(firstErr) != fmt.Sprint(secondErr) {
 			t.Fatalf("%q fails with %v, then with %v", source, firstErr, secondErr)
 		}

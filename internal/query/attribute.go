@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -46,10 +47,10 @@ func (q *Query) Refuse(attribute string) error {
 	switch {
 	case computed, slices.Contains(own, attribute):
 	case attribute == "" && !refKnown && len(q.Type.Identifier) > 0:
-		return finding(tree.Origin{}, "Use Fn::GetAtt with "+strings.Join(q.Type.Identifier, ", ")+" or "+Identifier+".",
+		return finding(diag.UnsupportedFeature, tree.Origin{}, "Use Fn::GetAtt with "+strings.Join(q.Type.Identifier, ", ")+" or "+Identifier+".",
 			"what Ref gives on %s is not known", q.Type.Name)
 	case name == "Lookup":
-		return finding(tree.Origin{}, diag.Suggest(attribute, own, "There are "+strings.Join(own, ", ")+"."), "there is no attribute %s", attribute)
+		return finding(diag.UnknownProperty, tree.Origin{}, diag.Suggest(attribute, own, "There are "+strings.Join(own, ", ")+"."), "there is no attribute %s", attribute)
 	case attribute != "":
 		if refusal, refused := forbidden(q.Type, attribute, tree.Origin{}); refused {
 			return refusal
@@ -75,11 +76,11 @@ func (q *Query) Unheard(attribute string) error {
 }
 
 // Read returns an attribute of a record that knows all that Reads names. The error may be an Absence.
-func (q *Query) Read(r *Record, attribute string) (*tree.Node, error) {
+func (q *Query) Read(ctx context.Context, r *Record, attribute string) (*tree.Node, error) {
 	if err := q.Refuse(attribute); err != nil {
 		return nil, err
 	}
-	value, err := q.value(r, attribute)
+	value, err := q.value(ctx, r, attribute)
 	if err != nil || props.Exists(value) || value != nil && (r.Has(attribute) || q.Unheard(attribute) == nil) {
 		return value, err
 	}
@@ -87,7 +88,7 @@ func (q *Query) Read(r *Record, attribute string) (*tree.Node, error) {
 	if r == q.Default {
 		holder = "Default"
 	} else if q.Attributes[attribute] != nil {
-		return nil, Absence{finding(tree.Origin{}, "Correct the JMESPath, or end it with || and a value to fall back on.",
+		return nil, Absence{finding(diag.NoValue, tree.Origin{}, "Correct the JMESPath, or end it with || and a value to fall back on.",
 			"attribute %s is null for %s", attribute, holder)}
 	}
 	if attribute == "" || attribute == Identifier {
@@ -106,14 +107,15 @@ func (q *Query) Read(r *Record, attribute string) (*tree.Node, error) {
 	if r == q.Default {
 		fix = "Nothing matched, so add it to Default."
 	}
-	lack := finding(tree.Origin{}, fix, "%s has no %s", holder, diag.Clip(wanted, 100))
+	lack := finding(diag.NoValue, tree.Origin{}, fix, "%s has no %s", holder, diag.Clip(wanted, 100))
 	if q.Unheard(attribute) != nil {
+		lack.Code = diag.UnknownProperty
 		return nil, lack
 	}
 	return nil, Absence{lack}
 }
 
-func (q *Query) value(r *Record, attribute string) (*tree.Node, error) {
+func (q *Query) value(ctx context.Context, r *Record, attribute string) (*tree.Node, error) {
 	name, rest, _ := strings.Cut(attribute, ".")
 	switch e := q.Attributes[name]; {
 	case attribute == "":
@@ -121,7 +123,7 @@ func (q *Query) value(r *Record, attribute string) (*tree.Node, error) {
 	case attribute == Identifier && r.Identifier != "":
 		return props.Text(r.Identifier), nil
 	case e != nil && (r != q.Default || r.Value(name) == nil):
-		result, err := search(e, "attribute "+name, r)
+		result, err := search(ctx, e, "attribute "+name, r)
 		return props.Get(result, rest), err
 	}
 	return r.Value(attribute), r.Withheld(attribute)
@@ -201,6 +203,9 @@ func (q *Query) Shape(attribute string) (Shape, error) {
 	}
 	switch {
 	case q.Vague("Expect") && !q.Expect.List:
+		s.Kind = tree.Unknown
+	case many && s.Doubt != nil:
+		// It may be the name of one member, as in Roles.admin.
 		s.Kind = tree.Unknown
 	case many:
 		s.Kind = tree.List

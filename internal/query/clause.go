@@ -1,6 +1,7 @@
 package query
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -27,6 +28,7 @@ type Clause struct {
 	where *props.Expression
 	// leaves are the paths whose values are compared.
 	leaves []string
+	tags   []TagTest
 }
 
 // Term returns the clause as a message shows it, without its section.
@@ -43,7 +45,7 @@ func (c *Clause) Term() string {
 }
 
 // Holds tests a record that knows everything in Reads.
-func (c *Clause) Holds(r *Record) (bool, error) {
+func (c *Clause) Holds(ctx context.Context, r *Record) (bool, error) {
 	if c.Implied && (r.Value(c.Path) == nil || !r.Knows(c.Path)) {
 		return true, nil
 	}
@@ -53,7 +55,7 @@ func (c *Clause) Holds(r *Record) (bool, error) {
 		}
 		return c.test.holds(r.Properties, r)
 	}
-	result, err := search(c.where, "Where", r)
+	result, err := search(ctx, c.where, "Where", r)
 	switch {
 	case err != nil:
 		return false, err
@@ -62,11 +64,11 @@ func (c *Clause) Holds(r *Record) (bool, error) {
 	case result.Is(tree.Bool):
 		return result.Text == "true", nil
 	}
-	return false, finding(tree.Origin{}, "Make it a comparison, such as Name == 'x'.",
+	return false, finding(diag.InvalidLookup, tree.Origin{}, "Make it a comparison, such as Name == 'x'.",
 		"Where gives %s for %s, which is neither true, false, null nor a list", Show(result), r.Identifier)
 }
 
-func search(e *props.Expression, label string, r *Record) (*tree.Node, error) {
+func search(ctx context.Context, e *props.Expression, label string, r *Record) (*tree.Node, error) {
 	if err := r.Withheld(e.Names...); err != nil {
 		return nil, err
 	}
@@ -74,9 +76,12 @@ func search(e *props.Expression, label string, r *Record) (*tree.Node, error) {
 	if properties.Get("Tags") == nil && r.Value("Tags") != nil {
 		properties = properties.With("Tags", r.Value("Tags"))
 	}
-	result, err := e.Search(properties)
+	result, err := e.Search(ctx, properties)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	if err != nil {
-		return nil, finding(tree.Origin{}, "Correct the JMESPath.", "%s fails on %s: %v", label, r.Identifier, err)
+		return nil, finding(diag.InvalidLookup, tree.Origin{}, "Correct the JMESPath.", "%s fails on %s: %v", label, r.Identifier, err)
 	}
 	return result, nil
 }
@@ -154,7 +159,7 @@ func (q *Query) Excludes(tags *tree.Node) bool {
 			!slices.ContainsFunc(c.Reads, func(path string) bool { return r.Value(path) != nil }) {
 			return false
 		}
-		holds, err := c.Holds(r)
+		holds, err := c.Holds(context.Background(), r)
 		return err == nil && !holds || !c.Wanted.Known()
 	})
 }

@@ -61,6 +61,8 @@ func (p *parser) operator(n *tree.Node, on spot) (string, *tree.Node) {
 type compiler struct {
 	*parser
 	clause *Clause
+	// negated is set under an odd number of Nots.
+	negated bool
 }
 
 func (c compiler) refuse(at tree.Origin, fix, format string, args ...any) *test {
@@ -84,7 +86,8 @@ func (c compiler) field(f tree.Field, parent spot) *test {
 		}
 	} else if refusal, refused := forbidden(c.Type, on.path, f.Origin); refused {
 		// What lies under it would only be refused again.
-		return c.refuse(f.Origin, refusal.Fix, "%s", refusal.Cause)
+		c.findings = append(c.findings, refusal)
+		return &test{op: opUnknown}
 	} else {
 		on.shape = c.path(on.path, f.Origin)
 	}
@@ -146,9 +149,9 @@ func (c compiler) list(n *tree.Node, on spot, at tree.Origin) *test {
 // noList is the error for a list that tests a value of another kind.
 func noList(path string, kind tree.Kind, at tree.Origin) diag.Diagnostic {
 	if kind == tree.Map {
-		return finding(at, "Write a map of what it must hold, or {AnyOf: [...]} of such maps.", "%s is an object, but its test is a list", path)
+		return finding(diag.InvalidLookup, at, "Write a map of what it must hold, or {AnyOf: [...]} of such maps.", "%s is an object, but its test is a list", path)
 	}
-	return finding(at, "To accept any of several values, write {AnyOf: [...]}.", "%s is a single value, but its test is a list", path)
+	return finding(diag.InvalidLookup, at, "To accept any of several values, write {AnyOf: [...]}.", "%s is a single value, but its test is a list", path)
 }
 
 func (c compiler) each(op op, list *tree.Node, on spot, at tree.Origin) *test {
@@ -184,7 +187,7 @@ func (c compiler) scalar(t *test, on spot, at tree.Origin) *test {
 	if on.shape.Innermost() == catalog.Object || c.rooted(on) {
 		return c.refuse(at, "Name a value inside it.", "%s is %s, but its test is for a single value", on, on.is("an object", "objects"))
 	}
-	c.clause.leaves = append(c.clause.leaves, on.path)
+	c.compares(on, t.text)
 	t.dns = t.op == opCovers || slices.Contains(c.Type.DNSNames, props.Plain(on.path))
 	pattern := t.text
 	switch {
@@ -213,6 +216,7 @@ func (c compiler) operation(name string, operand *tree.Node, on spot, at tree.Or
 	case operand.Is(tree.Unknown):
 		return &test{op: opUnknown}
 	case name == "Not":
+		c.negated = !c.negated
 		return &test{op: opNot, subs: []*test{c.test(operand, on, at)}}
 	case name == "AnyOf" || name == "AllOf":
 		if len(operand.Elements()) == 0 {
@@ -223,7 +227,8 @@ func (c compiler) operation(name string, operand *tree.Node, on spot, at tree.Or
 		if on.path == "" || operand.Scalar() != "true" && operand.Scalar() != "false" {
 			return c.refuse(at, "Write Path: {Exists: true} or Path: {Exists: false}.", "Exists on %s cannot be %s", on, Show(operand))
 		}
-		c.clause.leaves = append(c.clause.leaves, on.path)
+		c.negated = c.negated != (operand.Text == "false")
+		c.compares(on, "")
 		return &test{op: opExists, text: operand.Text, tag: strings.HasPrefix(on.path, TagPrefix)}
 	case !operand.IsScalar():
 		return c.refuse(at, "For several, write {AnyOf: [{"+name+": ...}, ...]}.", "%s on %s needs a string", name, on)

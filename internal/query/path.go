@@ -73,9 +73,9 @@ func forbidden(t *catalog.Type, path string, at tree.Origin) (diag.Diagnostic, b
 	covers := func(parent string) bool { return props.Under(plain, parent) }
 	switch {
 	case slices.Contains(strings.Split(path, "."), "") && (!strings.HasPrefix(path, TagPrefix) || path == TagPrefix):
-		return finding(at, "Write it as Name or Name.Inner.", "%q is not a path", path), true
+		return finding(diag.InvalidLookup, at, "Write it as Name or Name.Inner.", "%q is not a path", path), true
 	case slices.ContainsFunc(t.Secrets, covers):
-		return finding(at, secretFix, "%s of %s is a secret", path, t.Name), true
+		return finding(diag.Secret, at, secretFix, "%s of %s is a secret", path, t.Name), true
 	case !slices.ContainsFunc(t.WriteOnly, covers):
 		return diag.Diagnostic{}, false
 	}
@@ -83,14 +83,14 @@ func forbidden(t *catalog.Type, path string, at tree.Origin) (diag.Diagnostic, b
 	if slices.Contains(slices.Concat(t.ListInputs...), plain) {
 		fix = "To list under that parent, put it in ResourceModel."
 	}
-	return finding(at, fix, "%s of %s is write-only: AWS never returns it", path, t.Name), true
+	return finding(diag.HiddenData, at, fix, "%s of %s is write-only: AWS never returns it", path, t.Name), true
 }
 
 func unheardOf(t *catalog.Type, path string, d props.Description, at tree.Origin) diag.Diagnostic {
 	if props.Under(path, "Tags") {
-		return finding(at, "Use Match or Identifier.", "%s has no tags", t.Name)
+		return finding(diag.UnknownProperty, at, "Use Match or Identifier.", "%s has no tags", t.Name)
 	}
-	return finding(at, strayFix(d), "%s has no property %s", t.Name, diag.Clip(path, 100))
+	return finding(diag.UnknownProperty, at, strayFix(d), "%s has no property %s", t.Name, diag.Clip(path, 100))
 }
 
 func strayFix(d props.Description) string {

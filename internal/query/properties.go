@@ -29,7 +29,7 @@ func (p *parser) property(f tree.Field) {
 		p.Asserts = p.clauses(f)
 	case "Where":
 		if e := p.expression(f, "Where"); e != nil {
-			p.Filters = append(p.Filters, &Clause{Section: "Where", Reads: e.Names, Line: int(f.Origin.Line), where: e})
+			p.Filters = append(p.Filters, &Clause{Section: "Where", Reads: e.Names, Line: int(f.Origin.Line), where: e, tags: p.tagTestsIn(e)})
 		}
 	case "ResourceModel":
 		p.Model = p.object(f)

@@ -120,12 +120,12 @@ type parser struct {
 	findings diag.List
 }
 
-func finding(at tree.Origin, fix, format string, args ...any) diag.Diagnostic {
-	return diag.Diagnostic{Cause: fmt.Sprintf(format, args...), Fix: fix, Line: int(at.Line)}
+func finding(code diag.Code, at tree.Origin, fix, format string, args ...any) diag.Diagnostic {
+	return diag.Diagnostic{Code: code, Cause: fmt.Sprintf(format, args...), Fix: fix, Line: int(at.Line)}
 }
 
 func (p *parser) fail(at tree.Origin, fix, format string, args ...any) {
-	p.findings = append(p.findings, finding(at, fix, format, args...))
+	p.findings = append(p.findings, finding(diag.InvalidLookup, at, fix, format, args...))
 }
 
 func (p *parser) stray(f tree.Field) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/props"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -151,9 +152,9 @@ func (r *Record) Withheld(paths ...string) error {
 		for _, path := range paths {
 			switch plain := stored(r.typ, path); {
 			case props.Under(plain, secret):
-				return finding(tree.Origin{}, secretFix, "%s of %s is a secret", path, r.Identifier)
+				return finding(diag.Secret, tree.Origin{}, secretFix, "%s of %s is a secret", path, r.Identifier)
 			case props.Under(secret, plain), path == props.Everything:
-				return finding(tree.Origin{}, "Name the values inside it one by one, by their paths.",
+				return finding(diag.Secret, tree.Origin{}, "Name the values inside it one by one, by their paths.",
 					"%s of %s held the secret %s", strings.Replace(path, props.Everything, "the whole", 1), r.Identifier, secret)
 			}
 		}

@@ -46,7 +46,7 @@ func parse(t testing.TB, typeName, properties string) *Query {
 // verdict returns "true", "false" or the error.
 func verdict(t testing.TB, q *Query, r *Record) string {
 	for _, clause := range q.Filters {
-		if holds, err := clause.Holds(r); err != nil {
+		if holds, err := clause.Holds(t.Context(), r); err != nil {
 			return err.Error()
 		} else if !holds {
 			return "false"

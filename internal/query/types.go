@@ -25,6 +25,10 @@ func NearestType(name string) string {
 		// That is how AWS names a successor.
 		return ""
 	}
+	if company, _, _ := strings.Cut(name, "::"); !strings.HasPrefix(strings.ToLower(near), strings.ToLower(company)+"::") {
+		// A third party may name its types after AWS's, as in AWSQS::EKS::Cluster.
+		return ""
+	}
 	return near
 }
 

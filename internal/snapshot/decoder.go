@@ -19,7 +19,7 @@ type decoder struct {
 
 func (d *decoder) fail(at tree.Origin, cause, fix string) {
 	if d.err == nil {
-		d.err = diag.Diagnostic{File: d.file, Line: int(at.Line), Cause: cause, Fix: fix}
+		d.err = diag.Diagnostic{Code: diag.InvalidSnapshot, File: d.file, Line: int(at.Line), Cause: cause, Fix: fix}
 	}
 }
 

@@ -117,7 +117,7 @@ func (r *Recorder) Marshal(format template.Format) ([]byte, error) {
 	}
 	text, err := template.Marshal(root, format)
 	if d := (diag.Diagnostic{}); errors.As(err, &d) {
-		return nil, diag.Diagnostic{Cause: "cannot write the snapshot: " + d.Cause, Fix: "Record as JSON, or record fewer or narrower lookups."}
+		return nil, diag.Diagnostic{Code: diag.TooLarge, Cause: "cannot write the snapshot: " + d.Cause, Fix: "Record as JSON, or record fewer or narrower lookups."}
 	}
 	return text, err
 }

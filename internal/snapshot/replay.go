@@ -169,7 +169,7 @@ func (s *Snapshot) Schema(_ context.Context, place resolver.Place, typeName stri
 // Account returns the stored account ID.
 func (s *Snapshot) Account(context.Context) (string, error) {
 	if s.account == "" {
-		return "", &resolver.Error{Cause: "the snapshot has no Account", Fix: "Record it again with --record, or add Account to it."}
+		return "", &resolver.Error{Code: diag.NotInSnapshot, Cause: "the snapshot has no Account", Fix: "Record it again with --record, or add Account to it."}
 	}
 	return s.account, nil
 }
@@ -186,5 +186,5 @@ func (s *Snapshot) where(place resolver.Place) string {
 }
 
 func missing(what, section string) error {
-	return &resolver.Error{Cause: "the snapshot has no " + what, Fix: "Record it again with --record, or add an entry to its " + section + "."}
+	return &resolver.Error{Code: diag.NotInSnapshot, Cause: "the snapshot has no " + what, Fix: "Record it again with --record, or add an entry to its " + section + "."}
 }

@@ -1,0 +1,64 @@
+package query
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/props"
+)
+
+// TagTest is a test whose outcome would change if AWS hid a tag.
+type TagTest struct {
+	// Key is "" for a test of the tags as a whole.
+	Key string
+	// Negated is set if a missing tag can make the test hold.
+	Negated bool
+	// System is set if the test is about a tag that starts with "aws:".
+	System bool
+}
+
+// IsSystemTag reports whether a key is one of those that AWS sets.
+func IsSystemTag(key string) bool { return strings.HasPrefix(key, "aws:") }
+
+// TagTests returns the tag tests of some clauses.
+func TagTests(clauses []*Clause) (tests []TagTest) {
+	for _, c := range clauses {
+		tests = append(tests, c.tags...)
+	}
+	return tests
+}
+
+// TagTests returns the clause's tests of tags.
+func (c *Clause) TagTests() []TagTest { return c.tags }
+
+// Subject names what is tested, for a message.
+func (t TagTest) Subject() string {
+	if t.Key == "" {
+		return "Tags"
+	}
+	return TagPrefix + t.Key
+}
+
+// ShownBy reports whether a resource shows the tag, or for a test of the whole, any tag.
+func (t TagTest) ShownBy(r *Record) bool {
+	return t.Key == "" && len(r.Tags.Fields) > 0 || r.Tags.Get(t.Key) != nil
+}
+
+// compares notes that the clause compares the value at a spot with an operand.
+func (c compiler) compares(on spot, operand string) {
+	c.clause.leaves = append(c.clause.leaves, on.path)
+	if key, ok := strings.CutPrefix(on.path, TagPrefix); ok {
+		c.clause.tags = append(c.clause.tags, TagTest{Key: key, Negated: c.negated, System: IsSystemTag(key)})
+	} else if topLevel(c.Type, on.path) == tagProperty(c.Type) {
+		c.clause.tags = append(c.clause.tags, TagTest{Negated: c.negated, System: IsSystemTag(operand)})
+	}
+}
+
+// tagTestsIn takes an expression that reads tags for a negated test, since it could be one.
+func (p *parser) tagTestsIn(e *props.Expression) []TagTest {
+	if !slices.Contains(TopLevel(p.Type, e.Names), tagProperty(p.Type)) {
+		return nil
+	}
+	system := strings.Contains(e.Source, `'aws:`) || strings.Contains(e.Source, `"aws:`)
+	return []TagTest{{Negated: true, System: system}}
+}
