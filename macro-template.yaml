@@ -20,6 +20,10 @@ Parameters:
     Type: CommaDelimitedList
     Description: Managed policies that let the macro read further types. Whoever may use the macro can read what they allow.
     Default: ""
+  ExtraActions:
+    Type: CommaDelimitedList
+    Description: Further IAM actions that the macro may call. datalookup install --for adds those that a template needs.
+    Default: ""
   AssumableRoleArns:
     Type: CommaDelimitedList
     Description: The roles that a lookup may name as its RoleArn. An ARN may have * in it.
@@ -39,6 +43,7 @@ Parameters:
 Conditions:
   BucketPerRegion: !Equals [!Ref CodeBucketPerRegion, "true"]
   HasExtraPolicies: !Not [!Equals [!Join ["", !Ref ExtraPolicyArns], ""]]
+  HasExtraActions: !Not [!Equals [!Join ["", !Ref ExtraActions], ""]]
   HasAssumableRoles: !Not [!Equals [!Join ["", !Ref AssumableRoleArns], ""]]
 
 Resources:
@@ -193,6 +198,27 @@ Resources:
                   - logs:CreateLogStream
                   - logs:PutLogEvents
                 Resource: !GetAtt Logs.Arn
+
+  ExtraActionsPolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HasExtraActions
+    Properties:
+      Description: What DataLookup may read beyond the common types.
+      Roles: [!Ref Role]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          # One action reads both an API and its keys, and one reads both a table's definition and its rows.
+          - Sid: ReadButNotApiKeys
+            Effect: Allow
+            Action: !Ref ExtraActions
+            NotResource:
+              - !Sub arn:${AWS::Partition}:apigateway:*::/apikeys*
+              - !Sub arn:${AWS::Partition}:apigateway:*::/usageplans/*/keys*
+          - Sid: NeverKeyspacesRows
+            Effect: Deny
+            Action: cassandra:Select*
+            NotResource: !Sub arn:${AWS::Partition}:cassandra:*:*:/keyspace/system*
 
   AssumePolicy:
     Type: AWS::IAM::ManagedPolicy
