@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-lambda-go/lambdacontext"
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/resolver"
 )
 
@@ -32,6 +33,7 @@ func newStackSource(ctx context.Context, source resolver.Source, account string)
 			return err
 		}
 		return &resolver.Error{
+			Code:  diag.WrongAccount,
 			Cause: fmt.Sprintf("the stack is in account %s, but the macro would look in its own, %s", account, own),
 			Fix:   "Give the lookup a RoleArn, or install the macro in the stack's account.",
 		}

@@ -138,7 +138,10 @@ func behave(t *testing.T, world fakeaws.World, files map[string]string) map[stri
 		if !fragment.Equal(event.Get("fragment")) {
 			t.Errorf("a failure changed the fragment to %s", response.Fragment)
 		}
-		got["error"] = response.ErrorMessage + "\n"
+		if strings.HasSuffix(response.ErrorMessage, ".") {
+			t.Errorf("CloudFormation would add a second full stop to %q", response.ErrorMessage)
+		}
+		got["error"] = asShown(response) + "\n"
 		return got
 	}
 	if record := fragment.Get("Metadata").Get("DataLookup"); record != nil {
@@ -146,6 +149,14 @@ func behave(t *testing.T, world fakeaws.World, files map[string]string) map[stri
 	}
 	got["output.yaml"] = asYAML(t, withoutRecord(fragment))
 	return got
+}
+
+// asShown returns a failure's message with the full stop that CloudFormation puts after its last sentence.
+func asShown(response macro.Response) string {
+	if strings.HasSuffix(response.ErrorMessage, "?") {
+		return response.ErrorMessage
+	}
+	return response.ErrorMessage + "."
 }
 
 func withoutRecord(root *tree.Node) *tree.Node {

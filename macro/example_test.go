@@ -26,5 +26,5 @@ func ExampleHandler_Handle() {
 	fmt.Println(response.ErrorMessage)
 	// Output:
 	// failure
-	// Vpc: it is skipped, because its condition InOhio is false (used in Group). Use it only under that condition.
+	// Vpc: it is skipped, because its condition InOhio is false (used in Group). Use it only under that condition
 }

@@ -47,18 +47,18 @@ func NewHandler(ctx context.Context) *Handler {
 	h := &Handler{Logger: slog.New(slog.NewJSONHandler(os.Stderr, nil))}
 	var err error
 	if h.Config, err = config.LoadDefaultConfig(ctx); err != nil {
-		h.broken = problem("the function's AWS settings cannot be read: "+err.Error(), "")
+		h.broken = problem(diag.AWSSettings, "the function's AWS settings cannot be read: "+err.Error(), "")
 	}
 	if text := os.Getenv("DATALOOKUP_TIMEOUT"); text != "" {
 		if h.Timeout, err = time.ParseDuration(text); err != nil || h.Timeout <= 0 {
-			h.broken = problem(fmt.Sprintf("DATALOOKUP_TIMEOUT is %q, which is no duration above zero", text), "Set it on the function, as in 25s.")
+			h.broken = problem(diag.AWSSettings, fmt.Sprintf("DATALOOKUP_TIMEOUT is %q, which is no duration above zero", text), "Set it on the function, as in 25s.")
 		}
 	}
 	return h
 }
 
-func problem(cause, fix string) error {
-	return diag.Diagnostic{Subject: "DataLookup", Cause: cause, Fix: fix}
+func problem(code diag.Code, cause, fix string) error {
+	return diag.Diagnostic{Code: code, Subject: "DataLookup", Cause: cause, Fix: fix}
 }
 
 // Invoke answers an event in JSON. Its error is always nil, because
@@ -101,7 +101,7 @@ func refuse(event []byte, err error) Response {
 }
 
 func malformed(cause string) error {
-	return problem("this is not a macro event: "+cause, "Only CloudFormation should invoke this function.")
+	return problem(diag.InvalidEvent, "this is not a macro event: "+cause, "Only CloudFormation should invoke this function.")
 }
 
 // Handle answers a request before Timeout or the context's deadline is far passed. It never panics.
@@ -128,7 +128,7 @@ func (h *Handler) Handle(ctx context.Context, request Request) Response {
 	case response := <-answered:
 		return h.logged(ctx, start, response)
 	case <-time.After(timeout + grace):
-		return h.logged(ctx, start, request.failure(problem("time ran out", "Try again, or allow more time.")))
+		return h.logged(ctx, start, request.failure(problem(diag.Timeout, "time ran out", "Try again, or allow more time.")))
 	}
 }
 

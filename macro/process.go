@@ -30,11 +30,11 @@ func (h *Handler) process(ctx context.Context, request Request) ([]byte, error) 
 	repeated := slices.DeleteFunc(repeatedkey.Findings(template, repeats), func(d diag.Diagnostic) bool { return d.Warning })
 	switch {
 	case err != nil:
-		return nil, problem("the template cannot be read: "+err.Error(), "")
+		return nil, problem(diag.Syntax, "the template cannot be read: "+err.Error(), "")
 	case len(repeated) > 0:
 		return nil, repeated
 	case template.Get("Resources") == nil:
-		return nil, problem("it was given a snippet, not a whole template", "Name DataLookup in the top-level Transform, not in Fn::Transform.")
+		return nil, problem(diag.InvalidTransform, "it was given a snippet, not a whole template", "Name DataLookup in the top-level Transform, not in Fn::Transform.")
 	case !outline.HasLookups(template):
 		return request.Fragment, nil
 	case request.Region == "" || request.AccountID == "":

@@ -6,7 +6,10 @@
 //	lambda.Start(macro.NewHandler(context.Background()))
 package macro
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"strings"
+)
 
 // Request is the event that CloudFormation sends a macro.
 type Request struct {
@@ -29,7 +32,7 @@ type Response struct {
 	Status string `json:"status"`
 	// Fragment is the processed template or, on a failure, the one that was sent.
 	Fragment json.RawMessage `json:"fragment"`
-	// ErrorMessage has a line for each failure, in template order.
+	// ErrorMessage has a line for each failure, in template order. It does not end in a full stop.
 	ErrorMessage string `json:"errorMessage,omitempty"`
 }
 
@@ -44,5 +47,7 @@ func (r Request) failure(err error) Response {
 	if !json.Valid(fragment) {
 		fragment = json.RawMessage("{}")
 	}
-	return Response{RequestID: r.RequestID, Status: Failure, Fragment: fragment, ErrorMessage: err.Error()}
+	// CloudFormation puts a full stop after the message.
+	message := strings.TrimSuffix(err.Error(), ".")
+	return Response{RequestID: r.RequestID, Status: Failure, Fragment: fragment, ErrorMessage: message}
 }

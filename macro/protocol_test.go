@@ -40,7 +40,7 @@ func ownAccount(t testing.TB) context.Context { return inAccount(t.Context(), fa
 
 func wantFailure(t *testing.T, response macro.Response, requestID, message string) {
 	t.Helper()
-	if response.Status != macro.Failure || response.RequestID != requestID || !strings.HasPrefix(response.ErrorMessage, message) || !json.Valid(response.Fragment) {
+	if response.Status != macro.Failure || response.RequestID != requestID || !strings.HasPrefix(asShown(response), message) || !json.Valid(response.Fragment) {
 		t.Errorf("got %s to %q with %q and fragment %s, want a failure of %q that starts %q",
 			response.Status, response.RequestID, response.ErrorMessage, response.Fragment, requestID, message)
 	}

@@ -51,32 +51,6 @@ func quirksOf(typeName string) Quirks {
 	return q
 }
 
-func standsFor(typeName string) []string {
-	switch typeName {
-	case "AWS::KMS::Alias", "AWS::KMS::ReplicaKey":
-		return []string{"AWS::KMS::Key"}
-	case "AWS::KMS::Key":
-		return []string{"AWS::KMS::Alias", "AWS::KMS::ReplicaKey"}
-	case "AWS::Lambda::Alias", "AWS::Lambda::Version":
-		return []string{"AWS::Lambda::Function"}
-	case "AWS::StepFunctions::StateMachineAlias", "AWS::StepFunctions::StateMachineVersion":
-		return []string{"AWS::StepFunctions::StateMachine"}
-	case "AWS::SecretsManager::SecretTargetAttachment":
-		return []string{"AWS::SecretsManager::Secret"}
-	case "AWS::IAM::ServiceLinkedRole":
-		return []string{"AWS::IAM::Role"}
-	case "AWS::DynamoDB::GlobalTable":
-		return []string{"AWS::DynamoDB::Table"}
-	case "AWS::Kinesis::StreamConsumer":
-		return []string{"AWS::Kinesis::Stream"}
-	case "AWS::S3::AccessPoint":
-		return []string{"AWS::S3::Bucket"}
-	case "AWS::CloudWatch::CompositeAlarm":
-		return []string{"AWS::CloudWatch::Alarm"}
-	}
-	return nil
-}
-
 // amend corrects a schema's properties. The embedded data holds the result, so run make catalog after a change.
 func amend(t *Type) {
 	for _, name := range nativeAdditions(t.Name) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/props"
@@ -46,13 +47,23 @@ type missingCheck struct {
 
 // Covers reports whether creating a resource of a type could change what the lookup finds.
 func (l Lookup) Covers(typeName string) bool {
-	switch typeName = CreatedType(typeName); l.Type {
-	case "AWS::DynamoDB::Table", "AWS::DynamoDB::GlobalTable":
-		return typeName == "AWS::DynamoDB::Table" || typeName == "AWS::DynamoDB::GlobalTable"
-	case "AWS::KMS::Key":
-		return typeName == l.Type || typeName == keyAlias && l.Query != nil && (l.Query.Vague("Identifier") || strings.Contains(l.Query.Identifier, "alias/"))
+	typeName = catalog.CreatedType(typeName)
+	return typeName == l.Type || slices.ContainsFunc(catalog.Related(typeName), func(r catalog.Relation) bool {
+		return r.Creates && r.Other == l.Type && l.couldFind(r)
+	})
+}
+
+// couldFind reports whether the lookup could find what a related type creates, going by its identifier.
+func (l Lookup) couldFind(r catalog.Relation) bool {
+	if l.Query == nil {
+		return false
 	}
-	return typeName == l.Type
+	identifier := l.Query.Plan().Identifier
+	if identifier == "" && !l.Query.Vague("Identifier") {
+		// An alias changes what a read by alias finds, but no search.
+		return r.Type != keyAlias
+	}
+	return l.Query.Vague("Identifier") || strings.Contains(strings.ToLower(identifier), strings.ToLower(r.Mark))
 }
 
 // checkLoopsDecided finds the same mistake in a loop over !If [Missing, [one], []].
@@ -75,6 +86,9 @@ func (c *missingCheck) checkDecided(resource tree.Field, condition *tree.Node) {
 		if l.Covers(resource.Value.Get("Type").Scalar()) && l.Query != nil && !c.namesAnother(l, resource.Value) && !c.excludes(l, resource.Value) {
 			d := l.WouldFind(resource.Key)
 			d.Line = int(condition.Origin.Line)
+			if t := c.types.Find(resource.Value.Get("Type").Scalar()); t != nil && t.Tags == "" {
+				d.Fix = "Create it in a stack of its own, with no condition, and only look it up here."
+			}
 			c.findings = append(c.findings, Finding{d, []string{"Resources", resource.Key}})
 		}
 	}

@@ -57,29 +57,8 @@ func (types Types) EffectOf(typeName string, steps []string) (effect Effect, jud
 
 // HoldsData reports whether resources of a type hold data that is lost with them.
 func (types Types) HoldsData(typeName string) bool {
-	t := types.Find(CreatedType(typeName))
+	t := types.Find(catalog.CreatedType(typeName))
 	return t != nil && t.Stateful
-}
-
-// CreatedType returns the type of what a resource creates, which for SAM's is another.
-func CreatedType(typeName string) string {
-	switch typeName {
-	case "AWS::Serverless::Api":
-		return "AWS::ApiGateway::RestApi"
-	case "AWS::Serverless::Application":
-		return "AWS::CloudFormation::Stack"
-	case "AWS::Serverless::Function":
-		return "AWS::Lambda::Function"
-	case "AWS::Serverless::HttpApi":
-		return "AWS::ApiGatewayV2::Api"
-	case "AWS::Serverless::LayerVersion":
-		return "AWS::Lambda::LayerVersion"
-	case "AWS::Serverless::SimpleTable":
-		return "AWS::DynamoDB::Table"
-	case "AWS::Serverless::StateMachine":
-		return "AWS::StepFunctions::StateMachine"
-	}
-	return typeName
 }
 
 // property returns what the catalog says of a path under Properties, or nil, and the types that a value there names.

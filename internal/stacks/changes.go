@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/transform"
@@ -167,7 +168,7 @@ func (d *Deployed) differsAt(s *Stack, use impact.Use) bool {
 // onlyIn returns the resources that a use could make, and that one template has but the other lacks.
 func onlyIn(one, other *impact.Analysis, use impact.Use) (names []string) {
 	for _, f := range one.Unrolled().Get("Resources").Entries() {
-		ofItsType := f.Value.Get("Type").Scalar() == impact.CreatedType(use.ResourceType) || f.Value.Get("Type").Scalar() == use.ResourceType
+		ofItsType := f.Value.Get("Type").Scalar() == catalog.CreatedType(use.ResourceType) || f.Value.Get("Type").Scalar() == use.ResourceType
 		if ofItsType && use.Makes(f.Key) && live(one, "Resources", f.Key) && !live(other, "Resources", f.Key) {
 			names = append(names, f.Key)
 		}

@@ -62,6 +62,7 @@ func collect(r *run) *collection {
 
 func (c *collection) interpret(scope intrinsics.ScopeFunc) *intrinsics.Interpreter {
 	return &intrinsics.Interpreter{
+		Context:    c.given.ctx,
 		Scope:      scope,
 		Given:      intrinsics.ScopeFunc(c.given.atHand),
 		Conditions: c.conditions,

@@ -37,9 +37,6 @@ func (f *findings) reportLookup(l *lookup, list diag.List) {
 	}
 }
 
-// withDefaults opens what a check only warns of, since a deployment may pass other values.
-const withDefaults = "with the parameters' defaults, "
-
 // report takes the problems of the entry at a path.
 func (f *findings) report(s *scope, path []string, problems []intrinsics.Problem) {
 	for _, problem := range problems {

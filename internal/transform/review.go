@@ -24,12 +24,12 @@ func finish(c *collection, result rewriting, overrun *intrinsics.Problem) *Outpu
 	if v.given.offline() {
 		computed = computedReferences(c.expanded)
 	}
-	if overrun != nil {
-		v.findings = overrunFinding(overrun, largest(v.lookups, v.uses))
-	} else {
+	if overrun == nil {
 		out.Uses = v.uses
 		v.checkRules(c.interpret(c.valueOf))
-		v.checkUses(impact.Of(v.subject(out)))
+		subject := v.subject(out)
+		subject.Context = v.given.ctx
+		v.checkUses(impact.Of(subject))
 		v.checkNotEmpty()
 		v.template = v.withRecord(v.template)
 		if v.given.offline() {
@@ -38,6 +38,14 @@ func finish(c *collection, result rewriting, overrun *intrinsics.Problem) *Outpu
 			v.checkFinished()
 			v.checkSize()
 		}
+	}
+	switch {
+	case overrun != nil && (overrun.Code == diag.TooLarge || !v.searchFailed()):
+		// All else that is wrong may only follow from it.
+		v.findings = overrunFinding(overrun, largest(v.lookups, v.uses))
+	case v.given.ctx.Err() != nil && !v.findings.failed():
+		// A check that the deadline cut short has not passed.
+		v.findings.fail(diag.Timeout, nil, "Resources", 0, "Try again, or allow more time.", "time ran out while the template was checked")
 	}
 	out.Template, out.Diagnostics = v.template, v.findings.inOrder(c.expanded)
 	for _, l := range v.lookups {
@@ -48,6 +56,11 @@ func finish(c *collection, result rewriting, overrun *intrinsics.Problem) *Outpu
 		out.Lookups = append(out.Lookups, v.given.storedLookups()...)
 	}
 	return out
+}
+
+// searchFailed reports whether a search failed. When time has run out, such a failure says which one took it.
+func (v *review) searchFailed() bool {
+	return slices.ContainsFunc(v.lookups, func(l *lookup) bool { return l.outcome.err != nil })
 }
 
 // linkInputs names, on each lookup, those that it takes as inputs and those that it is an input to.

@@ -7,12 +7,12 @@ import (
 )
 
 // maxOutput is the size of the largest template that CloudFormation takes, in bytes of compact JSON.
-const maxOutput = 1 << 20
+const maxOutput = 1_000_000
 
-// overrunFinding reports a limit on growth that was passed. It takes the place of all that followed from it.
+// overrunFinding reports a limit on growth or time that was passed.
 func overrunFinding(overrun *intrinsics.Problem, largest *lookup) (f findings) {
 	subject := "Resources"
-	if largest != nil {
+	if largest != nil && overrun.Code == diag.TooLarge {
 		subject = largest.Name
 	}
 	f.fail(overrun.Code, nil, subject, int(overrun.Origin.Line), overrun.Fix, "%s", overrun.Cause)
@@ -26,9 +26,9 @@ func (v *review) checkSize() {
 	}
 	const fix = "Use fewer or smaller values, or split the template."
 	if l := largest(v.lookups, v.uses); l != nil {
-		v.findings.failLookup(diag.TooLarge, l, l.Line, fix, "the template grows to %d KB, past CloudFormation's 1 MB, and this lookup adds the most", size>>10)
+		v.findings.failLookup(diag.TooLarge, l, l.Line, fix, "the template grows to %d bytes, past CloudFormation's 1000000, and this lookup adds the most", size)
 	} else {
-		v.findings.fail(diag.TooLarge, nil, "Resources", 0, fix, "the template grows to %d KB, past CloudFormation's 1 MB", size>>10)
+		v.findings.fail(diag.TooLarge, nil, "Resources", 0, fix, "the template grows to %d bytes, past CloudFormation's 1000000", size)
 	}
 }
 

@@ -24,12 +24,20 @@ func Run(ctx context.Context, in Input) *Output {
 		return &Output{Template: in.Template}
 	}
 	r := newRun(ctx, in)
+	out := r.rounds()
+	if in.offline() && out.Diagnostics.Failed() && len(r.parameters.defaulted) > 0 {
+		excuseDefaults(ctx, in, out)
+	}
+	return out
+}
+
+func (r *run) rounds() *Output {
 	// One round is enough unless an answer shapes the template, as in a loop over a lookup.
 	// Only the last round's findings count.
 	for round := 1; ; round++ {
 		c := collect(r)
 		if c.tooLarge {
-			return &Output{Template: in.Template, Diagnostics: c.findings.inOrder(c.expanded)}
+			return &Output{Template: r.Template, Diagnostics: c.findings.inOrder(c.expanded)}
 		}
 		interpreter := c.interpret(c.valueOf)
 		failures, learned := resolve(r, c.scope, interpreter)
@@ -41,7 +49,7 @@ func Run(ctx context.Context, in Input) *Output {
 		}
 		if round == maxRounds {
 			result.findings.fail(diag.TooLarge, nil, "Resources", 0, "Chain fewer loops over lookups.", "the template still changes after %d rounds of lookups", maxRounds)
-			return &Output{Template: in.Template, Diagnostics: result.findings.inOrder(c.expanded)}
+			return &Output{Template: r.Template, Diagnostics: result.findings.inOrder(c.expanded)}
 		}
 	}
 }
