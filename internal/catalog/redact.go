@@ -19,18 +19,6 @@ func (t *Type) Redact(properties *tree.Node, complete bool) (clean *tree.Node, r
 	return clean, sorted(removed)
 }
 
-// conditionalSecrets returns the paths that hold a secret in this resource, or may for all that is known of it.
-func conditionalSecrets(typeName string, properties *tree.Node, complete bool) []string {
-	if typeName != "AWS::SSM::Parameter" {
-		return nil
-	}
-	kind := properties.Get("Type").Scalar()
-	if kind == "String" || kind == "StringList" || kind == "" && complete {
-		return nil
-	}
-	return []string{"Value"}
-}
-
 // without returns n itself if it has nothing at the path.
 func without(n *tree.Node, path string) *tree.Node {
 	if n.Is(tree.List) {
