@@ -85,7 +85,8 @@ func (a *app) rootCommand(version string) *cobra.Command {
 deploy it, or render it into a plain template that needs no macro.
 
 A file named - is standard input. The exit code is 0 when done, 1 when a
-template or a lookup failed, 2 for wrong usage, and 3 when diff found a change.`,
+template or a lookup failed, 2 for wrong usage, and 3 when plan or diff found a
+change.`,
 		Example: `  datalookup find EC2::VPC --tag Name=prod
   datalookup preview template.yaml -p Env=prod
   datalookup render template.yaml -p Env=prod > plain.yaml`,
@@ -104,7 +105,7 @@ template or a lookup failed, 2 for wrong usage, and 3 when diff found a change.`
 	flags.BoolVar(&a.json, "json", false, "write the result as JSON")
 	flags.StringVar(&a.snapshot, "snapshot", "", "answer lookups from `FILE`, without AWS")
 	flags.StringVar(&a.record, "record", "", "write AWS's answers to `FILE`, for --snapshot")
-	root.AddCommand(a.renderCommand(), a.previewCommand(), a.checkCommand(), a.diffCommand(), a.findCommand(), a.policyCommand())
+	root.AddCommand(a.renderCommand(), a.previewCommand(), a.checkCommand(), a.planCommand(), a.diffCommand(), a.findCommand(), a.policyCommand())
 	addCompletion(root)
 	return root
 }

@@ -19,6 +19,8 @@ type row struct {
 	labelStyle, textStyle, markStyle lipgloss.Style
 	// across lets the text start at the left edge, and wrap between words.
 	across bool
+	// prose keeps the text in its column, and wraps it between words.
+	prose bool
 }
 
 // table has labels on the left, marks on the right, and between them text that wraps but is never cut.
@@ -121,6 +123,9 @@ func (r row) lines(left, right, width int) (lines []string) {
 	}
 	for line := range strings.SplitSeq(ansi.Hardwrap(r.label, width, true), "\n") {
 		add(0, r.labelStyle, line)
+	}
+	if r.prose {
+		r.text = wrapWords(r.text, width-left-1)
 	}
 	// A value that fits on a line stays in one piece, to be copied, even if it must start further left.
 	if spare := width - lipgloss.Width(r.text); spare >= gap {

@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/diag"
+)
+
+// markdown builds a comment for a pull request. Text from a template or from AWS goes only into
+// code spans and code blocks, where it cannot become a link, a mention, an image or HTML.
+type markdown struct{ strings.Builder }
+
+// line writes a line of Markdown. Each text is put in a code span, in the place of a %s.
+func (m *markdown) line(format string, texts ...string) {
+	spans := make([]any, len(texts))
+	for i, text := range texts {
+		spans[i] = codeSpan(text)
+	}
+	fmt.Fprintf(m, format+"\n", spans...)
+}
+
+// codeSpan encloses text in more backticks than it has in a row.
+func codeSpan(text string) string {
+	text = diag.Printable(text)
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += fence
+	}
+	if fence != "`" || text == "" {
+		// Markdown takes one space from each end.
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+// diffLine is a line of a block in which - and + are coloured.
+type diffLine struct {
+	// sign is -, + or #. It comes first, so that no text can close the block.
+	sign byte
+	text string
+}
+
+// diffBlock writes lines under the last item of a list.
+func (m *markdown) diffBlock(lines []diffLine) {
+	if len(lines) == 0 {
+		return
+	}
+	m.WriteString("  ```diff\n")
+	for _, l := range lines {
+		fmt.Fprintf(m, "  %c %s\n", l.sign, diag.Printable(l.text))
+	}
+	m.WriteString("  ```\n")
+}
+
+// findings lists them, since a comment has no standard error.
+func (m *markdown) findings(findings diag.List) {
+	if len(findings) > 0 {
+		m.line("\n#### Findings\n")
+	}
+	for _, finding := range findings {
+		m.line("- %s", finding.Error())
+	}
+}

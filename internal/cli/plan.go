@@ -1,0 +1,130 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/plan"
+	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/resolver"
+)
+
+func (a *app) planCommand() *cobra.Command {
+	var (
+		stack string
+		gate  gateFlags
+	)
+	command := &cobra.Command{
+		Use:   "plan TEMPLATE --stack NAME",
+		Short: "Show what deploying a template would do to a stack",
+		Long: `Show every resource that deploying the template would add, update, replace or
+delete, through local nested stacks. Both templates are evaluated first, so the
+same value written another way is no change. It creates nothing.
+
+Parameters that you do not give keep the stack's values. The exit code is 3 if
+anything would change, or could not be compared.`,
+		Example: `  datalookup plan template.yaml --stack shop
+  datalookup plan template.yaml --stack shop --fail-on replace --format markdown`,
+		Args: needs("TEMPLATE", false),
+		RunE: a.action(func(ctx context.Context, args []string) error { return a.plan(ctx, args[0], stack, gate) }),
+	}
+	command.Flags().StringVar(&stack, "stack", "", "the deployed stack's `NAME` or ID")
+	gate.addTo(command)
+	return command
+}
+
+func (a *app) plan(ctx context.Context, path, stack string, gate gateFlags) error {
+	if stack == "" {
+		return usage("plan needs --stack NAME")
+	}
+	if err := gate.check(a.json); err != nil {
+		return err
+	}
+	files, arguments, err := a.templates(path)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, a.timeout)
+	defer cancel()
+	p, err := a.newPlanner(ctx, stack)
+	if err != nil {
+		return err
+	}
+	result, err := p.plan(ctx, files[0], arguments)
+	if err != nil {
+		return err
+	}
+	if !result.Findings.Failed() {
+		if err := a.save(ctx, p.session); err != nil {
+			return err
+		}
+	}
+	switch {
+	case a.json:
+		err = a.stdout.printJSON(planJSON(result))
+	case gate.format == formatMarkdown:
+		err = a.stdout.print(planMarkdown(result))
+	default:
+		err = a.printPlan(result)
+	}
+	losesData := func(r *plan.Resource) bool { return r.LosesData }
+	return cmp.Or(a.report(result.Findings), err,
+		gate.exit(result.Changed(), slices.ContainsFunc(result.Resources, (*plan.Resource).MayBeLost), slices.ContainsFunc(result.Resources, losesData)))
+}
+
+// planner compares templates with one deployed stack. Its plans share what AWS answers.
+type planner struct {
+	app     *app
+	session *session
+	account *deployed.Account
+	stack   *deployed.Stack
+}
+
+func (a *app) newPlanner(ctx context.Context, stack string) (*planner, error) {
+	s, err := a.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	p := &planner{app: a, session: s}
+	if p.account, err = a.cloudFormation(ctx, s); err != nil {
+		return nil, err
+	}
+	p.stack, err = p.account.Stack(ctx, stack)
+	return p, err
+}
+
+// plan looks up in a template, which need not be on disk, and compares the result with the stack.
+// A mistake or a failed lookup is among the plan's Findings, and what depends on it is unknown.
+func (p *planner) plan(ctx context.Context, file *stacks.File, given []stacks.Argument) (*plan.Plan, error) {
+	arguments := plan.Arguments(p.stack, file, given)
+	top, err := p.app.walk(ctx, p.session, file, stacks.Options{Arguments: arguments, StackName: cmp.Or(p.app.stackName, p.stack.Name)})
+	if err != nil {
+		return nil, err
+	}
+	result, err := plan.Compare(ctx, plan.Input{Deployed: p.stack, Today: top, Arguments: arguments, Source: p.session.source})
+	if err != nil {
+		return nil, append(top.Findings(), asFindings(err)...)
+	}
+	result.Findings = slices.Concat(top.Findings(), result.Findings)
+	return result, nil
+}
+
+// cloudFormation asks AWS even when a snapshot answers the lookups, since a snapshot holds no stacks.
+func (a *app) cloudFormation(ctx context.Context, s *session) (*deployed.Account, error) {
+	if s.live == nil {
+		a.region = s.region
+		s = a.connectToAWS(ctx)
+	}
+	if s.unready != nil {
+		return nil, s.unready
+	}
+	cfg, err := s.live.Config(ctx, resolver.Place{})
+	if err != nil {
+		return nil, err
+	}
+	return deployed.New(cfg), nil
+}

@@ -1,0 +1,132 @@
+package deployed
+
+import (
+	"context"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
+
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/memo"
+	"github.com/datalookup/datalookup/internal/template"
+)
+
+// Mask is what CloudFormation shows for the value of a NoEcho parameter.
+const Mask = "****"
+
+// Stack is a deployed stack. Its methods make their calls when they are first used.
+type Stack struct {
+	*Account
+	Name, ID, Status     string
+	Partition, AccountID string
+	// ParentID is "" unless the stack is nested in another.
+	ParentID   string
+	Parameters map[string]Parameter
+	Outputs    map[string]string
+
+	templates   memo.Map[types.TemplateStage, *template.Document]
+	physicalIDs memo.Map[struct{}, map[string]string]
+}
+
+// Parameter is the value that a stack was deployed with.
+type Parameter struct {
+	// Value is Mask for a NoEcho parameter, and the name for one of an SSM type.
+	Value string
+	// Resolved is what the parameter store then held for a parameter of an SSM type, or nil.
+	Resolved *string
+}
+
+func newStack(a *Account, described types.Stack) *Stack {
+	s := &Stack{
+		Account: a, Name: aws.ToString(described.StackName), ID: aws.ToString(described.StackId), Status: string(described.StackStatus),
+		ParentID: aws.ToString(described.ParentId), Parameters: map[string]Parameter{}, Outputs: map[string]string{},
+	}
+	if id, err := arn.Parse(s.ID); err == nil {
+		s.Partition, s.AccountID = id.Partition, id.AccountID
+	}
+	for _, p := range described.Parameters {
+		s.Parameters[aws.ToString(p.ParameterKey)] = Parameter{aws.ToString(p.ParameterValue), p.ResolvedValue}
+	}
+	for _, output := range described.Outputs {
+		s.Outputs[aws.ToString(output.OutputKey)] = aws.ToString(output.OutputValue)
+	}
+	return s
+}
+
+// Empty reports whether the stack holds no resources: it awaits its first change set, its creation was rolled back, or it was deleted.
+func (s *Stack) Empty() bool {
+	switch types.StackStatus(s.Status) {
+	case types.StackStatusReviewInProgress, types.StackStatusRollbackComplete, types.StackStatusDeleteComplete:
+		return true
+	default:
+		return false
+	}
+}
+
+// Unsettled reports whether an operation is under way or has failed halfway, so that the resources may not be those of the template.
+func (s *Stack) Unsettled() bool { return !s.Empty() && !strings.HasSuffix(s.Status, "_COMPLETE") }
+
+// Label is how findings name the stack's template, in place of a file.
+func (s *Stack) Label() string { return "stack " + s.Name }
+
+// Processed returns the template after its transforms.
+// In both templates a character outside ASCII has become ?, and numbers and booleans may be strings.
+func (s *Stack) Processed(ctx context.Context) (*template.Document, error) {
+	return s.template(ctx, types.TemplateStageProcessed)
+}
+
+// Original returns the template as it was submitted.
+func (s *Stack) Original(ctx context.Context) (*template.Document, error) {
+	return s.template(ctx, types.TemplateStageOriginal)
+}
+
+func (s *Stack) template(ctx context.Context, stage types.TemplateStage) (*template.Document, error) {
+	return s.templates.Do(stage, func() (*template.Document, error) {
+		out, err := s.client.GetTemplate(ctx, &cloudformation.GetTemplateInput{StackName: &s.ID, TemplateStage: stage})
+		if err != nil {
+			return nil, explain(err, stackActions)
+		}
+		body := aws.ToString(out.TemplateBody)
+		if strings.TrimSpace(body) == "" {
+			return nil, diag.Diagnostic{
+				Code: diag.UnreadableStack, File: s.Label(),
+				Cause: "CloudFormation gave an empty template", Fix: "Try again once the stack's current operation has ended.",
+			}
+		}
+		return template.Read(s.Label(), strings.NewReader(body))
+	})
+}
+
+// PhysicalIDs returns the IDs of the stack's resources by logical ID.
+func (s *Stack) PhysicalIDs(ctx context.Context) (map[string]string, error) {
+	return s.physicalIDs.Do(struct{}{}, func() (map[string]string, error) {
+		ids := map[string]string{}
+		return ids, everyPage(func(token *string) (*string, error) {
+			out, err := s.client.ListStackResources(ctx, &cloudformation.ListStackResourcesInput{StackName: &s.ID, NextToken: token})
+			if err != nil {
+				return nil, explain(err, "cloudformation:ListStackResources on the stack")
+			}
+			for _, resource := range out.StackResourceSummaries {
+				if id := aws.ToString(resource.PhysicalResourceId); id != "" {
+					ids[aws.ToString(resource.LogicalResourceId)] = id
+				}
+			}
+			return out.NextToken, nil
+		})
+	})
+}
+
+// Child returns the stack that is nested under a logical ID. If there is none, the error has the code NoStack.
+func (s *Stack) Child(ctx context.Context, logicalID string) (*Stack, error) {
+	ids, err := s.PhysicalIDs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if ids[logicalID] == "" {
+		return nil, diag.Diagnostic{Code: diag.NoStack, Cause: "stack " + s.Name + " has no nested stack " + logicalID}
+	}
+	return s.Stack(ctx, ids[logicalID])
+}

@@ -1,0 +1,94 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/intrinsics"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// This file has what SAM and the packaging tools do to a template before CloudFormation sees it.
+
+const (
+	samPrefix   = "AWS::Serverless"
+	samFunction = "AWS::Serverless::Function"
+	// localArtifact is the reason for the unknown that stands in the place of a local path.
+	localArtifact = "a local artifact is not compared with the packaged one"
+)
+
+// foreignTransforms returns the names of a template's transforms that only CloudFormation can run.
+func foreignTransforms(root *tree.Node) (names []string) {
+	for _, entry := range outline.Transforms(root) {
+		if name := outline.TransformName(entry); !outline.IsMacro(entry) && name != "AWS::LanguageExtensions" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func usesSAM(root *tree.Node) bool {
+	return slices.ContainsFunc(foreignTransforms(root), func(name string) bool { return strings.HasPrefix(name, samPrefix) })
+}
+
+// packagedProperties returns a resource's properties with SAM's Globals merged in, and an unknown for each local artifact.
+// Where a nested stack's template lies does not matter if the two are compared.
+func (s *side) packagedProperties(name string) *tree.Node {
+	resource := s.resource(name)
+	typeName, properties := resource.Get("Type").Scalar(), resource.Get("Properties")
+	if kind, isSAM := strings.CutPrefix(typeName, samPrefix+"::"); isSAM {
+		properties = merged(s.root.Get("Globals").Get(kind), properties)
+	}
+	if function, _ := intrinsics.Call(properties); function != "" || !properties.Is(tree.Map) {
+		return properties
+	}
+	if outline.IsChild(resource) {
+		if local := s.localChild(name); local != nil && local.Output != nil {
+			return properties.With("TemplateURL", nil).With("Location", nil)
+		}
+		return properties
+	}
+	if s.isDeployed {
+		return properties
+	}
+	packaged := stacks.WithoutLocalArtifacts(resource.With("Properties", properties), &tree.Node{Kind: tree.Unknown, Text: localArtifact})
+	if s.before.resource(name) != nil && !packaged.Known() {
+		s.warn(diag.Diagnostic{
+			Code: diag.NotCompared, File: s.local.Name, Line: int(resource.Origin.Line), Subject: s.qualified(name),
+			Cause: "its local artifact is not compared with the one that was packaged and deployed",
+			Fix:   "To compare it, package the template first and plan the result.",
+		})
+	}
+	return packaged.Get("Properties")
+}
+
+// merged follows SAM's rules for Globals: maps are merged, lists are joined, and otherwise the resource's own value wins.
+func merged(global, own *tree.Node) *tree.Node {
+	globalCall, _ := intrinsics.Call(global)
+	ownCall, _ := intrinsics.Call(own)
+	switch {
+	case global.Is(tree.List) && own.Is(tree.List):
+		return tree.NewList(slices.Concat(global.Items, own.Items)...)
+	case global.Is(tree.Map) && own.Is(tree.Map) && globalCall+ownCall == "":
+		for _, f := range own.Fields {
+			global = global.With(f.Key, merged(global.Get(f.Key), f.Value))
+		}
+		return global
+	}
+	return cmp.Or(own, global)
+}
+
+// withoutPackagingNotes returns a resource's Metadata without the key that sam package adds, or nil if that was all.
+func withoutPackagingNotes(metadata *tree.Node) *tree.Node {
+	if !metadata.Is(tree.Map) {
+		return metadata
+	}
+	if metadata = metadata.With("SamResourceId", nil); len(metadata.Fields) == 0 {
+		return nil
+	}
+	return metadata
+}

@@ -1,0 +1,212 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/transform"
+)
+
+// childrenAtOnce is how many nested stacks are read from CloudFormation side by side.
+const childrenAtOnce = 8
+
+// stackPair is one stack of the tree, as it is deployed and as it is written today.
+type stackPair struct {
+	*planner
+	parent *stackPair
+	// id has the logical IDs that lead here, joined by slashes, and logicalID is the last. Both are "" for the top stack.
+	id, logicalID string
+	// before and held are nil for a stack that is new. after and local are nil for one that would be deleted.
+	before, after *side
+	held          *deployed.Stack
+	local         *stacks.Stack
+	// obstacle says why the two sides of a nested stack cannot be compared.
+	obstacle string
+	// recorded has the answers in the deployed record, by lookup.
+	recorded map[string]*transform.Answer
+
+	children map[string]*stackPair
+	// results has nil for a resource that does not change.
+	results map[string]*Resource
+	// attributes has the deployed values that the stack's outputs reveal. It is nil until it is needed.
+	attributes map[target]string
+}
+
+func (p *planner) newPair(parent *stackPair, logicalID string) *stackPair {
+	pair := &stackPair{
+		planner: p, parent: parent, logicalID: logicalID, recorded: map[string]*transform.Answer{},
+		children: map[string]*stackPair{}, results: map[string]*Resource{},
+	}
+	if parent != nil {
+		pair.id = parent.qualified(logicalID)
+	}
+	return pair
+}
+
+// qualified returns a logical ID after those of the nested stacks that lead to it.
+func (p *stackPair) qualified(name string) string { return strings.TrimPrefix(p.id+"/"+name, "/") }
+
+func (p *stackPair) side(isDeployed bool) *side {
+	if isDeployed {
+		return p.before
+	}
+	return p.after
+}
+
+func (p *stackPair) setToday(local *stacks.Stack) {
+	p.local, p.after = local, p.newSide(local.Output.Template, false)
+	for _, l := range local.Output.Lookups {
+		p.after.lookups[l.Name] = nil
+	}
+}
+
+// setDeployed reads the template to compare with. That is the processed one, unless today's has a transform that only
+// CloudFormation can run, such as SAM. Then it is the original, and the record tells what the lookups in it came to.
+func (p *stackPair) setDeployed(held *deployed.Stack) error {
+	if held.Empty() {
+		p.warn(diag.Diagnostic{Code: diag.NoStack, Cause: "stack " + held.Name + " is in " + held.Status + " and holds no resources, so all are new"})
+		p.held = held
+		return nil
+	}
+	if held.Unsettled() {
+		p.warn(diag.Diagnostic{
+			Code: diag.NotCompared, Cause: "stack " + held.Name + " is in " + held.Status + ", so its resources may differ from its template",
+			Fix: "Compare again once it is stable.",
+		})
+	}
+	document, err := held.Processed(p.ctx)
+	if err != nil {
+		return err
+	}
+	answers, _, err := transform.ReadRecord(document.Root)
+	if err != nil {
+		finding := findingOf(err)
+		finding.File = held.Label()
+		return finding
+	}
+	for i, answer := range answers {
+		p.recorded[answer.Name] = &answers[i]
+	}
+	if p.after != nil && len(foreignTransforms(p.after.root)) > 0 {
+		if document, err = held.Original(p.ctx); err != nil {
+			return err
+		}
+	}
+	p.held, p.before = held, p.newSide(document.Root, true)
+	if outline.HasLookups(document.Root) {
+		maps.Copy(p.before.lookups, p.recorded)
+	}
+	return nil
+}
+
+// child returns the pair for a nested stack that is on at least one side.
+func (p *stackPair) child(name string) *stackPair {
+	if p.children[name] != nil {
+		return p.children[name]
+	}
+	child := p.newPair(p, name)
+	p.children[name] = child
+	if p.after.hasChild(name) {
+		local := p.localChild(name)
+		if local == nil || local.Output == nil {
+			child.obstacle = "its template is not known"
+			if local != nil {
+				child.obstacle = local.Unfollowed
+			}
+			return child
+		}
+		child.setToday(local)
+	}
+	if p.before.hasChild(name) {
+		held, err := p.held.Child(p.ctx, name)
+		if err == nil {
+			err = child.setDeployed(held)
+		}
+		if err != nil {
+			finding := findingOf(err)
+			child.obstacle, finding.Subject = "the deployed stack cannot be read", child.id
+			p.warn(finding)
+		}
+	}
+	return child
+}
+
+func (p *stackPair) localChild(name string) *stacks.Stack {
+	if p.local == nil {
+		return nil
+	}
+	if i := slices.IndexFunc(p.local.Children, func(s *stacks.Stack) bool { return s.Path[len(s.Path)-1] == name }); i >= 0 {
+		return p.local.Children[i]
+	}
+	return nil
+}
+
+// hasChild reports whether a side, which may be nil, has a nested stack of that name that is not switched off.
+func (s *side) hasChild(name string) bool {
+	return outline.IsChild(s.resource(name)) && !s.exists(s.resource(name)).isFalse()
+}
+
+// readChildren reads the deployed nested stacks side by side, so that child finds their answers waiting.
+func (p *stackPair) readChildren() {
+	var group errgroup.Group
+	group.SetLimit(childrenAtOnce)
+	for _, name := range p.before.section("Resources").names {
+		if local := p.localChild(name); p.before.hasChild(name) && (local != nil && local.Output != nil || !p.after.hasChild(name)) {
+			group.Go(func() error {
+				held, err := p.held.Child(p.ctx, name)
+				if err == nil {
+					_, err = held.Processed(p.ctx)
+				}
+				return err
+			})
+		}
+	}
+	_ = group.Wait() // child meets the same error again, and reports it
+}
+
+// namesIn returns those of a section on either side: today's in order, and then those that are gone.
+func (p *stackPair) namesIn(sectionName string) []string {
+	before, after := p.before.section(sectionName), p.after.section(sectionName)
+	gone := slices.DeleteFunc(slices.Clone(before.names), func(name string) bool { return after.entries[name] != nil })
+	return slices.Concat(after.names, gone)
+}
+
+// changedResources returns those of the stack and of all beneath it.
+func (p *stackPair) changedResources() (changed []*Resource) {
+	p.readChildren()
+	for _, name := range p.namesIn("Resources") {
+		r := p.result(name)
+		if r != nil {
+			changed = append(changed, r)
+		}
+		if !p.before.hasChild(name) && !p.after.hasChild(name) {
+			continue
+		}
+		// A nested stack that is retained keeps all its resources.
+		retained := r != nil && r.Action == Delete && p.before.retains(name, r.worst)
+		if child := p.child(name); child.obstacle == "" && !retained {
+			changed = append(changed, child.changedResources()...)
+		}
+	}
+	return slices.Concat(changed, p.openEntries("Resources"), p.changedTransforms())
+}
+
+// changedOutputs leaves out DataLookupKept, which only makes CloudFormation store the record.
+func (p *stackPair) changedOutputs() (changed []*Resource) {
+	for _, name := range p.namesIn("Outputs") {
+		if name == "DataLookupKept" {
+			continue
+		}
+		if r := p.compareOutput(name); r != nil {
+			changed = append(changed, r)
+		}
+	}
+	return append(changed, p.openEntries("Outputs")...)
+}

@@ -1,0 +1,160 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/template"
+	"github.com/datalookup/datalookup/resolver"
+	"github.com/datalookup/datalookup/tree"
+)
+
+const storedPrefix = "AWS::SSM::Parameter::Value<"
+
+// Arguments returns those given, and the stack's values for the template's other parameters, as
+// aws cloudformation deploy would pass them. A value that the stack masks stays UsePrevious.
+func Arguments(stack *deployed.Stack, file *stacks.File, given []stacks.Argument) []stacks.Argument {
+	arguments := slices.Clone(given)
+	for _, key := range slices.Sorted(maps.Keys(stack.Parameters)) {
+		previous := stack.Parameters[key].Value
+		kept := stacks.Argument{Parameter: template.Parameter{Key: key, Value: previous, UsePrevious: previous == deployed.Mask}}
+		switch i := slices.IndexFunc(arguments, func(a stacks.Argument) bool { return a.Key == key }); {
+		case i >= 0 && arguments[i].UsePrevious:
+			arguments[i] = kept
+		case i < 0 && file.Declares(key):
+			arguments = append(arguments, kept)
+		}
+	}
+	return arguments
+}
+
+// parameter returns what Ref gives for a declared parameter.
+func (s *side) parameter(name string) *value {
+	if s.parameters[name] != nil {
+		return s.parameters[name]
+	}
+	// Met again before it is replaced below, this entry ends a cycle through nested stacks.
+	s.parameters[name] = newUnknown("parameter " + name + " depends on itself")
+	v := s.argument(name)
+	typeName, stored := strings.CutPrefix(s.declarations[name].Get("Type").Scalar(), storedPrefix)
+	if stored {
+		v = s.storedValue(name, v)
+	}
+	if strings.HasPrefix(typeName, "List<") || strings.HasPrefix(typeName, "CommaDelimitedList") {
+		v = asList(v)
+	}
+	if s.before.hides(name) || s.after.hides(name) {
+		v = newCall(secretCall, "CloudFormation does not show the deployed value of the NoEcho parameter "+name, v)
+	}
+	s.parameters[name] = v
+	return v
+}
+
+// hides reports whether a side, which may be nil, declares a parameter NoEcho.
+func (s *side) hides(parameter string) bool {
+	return s != nil && strings.EqualFold(s.declarations[parameter].Get("NoEcho").Scalar(), "true")
+}
+
+// argument returns what a parameter is given. A nested stack gets what its parent passes, on both
+// sides, so that a resource of the parent can be followed into it.
+func (s *side) argument(name string) *value {
+	if s.parent != nil {
+		passed := s.parent.side(s.isDeployed).properties(s.logicalID)
+		if passed.is(object) {
+			passed = passed.get("Parameters")
+		}
+		switch {
+		case passed != nil && !passed.is(object):
+			return newCall("Parameter", "", newText(name), passed, newData(s.declarations[name].Get("Default")))
+		case passed.get(name).mayBeAbsent():
+			return newCall("Parameter", "", newText(name), passed.get(name), newData(s.declarations[name].Get("Default")))
+		case passed.get(name) != nil:
+			return passed.get(name)
+		}
+		return s.defaultOf(name)
+	}
+	i := slices.IndexFunc(s.Arguments, func(a stacks.Argument) bool { return a.Key == name })
+	previous, wasDeployed := s.Deployed.Parameters[name]
+	switch {
+	case !s.isDeployed && i >= 0 && !s.Arguments[i].UsePrevious:
+		return newText(s.Arguments[i].Value)
+	case !wasDeployed:
+		return s.defaultOf(name)
+	case previous.Value == deployed.Mask:
+		return newCall("Ref", "CloudFormation does not show the deployed value of the NoEcho parameter "+name, newText(name))
+	}
+	return newText(previous.Value)
+}
+
+func (s *side) defaultOf(name string) *value {
+	if fallback := newData(s.declarations[name].Get("Default")); fallback != nil {
+		return fallback
+	}
+	return newUnknown("parameter " + name + " has no value")
+}
+
+// storedValue returns the value of a parameter of an SSM type. Each deployment reads the store again.
+func (s *side) storedValue(parameter string, storedName *value) *value {
+	if s.isDeployed {
+		if resolved := s.held.Parameters[parameter].Resolved; resolved != nil && *resolved != deployed.Mask {
+			return newText(*resolved)
+		}
+		return newUnknown("the stack does not show what the parameter store held for " + parameter)
+	}
+	if !storedName.is(literal) || s.hides(parameter) {
+		return newUnknown("parameter " + parameter + " names an SSM parameter that is not known")
+	}
+	result, err := s.resolver.Resolve(s.ctx, resolver.Query{
+		Type: "AWS::SSM::Parameter", Properties: tree.NewMap().With("Identifier", tree.NewString(storedName.text)), Attributes: []string{"Value"},
+	})
+	var stored *tree.Node
+	if err == nil {
+		stored, err = result.Attribute("Value")
+	}
+	if err != nil {
+		return newUnknown("parameter " + parameter + " cannot be read from the parameter store: " + findingOf(err).Cause)
+	}
+	return newData(stored)
+}
+
+// asList splits the text that a list parameter is given at its commas.
+func asList(v *value) *value {
+	switch v.kind {
+	case list, unknown:
+		return v
+	case literal:
+		texts := strings.Split(v.text, ",")
+		for i, text := range texts {
+			texts[i] = strings.TrimSpace(text)
+		}
+		return newList(texts)
+	default:
+		return splitParts(v)
+	}
+}
+
+// splitParts splits text like Fn::Join [",", [!Ref A, !Ref B]], as a parent passes a list of its resources' IDs.
+// An ID has no comma, but any other part could, so that text stays one call.
+func splitParts(v *value) *value {
+	out, item := &value{kind: list}, []*value(nil)
+	for _, part := range v.parts() {
+		if !part.is(literal) {
+			if !part.is(reference) || part.target.attribute != "" {
+				return newCall("Fn::Split", "", &value{kind: list, items: []*value{newText(","), v}})
+			}
+			item = append(item, part)
+			continue
+		}
+		for i, text := range strings.Split(part.text, ",") {
+			if i > 0 {
+				out.items, item = append(out.items, newJoined(item)), nil
+			}
+			item = append(item, newText(strings.TrimSpace(text)))
+		}
+	}
+	out.items = append(out.items, newJoined(item))
+	return out
+}

@@ -1,0 +1,168 @@
+// Package plan works out what deploying a template would do to a stack. It evaluates the deployed
+// template and today's as far as it can, and compares them property by property.
+package plan
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/impact"
+	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/resolver"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// Input is the two things to compare.
+type Input struct {
+	Deployed *deployed.Stack
+	// Today is the walk of today's template and its children, and Arguments are those that it was given.
+	Today     *stacks.Stack
+	Arguments []stacks.Argument
+	// Source reads the parameters of an SSM type.
+	Source resolver.Source
+}
+
+// Plan is what a deployment would change. Its findings are warnings about the comparison itself.
+type Plan struct {
+	Stack string
+	// Resources has those that change, in template order, each nested stack's after it. Outputs has the top stack's.
+	Resources, Outputs []*Resource
+	Findings           diag.List
+}
+
+// Action is what a deployment would do to a resource. Its values appear in --json output.
+type Action string
+
+// The actions.
+const (
+	Add        Action = "add"
+	Update     Action = "update"
+	MayReplace Action = "may-replace"
+	Replace    Action = "replace"
+	Delete     Action = "delete"
+	// Unknown is for a resource to which more could happen than could be worked out.
+	Unknown Action = "unknown"
+)
+
+// Resource is a resource, or an output, that would change.
+type Resource struct {
+	// Name is the logical ID, after those of the nested stacks that lead to it: Data/Table.
+	Name, Type string
+	Action     Action
+	HoldsData  bool
+	// LosesData is set if data could be lost: the resource holds some, could be replaced or deleted, and no policy retains it.
+	LosesData bool
+	Changes   []*Change
+
+	// worst is the most that could happen, counting what is unknown.
+	worst impact.Effect
+	// written is the whole of one that is added.
+	written *value
+}
+
+// Change is a property that differs, or that could not be compared.
+type Change struct {
+	// Steps lead from the resource to the value: Properties, VpcId. They are empty for the resource as a whole.
+	Steps []string
+	// Deployed and Today are nil where there is no value.
+	Deployed, Today *tree.Node
+	// Action is what this change alone would do.
+	Action Action
+	// Lookup names the lookup behind the change, if there is one.
+	Lookup string
+	// Reason says why the change is unknown, or which other resource's change causes it.
+	Reason string
+
+	// cause is that other resource, and effect is what the change does if it is real.
+	cause  *Resource
+	effect impact.Effect
+	// certain is set if the values are known to differ.
+	certain bool
+	today   *value
+}
+
+// Path returns the steps in short: VpcId, Tags.0.Value, DeletionPolicy.
+func (c *Change) Path() string {
+	if len(c.Steps) > 1 && c.Steps[0] == "Properties" {
+		return strings.Join(c.Steps[1:], ".")
+	}
+	return strings.Join(c.Steps, ".")
+}
+
+// MayBeLost reports whether the resource could be replaced or deleted, counting what is unknown.
+func (r *Resource) MayBeLost() bool { return r.worst > impact.Updates }
+
+// Changed reports whether anything would change, or is unknown.
+func (p *Plan) Changed() bool { return len(p.Resources)+len(p.Outputs) > 0 }
+
+// Beyond returns the resources and outputs that p changes in a way that another plan does not, each with only those changes.
+func (p *Plan) Beyond(other *Plan) []*Resource {
+	return slices.Concat(beyond(p.Resources, other.Resources), beyond(p.Outputs, other.Outputs))
+}
+
+func beyond(resources, others []*Resource) (extra []*Resource) {
+	for _, r := range resources {
+		i := slices.IndexFunc(others, func(other *Resource) bool { return other.Name == r.Name })
+		if i < 0 || !r.written.equals(others[i].written) && (r.Action == Add || len(r.Changes) == 0) {
+			extra = append(extra, r)
+			continue
+		}
+		rest := *r
+		rest.Changes = slices.DeleteFunc(slices.Clone(r.Changes), func(c *Change) bool {
+			return slices.ContainsFunc(others[i].Changes, func(o *Change) bool {
+				return slices.Equal(c.Steps, o.Steps) && c.Action == o.Action && c.today.equals(o.today)
+			})
+		})
+		if len(rest.Changes) > 0 || r.Action == Delete && others[i].Action != Delete {
+			extra = append(extra, &rest)
+		}
+	}
+	return extra
+}
+
+// planner is what all the stacks of one comparison share.
+type planner struct {
+	Input
+	ctx      context.Context
+	resolver *resolver.Resolver
+	types    impact.Types
+	findings diag.List
+	// conditionVerdicts keeps conditions that share others from being compared over and over.
+	conditionVerdicts map[[2]*value]verdict
+}
+
+// Compare returns what deploying would change. It fails only if the top stack's template cannot be read, or time runs out.
+func Compare(ctx context.Context, in Input) (*Plan, error) {
+	p := &planner{Input: in, ctx: ctx, resolver: resolver.New(in.Source, in.Deployed.Region), types: impact.Types{}, conditionVerdicts: map[[2]*value]verdict{}}
+	top := p.newPair(nil, "")
+	top.setToday(in.Today)
+	if err := top.setDeployed(in.Deployed); err != nil {
+		return nil, err
+	}
+	result := &Plan{Stack: in.Deployed.Name, Resources: top.changedResources(), Outputs: top.changedOutputs()}
+	if ctx.Err() != nil {
+		return nil, diag.Diagnostic{Code: diag.Timeout, Cause: "time ran out while comparing with stack " + in.Deployed.Name, Fix: "Raise --timeout, or try again."}
+	}
+	nameLookups(result, top)
+	result.Findings = p.findings.Distinct()
+	return result, nil
+}
+
+func (p *planner) warn(finding diag.Diagnostic) {
+	finding.Warning = true
+	p.findings = append(p.findings, finding)
+}
+
+func findingOf(err error) (finding diag.Diagnostic) {
+	if failure := new(resolver.Error); errors.As(err, &failure) {
+		return diag.Diagnostic{Code: failure.Code, Cause: failure.Cause, Fix: failure.Fix}
+	}
+	if !errors.As(err, &finding) {
+		return diag.Diagnostic{Code: diag.Internal, Cause: err.Error()}
+	}
+	return finding
+}

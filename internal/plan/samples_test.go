@@ -1,0 +1,139 @@
+package plan_test
+
+import (
+	"archive/zip"
+	"io/fs"
+	"maps"
+	"math/rand/v2"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/datalookup/datalookup/internal/fakeaws"
+	"github.com/datalookup/datalookup/internal/plan"
+	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// eachSample deploys each of AWS's sample templates, which are not part of the project, as the stack shop.
+func eachSample(t *testing.T, visit func(server *fakeaws.Server, file *stacks.File)) {
+	archive, err := zip.OpenReader("../../../shared/data/sample-templates.zip")
+	if err != nil {
+		t.Skipf("AWS's sample templates are not at hand: %v", err)
+	}
+	defer archive.Close()
+	server := start(t, fakeaws.World{Resources: []fakeaws.Resource{{
+		Type:       "AWS::SSM::Parameter",
+		Properties: tree.NewMap().With("Name", tree.NewString("/stored")).With("Type", tree.NewString("String")).With("Value", tree.NewString("stored")),
+	}}})
+	for _, f := range archive.File {
+		if !slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(f.Name)) {
+			continue
+		}
+		text, err := fs.ReadFile(archive, f.Name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// Two of the files are a macro's events.
+		if file, err := stacks.Read(f.Name, strings.NewReader(string(text))); err == nil {
+			server.PutStack(deploy(file.Root))
+			visit(server, file)
+		}
+	}
+}
+
+// deploy gives each parameter its default, an allowed value or some text.
+func deploy(root *tree.Node) fakeaws.Stack {
+	stack := fakeaws.Stack{Name: "shop", Template: root, Parameters: map[string]string{}, Resolved: map[string]string{}}
+	for _, p := range root.Get("Parameters").Entries() {
+		switch allowed := p.Value.Get("AllowedValues").Elements(); {
+		case strings.HasPrefix(p.Value.Get("Type").Scalar(), "AWS::SSM::Parameter::Value"):
+			stack.Parameters[p.Key], stack.Resolved[p.Key] = "/stored", "stored"
+		case len(allowed) > 0 && !slices.ContainsFunc(allowed, func(n *tree.Node) bool { return n.Text == p.Value.Get("Default").Scalar() }):
+			stack.Parameters[p.Key] = allowed[0].Text
+		case p.Value.Get("Default") != nil:
+			stack.Parameters[p.Key] = p.Value.Get("Default").Scalar()
+		case strings.Contains(p.Value.Get("Type").Scalar(), "List"):
+			stack.Parameters[p.Key] = "a,b,c"
+		default:
+			stack.Parameters[p.Key] = "value"
+		}
+	}
+	return stack
+}
+
+func TestSamplesAgainstThemselves(t *testing.T) {
+	unchanged, unknown, reasons := 0, 0, map[string]int{}
+	eachSample(t, func(server *fakeaws.Server, file *stacks.File) {
+		result := compare(t, server, file)
+		if !result.Changed() {
+			unchanged++
+			return
+		}
+		unknown++
+		seen := map[string]bool{}
+		for _, r := range slices.Concat(result.Resources, result.Outputs) {
+			for _, c := range r.Changes {
+				if r.Action != plan.Unknown || c.Action != plan.Unknown || c.Reason == "" {
+					t.Errorf("%s: %s", file.Name, describe(r))
+				}
+				if !strings.HasSuffix(c.Reason, "could not be compared") && !seen[c.Reason] {
+					seen[c.Reason] = true
+					reasons[c.Reason]++
+				}
+			}
+		}
+	})
+	t.Logf("%d have no change, and %d say what is unknown", unchanged, unknown)
+	for _, reason := range slices.Sorted(maps.Keys(reasons)) {
+		t.Logf("%3d %s", reasons[reason], reason)
+	}
+}
+
+func TestOneEditOfASampleNamesThatResource(t *testing.T) {
+	random, edits := rand.New(rand.NewPCG(1, 2)), 0
+	eachSample(t, func(server *fakeaws.Server, file *stacks.File) {
+		// An edit under a condition may rightly change nothing, and one inside Fn::Transform cannot be seen.
+		var places [][]string
+		for _, f := range file.Root.Get("Resources").Entries() {
+			if f.Value.Get("Condition") == nil {
+				places = append(places, literals(f.Value.Get("Properties"), []string{"Resources", f.Key, "Properties"})...)
+			}
+		}
+		if len(places) == 0 {
+			return
+		}
+		place, document := places[random.IntN(len(places))], *file.Document
+		document.Root = edited(file.Root, place)
+		changed := *file
+		changed.Document = &document
+		extra := compare(t, server, &changed).Beyond(compare(t, server, file))
+		if !slices.ContainsFunc(extra, func(r *plan.Resource) bool { return r.Name == place[1] }) {
+			t.Errorf("%s: an edit of %v gave\n%s", file.Name, place, describe(extra...))
+		}
+		edits++
+	})
+	t.Logf("%d edits", edits)
+}
+
+// literals returns the paths of the scalars that are in maps alone, and in no function.
+func literals(n *tree.Node, at []string) (places [][]string) {
+	if n.IsScalar() {
+		return [][]string{slices.Clone(at)}
+	}
+	if slices.ContainsFunc(n.Entries(), func(f tree.Field) bool { return f.Key == "Ref" || strings.HasPrefix(f.Key, "Fn::") }) {
+		return nil
+	}
+	for _, f := range n.Entries() {
+		places = append(places, literals(f.Value, append(at, f.Key))...)
+	}
+	return places
+}
+
+func edited(n *tree.Node, at []string) *tree.Node {
+	if len(at) == 0 {
+		return tree.NewString("s3://edited")
+	}
+	return n.With(at[0], edited(n.Get(at[0]), at[1:]))
+}

@@ -1,0 +1,177 @@
+package plan
+
+import (
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/transform"
+	"github.com/datalookup/datalookup/intrinsics"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// side is one of the two templates of a stack, the deployed one or today's, with what its names stand for.
+type side struct {
+	*stackPair
+	isDeployed bool
+	root       *tree.Node
+	// lookups has the names of the lookups that are still referred to, with their recorded answers where there are any.
+	// A deployed original template has its lookups, and today's has those that failed.
+	lookups map[string]*transform.Answer
+
+	declarations map[string]*tree.Node
+	sections     map[string]*section
+	parameters   map[string]*value
+	conditions   map[string]*value
+	evaluated    map[string]*value
+	outputs      map[string]*value
+	mapped       map[*tree.Node]*value
+	interpreter  *intrinsics.Interpreter
+	// grown counts the bytes that functions have produced.
+	grown int
+}
+
+// section is Resources, Outputs or Conditions, with its loops unrolled.
+type section struct {
+	names   []string
+	entries map[string]*tree.Node
+	// open has the keys that stand for entries which are not known: loops and transforms.
+	open []string
+}
+
+func (p *stackPair) newSide(root *tree.Node, isDeployed bool) *side {
+	s := &side{
+		stackPair: p, isDeployed: isDeployed, root: root, lookups: map[string]*transform.Answer{},
+		declarations: map[string]*tree.Node{}, sections: map[string]*section{},
+		parameters: map[string]*value{}, conditions: map[string]*value{}, evaluated: map[string]*value{}, outputs: map[string]*value{}, mapped: map[*tree.Node]*value{},
+	}
+	s.interpreter = &intrinsics.Interpreter{Context: p.ctx, Scope: intrinsics.ScopeFunc(s.answer), Conditions: root.Get("Conditions"), Mappings: root.Get("Mappings")}
+	for _, f := range root.Get("Parameters").Entries() {
+		s.declarations[f.Key] = f.Value
+	}
+	return s
+}
+
+// section returns an empty one for a side that does not exist.
+func (s *side) section(name string) *section {
+	if s == nil {
+		return &section{}
+	}
+	if s.sections[name] != nil {
+		return s.sections[name]
+	}
+	found := &section{entries: map[string]*tree.Node{}}
+	s.sections[name] = found
+	written := s.root.Get(name)
+	if written == nil {
+		return found
+	}
+	everyLoop := intrinsics.Expansion{Path: []string{name}, Needed: func(*tree.Node) bool { return true }}
+	for _, f := range s.interpreter.Expand(written, everyLoop).Node.Entries() {
+		switch {
+		case unexpanded(f.Key) != "":
+			found.open = append(found.open, f.Key)
+		case outline.IsLookup(f.Value):
+			if _, recorded := s.lookups[f.Key]; !recorded {
+				s.lookups[f.Key] = nil
+			}
+		default:
+			found.names, found.entries[f.Key] = append(found.names, f.Key), f.Value
+		}
+	}
+	return found
+}
+
+func (s *side) resource(name string) *tree.Node { return s.section("Resources").entries[name] }
+
+// answer serves the interpreter, which unrolls loops and knows only finished values.
+func (s *side) answer(ref intrinsics.Reference) intrinsics.Answer {
+	_, isLookup := s.lookups[ref.Name]
+	if ref.Vague || !isLookup && s.declarations[ref.Name] == nil && !strings.HasPrefix(ref.Name, "AWS::") {
+		return intrinsics.Answer{State: intrinsics.Unknown}
+	}
+	v := s.resolve(ref.String())
+	if v == nil || !v.plain() {
+		return intrinsics.Answer{State: intrinsics.Unknown}
+	}
+	return intrinsics.Answer{State: intrinsics.Known, Value: v.node()}
+}
+
+// resolve evaluates a reference as Fn::Sub spells it: Name or Name.Attribute.
+func (s *side) resolve(text string) *value {
+	name, attribute, _ := strings.Cut(text, ".")
+	if strings.HasPrefix(name, "AWS::") {
+		return s.pseudoParameter(name)
+	}
+	if s.declarations[text] != nil {
+		return s.parameter(text)
+	}
+	if answer, isLookup := s.lookups[name]; isLookup {
+		return recorded(name, answer, attribute)
+	}
+	resource := s.resource(name)
+	if output, ok := strings.CutPrefix(attribute, "Outputs."); ok && outline.IsChild(resource) {
+		if child := s.child(name); child.obstacle == "" && child.side(s.isDeployed) != nil {
+			return child.side(s.isDeployed).output(output)
+		}
+	}
+	// SAM adds resources, such as a function's role, that the template may refer to.
+	if resource == nil && !usesSAM(s.root) {
+		return newUnknown(name + " is not in the template")
+	}
+	return &value{kind: reference, target: target{s.stackPair, name, attribute}}
+}
+
+func (s *side) output(name string) *value {
+	if s.outputs[name] == nil {
+		// Met again before it is replaced below, this entry ends a cycle.
+		s.outputs[name] = newUnknown("nested stack " + s.id + " gives no output " + name)
+		if entry := s.section("Outputs").entries[name]; !s.exists(entry).isFalse() {
+			if v := s.evaluate(entry.Get("Value")); v != nil {
+				s.outputs[name] = v
+			}
+		}
+	}
+	return s.outputs[name]
+}
+
+// recorded returns the value that a lookup had when the stack was deployed.
+func recorded(name string, answer *transform.Answer, attribute string) *value {
+	if answer == nil {
+		return newUnknown("lookup " + name + " has no answer")
+	}
+	for _, v := range answer.Values {
+		if v.Attribute == attribute || attribute == "" && v.Attribute == transform.RefAttribute {
+			data := newData(v.Value)
+			if data.is(list) {
+				data.spliced = true
+			}
+			return data
+		}
+	}
+	if len(answer.Identifiers) == 0 {
+		// The lookup found nothing, so AWS::NoValue stood here.
+		return nil
+	}
+	return newUnknown("the stack's record does not have this value of lookup " + name)
+}
+
+func (s *side) pseudoParameter(name string) *value {
+	top := s.Deployed
+	switch {
+	case name == "AWS::NoValue":
+		return nil
+	case name == "AWS::Region":
+		return newText(top.Region)
+	case name == "AWS::AccountId":
+		return newText(top.AccountID)
+	case name == "AWS::Partition":
+		return newText(top.Partition)
+	case name == "AWS::URLSuffix" && (top.Partition == "aws" || top.Partition == "aws-us-gov"):
+		return newText("amazonaws.com")
+	case name == "AWS::StackName" && s.held != nil:
+		return newText(s.held.Name)
+	case name == "AWS::StackId" && s.held != nil:
+		return newText(s.held.ID)
+	}
+	return newCall("Ref", "only CloudFormation knows "+name, newText(name))
+}

@@ -1,0 +1,118 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+)
+
+// target is a resource's attribute, or its Ref if the attribute is "".
+type target struct {
+	stack               *stackPair
+	resource, attribute string
+}
+
+func (t target) String() string {
+	return strings.TrimSuffix(t.stack.qualified(t.resource)+"."+t.attribute, ".")
+}
+
+// outcome says whether a reference that both sides make would give another value after the deployment.
+func (t target) outcome() verdict {
+	if t.stack.before.resource(t.resource) == nil && t.stack.after.resource(t.resource) == nil {
+		return t.generatedOutcome()
+	}
+	r := t.stack.result(t.resource)
+	if r == nil {
+		return verdict{}
+	}
+	because := func(s state, what string) verdict { return verdict{s, r.Name + " " + what, r} }
+	switch {
+	case r.Action == Add, r.Action == Delete:
+		return because(different, "is on one side only")
+	case r.Action == Replace:
+		return because(different, "is replaced")
+	case t.attribute == "" && t.stack.before.hasChild(t.resource) && t.stack.after.hasChild(t.resource) && !r.changes("Condition"):
+		// Whatever happens inside it, a nested stack keeps its ID.
+		return verdict{}
+	case r.Action == MayReplace:
+		return because(possiblyDifferent, "may be replaced")
+	case r.MayBeLost():
+		return because(notKnown, "could not be compared")
+	}
+	var v verdict
+	for _, c := range r.Changes {
+		if len(c.Steps) < 2 || c.Steps[0] != "Properties" || !t.changesWith(r, c.Steps[1:]) {
+			continue
+		}
+		if c.Action == Unknown {
+			return because(notKnown, "could not be compared")
+		}
+		v = because(possiblyDifferent, "is updated")
+	}
+	return v
+}
+
+// changesWith reports whether an update in place of one property may change what the target gives.
+func (t target) changesWith(r *Resource, steps []string) bool {
+	if r.Type == samFunction && t.attribute == "Version" {
+		return true
+	}
+	return updateMayChange(steps, t.attribute)
+}
+
+// generatedOutcome is for a resource that SAM adds. Its name starts with that of the resource it is made for,
+// as in WorkerRole, apart from the implicit APIs, which keep their IDs.
+func (t target) generatedOutcome() verdict {
+	for _, name := range t.stack.namesIn("Resources") {
+		if !strings.HasPrefix(t.resource, name) || !strings.HasPrefix(t.stack.after.resource(name).Get("Type").Scalar(), samPrefix) {
+			continue
+		}
+		if r := t.stack.result(name); r != nil && r.MayBeLost() {
+			return verdict{notKnown, "SAM makes " + t.resource + " for " + r.Name + ", which could be replaced", r}
+		}
+	}
+	return verdict{}
+}
+
+func (r *Resource) changes(key string) bool {
+	return slices.ContainsFunc(r.Changes, func(c *Change) bool { return len(c.Steps) > 0 && c.Steps[0] == key })
+}
+
+// isNew reports whether the resource is added or replaced, so that no deployed value can be its own.
+func (t target) isNew() bool {
+	if t.stack.after.resource(t.resource) == nil {
+		return false
+	}
+	r := t.stack.result(t.resource)
+	return r != nil && (r.Action == Add || r.Action == Replace)
+}
+
+// namesAnother reports whether two references give the IDs or ARNs of two resources.
+func (t target) namesAnother(other target) bool {
+	identifies := t.attribute == "" || t.attribute == "Id" || t.attribute == "Arn"
+	return identifies && t.attribute == other.attribute && t != other
+}
+
+// deployedValue returns what the reference gives in the deployed stack, if CloudFormation shows it:
+// a Ref is the resource's physical ID, and an attribute may be the value of an output.
+func (t target) deployedValue() (string, bool) {
+	p := t.stack
+	if p.before == nil {
+		return "", false
+	}
+	if p.attributes == nil {
+		p.attributes = map[target]string{}
+		for _, name := range p.before.section("Outputs").names {
+			if text, ok := p.held.Outputs[name]; ok && p.before.output(name).is(reference) {
+				p.attributes[p.before.output(name).target] = text
+			}
+		}
+	}
+	if text, ok := p.attributes[t]; ok || t.attribute != "" {
+		return text, ok
+	}
+	ids, err := p.held.PhysicalIDs(p.ctx)
+	if err != nil {
+		p.warn(findingOf(err))
+	}
+	return ids[t.resource], ids[t.resource] != ""
+}
