@@ -27,6 +27,7 @@ type evaluation struct {
 	basis *basis
 	// keepEmpty is set inside Fn::ToJsonString, where {} is a value like any other.
 	keepEmpty bool
+	selected  selections
 }
 
 func unknown(at *Node) *Node { return &Node{Kind: tree.Unknown, Origin: at.Origin} }
@@ -59,8 +60,11 @@ func (e *evaluation) value(n *Node) *Node {
 
 func (e *evaluation) list(n *Node) *Node {
 	var items []*Node
-	for _, item := range n.Items {
+	for i, item := range n.Items {
 		switch value := e.value(item); {
+		case value.Is(tree.List) && value.Data && e.selected.shifts(n, i):
+			e.problems = append(e.problems, shiftedSelection("", item))
+			return unknown(n)
 		case value.Is(tree.List) && value.Data:
 			items = append(items, value.Items...)
 		case value != nil:
@@ -71,6 +75,9 @@ func (e *evaluation) list(n *Node) *Node {
 }
 
 func (e *evaluation) object(n *Node) *Node {
+	if e.unexpanded(n, n) {
+		return unknown(n)
+	}
 	var fields []tree.Field
 	for _, f := range n.Fields {
 		if strings.HasPrefix(f.Key, loopPrefix) {
@@ -115,7 +122,15 @@ func (e *evaluation) call(n *Node) *Node {
 		return e.length(n, argument)
 	case "Fn::ToJsonString":
 		return e.toJSON(n, argument)
-	case "Fn::ImportValue", "Fn::GetStackOutput":
+	case transformKey:
+		return e.object(n)
+	case "Fn::GetStackOutput":
+		fix := "Look up the other stack with Lookup::CloudFormation::Stack, which takes Region and RoleArn too, and read its Outputs."
+		if e.basis != nil {
+			return e.fail(diag.InvalidFunction, n, fix, "CloudFormation does not allow %s in a condition", name)
+		}
+		return e.fail(diag.NotKnownYet, n, fix, "%s cannot be known at change-set time: CloudFormation evaluates it after macros have run", name)
+	case "Fn::ImportValue":
 		return e.fail(diag.NotKnownYet, n, "Look up the other stack with Lookup::CloudFormation::Stack and read its Outputs.",
 			"%s cannot be known at change-set time: CloudFormation evaluates it after macros have run", name)
 	case "Fn::GetAZs":
@@ -200,18 +215,18 @@ func (e *evaluation) items(call, argument *Node) (*Node, bool) {
 	return value, value.Is(tree.List)
 }
 
-// concatenate joins texts within the limits on growth.
-func (e *evaluation) concatenate(call *Node, texts []string, separator string, data bool) *Node {
+// concatenate joins pieces of text within the limits on growth.
+func (e *evaluation) concatenate(call *Node, pieces ...tree.Piece) *Node {
 	size := 0
-	for _, text := range texts {
-		size += len(text) + len(separator)
+	for _, piece := range pieces {
+		size += len(piece.Text)
 	}
 	if size > maxText {
 		return e.fail(diag.TooLarge, call, "CloudFormation takes at most 1 MB for a whole template.",
 			"%s makes a text longer than %d MB", call.Fields[0].Key, maxText>>20)
 	}
-	if !e.in.grow(size, call) {
+	if !e.in.grow(size+len(pieces), call) {
 		return unknown(call)
 	}
-	return &Node{Kind: tree.String, Text: strings.Join(texts, separator), Data: data}
+	return tree.Concatenate(pieces...)
 }

@@ -59,7 +59,7 @@ func TestEvaluate(t *testing.T) {
 		`!Split ["", a]`:                "Fn::Split has the wrong arguments",
 		`!FindInMap [M, a, b]`:          "Mappings has no M.a.b",
 		`!Cidr [10.0.0.0/24, 3, 7]`:     "10.0.0.0/24 has no room for 3 blocks of 7 host bits",
-		`{Fn::Transform: {Name: X}}`:    "Fn::Transform cannot be evaluated at change-set time",
+		`{Fn::Transform: {Name: X}}`:    "this depends on what the macro X makes, and only CloudFormation can run it",
 		`!Sub "${Long}${Long}${Long}"`:  "Fn::Sub makes a text longer than 2 MB",
 		`!Join [!Ref Long, [a, b, c]] `: "Fn::Join makes a text longer than 2 MB",
 	} {

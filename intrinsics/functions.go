@@ -20,11 +20,11 @@ func (e *evaluation) sub(call, argument *Node) *Node {
 	for _, f := range variables.Entries() {
 		values[f.Key] = e.value(f.Value)
 	}
-	var texts []string
-	known, data := true, false
+	var pieces []tree.Piece
+	known, written := true, cutter{rest: text.Pieces()}
 	for _, part := range parseSub(text.Text, nil) {
-		if part.variable == "" {
-			texts = append(texts, part.text())
+		if raw := written.take(len(part.raw)); part.variable == "" {
+			pieces = append(pieces, unescaped(raw)...)
 			continue
 		}
 		value, ok := values[part.variable]
@@ -34,31 +34,35 @@ func (e *evaluation) sub(call, argument *Node) *Node {
 				continue
 			}
 		}
-		piece, ok := e.scalar(call, value)
-		texts, known, data = append(texts, piece), known && ok, data || ok && value.Data
+		_, ok = e.scalar(call, value)
+		pieces, known = append(pieces, value.Pieces()...), known && ok
 	}
 	if !known {
 		return unknown(call)
 	}
-	return e.concatenate(call, texts, "", data)
+	return e.concatenate(call, pieces...)
 }
 
 func (e *evaluation) join(call, argument *Node) *Node {
 	if len(argument.Elements()) != 2 {
 		return e.misused(call, "!Join [delimiter, list]")
 	}
-	separator, known := e.text(call, argument.Items[0])
+	separator := e.value(argument.Items[0])
+	_, known := e.scalar(call, separator)
 	list, ok := e.items(call, argument.Items[1])
 	known = known && ok
-	var texts []string
-	for _, item := range list.Elements() {
-		text, ok := e.scalar(call, item)
-		texts, known = append(texts, text), known && ok
+	var pieces []tree.Piece
+	for i, item := range list.Elements() {
+		if i > 0 && e.in.grow(len(separator.Pieces()), call) {
+			pieces = append(pieces, separator.Pieces()...)
+		}
+		_, ok := e.scalar(call, item)
+		pieces, known = append(pieces, item.Pieces()...), known && ok
 	}
 	if !known {
 		return unknown(call)
 	}
-	return e.concatenate(call, texts, separator, holdsData(list) || argument.Items[0].Data)
+	return e.concatenate(call, pieces...)
 }
 
 func (e *evaluation) split(call, argument *Node) *Node {
@@ -74,10 +78,11 @@ func (e *evaluation) split(call, argument *Node) *Node {
 	if !known || !separatorKnown || !e.in.grow(itemCost*strings.Count(text, separator), call) {
 		return unknown(call)
 	}
-	list := tree.NewStrings(strings.Split(text, separator))
-	list.Data = source.Data || argument.Items[0].Data
-	for _, item := range list.Items {
-		item.Data = list.Data
+	list := split(source, separator)
+	if list.Data = source.Data; argument.Items[0].Data {
+		// A looked-up separator decides what each item is.
+		list.Data = true
+		return asData(list)
 	}
 	return list
 }
@@ -91,6 +96,7 @@ func (e *evaluation) selectItem(call, argument *Node) *Node {
 	list, inPlace := argument.Items[1], argument.Items[1].Is(tree.List)
 	if !inPlace {
 		var ok bool
+		e.selected.note(argument)
 		list, ok = e.items(call, list)
 		known = known && ok && list.Known()
 	}
@@ -121,22 +127,23 @@ func (e *evaluation) findInMap(call, argument *Node) *Node {
 	if !known {
 		return unknown(call)
 	}
-	mapping := e.in.Mappings.Get(keys[0])
-	if value := mapping.Get(keys[1]).Get(keys[2]); value != nil {
+	value, found := e.mapped(keys, call)
+	if value != nil {
 		return value
 	}
-	if len(parts) == 4 && mapping != nil {
+	if len(parts) == 4 && found > 0 {
 		return e.value(parts[3].Get("DefaultValue"))
 	}
 	return e.fail(diag.UnknownName, call, "Add it, or give Fn::FindInMap a DefaultValue.", "Mappings has no %s", diag.Clip(strings.Join(keys, "."), 200))
 }
 
 func (e *evaluation) base64(call, argument *Node) *Node {
-	text, known := e.text(call, argument)
+	value := e.value(argument)
+	text, known := e.scalar(call, value)
 	if !known {
 		return unknown(call)
 	}
-	return e.concatenate(call, []string{base64.StdEncoding.EncodeToString([]byte(text))}, "", false)
+	return e.concatenate(call, tree.Piece{Text: base64.StdEncoding.EncodeToString([]byte(text)), Data: value.Data})
 }
 
 func (e *evaluation) length(call, argument *Node) *Node {
@@ -158,7 +165,7 @@ func (e *evaluation) toJSON(call, argument *Node) *Node {
 	case !value.Is(tree.Map) && !value.Is(tree.List):
 		return e.misused(call, "Fn::ToJsonString with an object or a list")
 	}
-	return e.concatenate(call, []string{string(value.JSON())}, "", holdsData(value))
+	return e.concatenate(call, tree.Piece{Text: string(value.JSON()), Data: holdsData(value)})
 }
 
 func (e *evaluation) cidr(call, argument *Node) *Node {
@@ -166,7 +173,8 @@ func (e *evaluation) cidr(call, argument *Node) *Node {
 	if len(argument.Elements()) != 3 {
 		return e.misused(call, form)
 	}
-	blockText, blockKnown := e.text(call, argument.Items[0])
+	source := e.value(argument.Items[0])
+	blockText, blockKnown := e.scalar(call, source)
 	countText, countKnown := e.text(call, argument.Items[1])
 	bitsText, bitsKnown := e.text(call, argument.Items[2])
 	if !blockKnown || !countKnown || !bitsKnown {
@@ -192,6 +200,9 @@ func (e *evaluation) cidr(call, argument *Node) *Node {
 		address, _ := netip.AddrFromSlice(next.FillBytes(make([]byte, width/8)))
 		blocks[i] = netip.PrefixFrom(address, width-hostBits).String()
 		next.Add(next, step)
+	}
+	if source.Data {
+		return asData(tree.NewStrings(blocks))
 	}
 	return tree.NewStrings(blocks)
 }

@@ -157,6 +157,13 @@ func (g *scanner) piece(from progress, text string, data bool) (to progress) {
 	return to
 }
 
+func (g *scanner) pieces(at progress, pieces []tree.Piece) progress {
+	for _, piece := range pieces {
+		at = g.piece(at, piece.Text, piece.Data)
+	}
+	return at
+}
+
 // opaque moves past text that is not known: it may be empty, finish a marker, or begin one.
 func (g *scanner) opaque(from progress) progress {
 	g.formed = g.formed || from[tainted] != 0
@@ -165,11 +172,8 @@ func (g *scanner) opaque(from progress) progress {
 }
 
 func (g *scanner) scan(n *Node, from progress) progress {
-	if call := g.s.unfolded[n]; call != nil {
-		n = call
-	}
 	if n.IsScalar() {
-		return g.piece(from, n.Text, n.Data)
+		return g.pieces(from, n.Pieces())
 	}
 	to, ok := g.seen[scanned{n, from}]
 	if !ok {
@@ -210,7 +214,7 @@ func (g *scanner) reference(ref Reference, from progress) progress {
 		return to
 	}
 	if answer := shadow(g.s.in.Given, g.s.site.Loops).Resolve(ref); answer.State == Known && answer.Value.IsScalar() {
-		to = to.or(g.piece(from, answer.Value.Text, false))
+		to = to.or(g.pieces(from, answer.Value.Pieces()))
 	}
 	return to
 }
@@ -220,11 +224,11 @@ func (g *scanner) sub(argument *Node, at progress) progress {
 	if !ok || !template.IsScalar() {
 		return g.scattered(argument, nil, g.opaque(at))
 	}
-	values := byKey(variables)
+	values, written := byKey(variables), cutter{rest: template.Pieces()}
 	for _, part := range parseSub(template.Text, g.s.site.Loops) {
-		switch value := values[part.variable]; {
+		switch raw, value := written.take(len(part.raw)), values[part.variable]; {
 		case part.variable == "":
-			at = g.piece(at, part.text(), false)
+			at = g.pieces(at, unescaped(raw))
 		case value != nil:
 			at = g.scan(value, at)
 		default:
@@ -265,17 +269,17 @@ func (g *scanner) join(delimiter, list *Node, from progress) progress {
 
 // scattered moves past an expression whose texts may come out in any order, and cut at any of the separators.
 func (g *scanner) scattered(n *Node, separators []string, at progress) progress {
-	if call := g.s.unfolded[n]; call != nil {
-		n = call
-	}
 	if name, argument := Call(n); name == "Fn::Split" && len(argument.Elements()) == 2 {
 		// Any one character stands for its separator, which may straddle two texts.
 		separators = append(slices.Clip(separators), argument.Items[0].Scalar())
 	}
-	if n.IsScalar() && n.Data {
-		at = at.or(g.opaque(g.piece(at, n.Text, true)))
+	for _, piece := range n.Pieces() {
+		if !piece.Data {
+			continue
+		}
+		at = at.or(g.opaque(g.piece(at, piece.Text, true)))
 		cuts := strings.Join(separators, "")
-		for fragment := range strings.FieldsFuncSeq(n.Text, func(r rune) bool { return strings.ContainsRune(cuts, r) }) {
+		for fragment := range strings.FieldsFuncSeq(piece.Text, func(r rune) bool { return strings.ContainsRune(cuts, r) }) {
 			at = at.or(g.opaque(g.piece(at, fragment, true)))
 		}
 	}

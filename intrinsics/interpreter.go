@@ -33,6 +33,8 @@ type Interpreter struct {
 	// definitions indexes Conditions, once one is needed.
 	definitions map[string]*Node
 	verdicts    map[string]verdict
+	// macroInConditions is set if an Fn::Transform could change any of them.
+	macroInConditions bool
 	// spareUses saves each substitution from growing a slice of its own.
 	spareUses []Use
 	grown     int

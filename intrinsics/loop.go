@@ -20,6 +20,9 @@ type Expansion struct {
 	Needed func(body *Node) bool
 	// Within picks maps in which every loop is expanded. It may be nil.
 	Within func(n *Node) bool
+	// Declared, which may be nil, reports whether a resource has that name. With it, an
+	// Fn::GetAtt or a DependsOn that takes a loop's identifier for a resource is a problem.
+	Declared func(name string) bool
 }
 
 // Expand unrolls some loops in n, and all loops inside those, as
@@ -141,19 +144,31 @@ func (x *expander) loop(f tree.Field, path []string, all bool) []tree.Field {
 	if all || x.how.Needed != nil && x.how.Needed(body) || x.mustExpand(f, nil) {
 		return x.unroll(f, path)
 	}
-	if !body.Any(computesName) {
+	if !body.Any(mayComputeName) {
 		return []tree.Field{f}
 	}
 	// Only expanding it shows what its computed names come to.
 	trial := expander{in: x.in, how: x.how, guards: slices.Clip(x.guards)}
 	fields := trial.unroll(f, path)
-	if !slices.ContainsFunc(trial.computed, func(name string) bool {
-		return x.how.Scope.Resolve(Reference{Name: name, Vague: true}).State != NotMine
-	}) {
+	if !slices.ContainsFunc(trial.computed, x.willBeGone) {
+		if named, _ := computeNames(f, len(path)); trial.Pending && named != f && x.computesAttribute(named) {
+			// As written, its references would be taken for mistakes.
+			f = named
+		}
 		return []tree.Field{f}
 	}
 	x.merge(trial.Outcome)
 	return fields
+}
+
+func (x *expander) willBeGone(name string) bool {
+	return x.how.Scope.Resolve(Reference{Name: name, Vague: true}).State != NotMine
+}
+
+// computesAttribute reports whether a loop reads an attribute that depends on its item, of a name that will be gone.
+func (x *expander) computesAttribute(loop tree.Field) (found bool) {
+	x.in.References(tree.NewMap(loop), nil, func(ref Reference, _ tree.Origin) { found = found || ref.Vague && x.willBeGone(ref.Name) })
+	return found
 }
 
 func (x *expander) merge(other Outcome) {
@@ -176,9 +191,4 @@ func (x *expander) mustExpand(f tree.Field, identifiers []string) bool {
 	}
 	return slices.ContainsFunc(inner.Fields, func(f tree.Field) bool { return x.mustExpand(f, identifiers) }) ||
 		slices.ContainsFunc(inner.Items, func(item *Node) bool { return x.mustExpand(tree.Field{Value: item}, identifiers) })
-}
-
-func computesName(n *Node) bool {
-	name, argument := Call(n)
-	return (name == "Ref" || name == "Fn::GetAtt") && argument.Any(isCall) || n.Get("DependsOn").Any(isCall)
 }

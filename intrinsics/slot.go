@@ -91,7 +91,7 @@ func (s *substitution) asText(value *Node, ref Reference) *Node {
 	switch {
 	case value.Is(tree.String):
 	case value.IsScalar():
-		return &Node{Kind: tree.String, Text: value.Text, Data: value.Data, Origin: value.Origin}
+		return standingFor(value, stringOf(value))
 	case value.Is(tree.List):
 		s.fail(diag.WrongDestination, ref.Name, value, `Join it, as in Fn::Join: [",", `+spelling(ref)+`], or pick one item.`,
 			"%s is a list, but a string is needed here", subject(ref))

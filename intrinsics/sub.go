@@ -39,9 +39,7 @@ func (s *substitution) sub(n *Node, at place) *Node {
 			return folded
 		}
 	}
-	out := buildSub(n, parts, own, values, couldBeMisread)
-	s.remember(out, mapped)
-	return out
+	return buildSub(n, parts, own, values, couldBeMisread)
 }
 
 // computedSub handles an Fn::Sub whose text is not a plain string.
@@ -78,28 +76,38 @@ func (s *substitution) subValues(n *Node, parts []subPart, own, values map[strin
 func buildSub(n *Node, parts []subPart, own []tree.Field, values map[string]*Node, toMap func(before, value string) bool) *Node {
 	var taken map[string]bool
 	fields, aliases := slices.Clone(own), map[string]string{}
+	_, argument := Call(n)
+	template, variables, _ := subArguments(argument)
 	var out strings.Builder
+	pieces := make([]tree.Piece, 0, len(parts))
+	write := func(more ...tree.Piece) {
+		for _, piece := range more {
+			out.WriteString(piece.Text)
+		}
+		pieces = append(pieces, more...)
+	}
+	written := cutter{rest: template.Pieces()}
 	for _, part := range parts {
-		value := values[part.variable]
+		raw, value := written.take(len(part.raw)), values[part.variable]
 		switch {
 		case value == nil:
-			out.WriteString(part.raw)
+			write(raw...)
 		case out.Len() < maxText && !toMap(out.String(), value.Text):
-			out.WriteString(value.Text)
+			write(value.Pieces()...)
 		default:
 			if taken == nil {
 				taken = namesInUse(parts, own, values)
 			}
 			if aliases[part.variable] == "" {
-				aliases[part.variable] = freshName(part.variable, taken)
-				fields = append(fields, tree.Field{Key: aliases[part.variable], Value: &Node{Kind: tree.String, Text: value.Text, Data: value.Data}})
+				aliases[part.variable] = freshName("Lookup", part.variable, taken)
+				fields = append(fields, tree.Field{Key: aliases[part.variable], Value: stringOf(value)})
 			}
-			out.WriteString("${" + aliases[part.variable] + "}")
+			write(tree.Piece{Text: "${" + aliases[part.variable] + "}"})
 		}
 	}
-	_, argument := Call(n)
-	template, variables, _ := subArguments(argument)
-	template = standingFor(template, tree.NewString(out.String()))
+	template = standingFor(template, tree.Concatenate(pieces...))
+	// The text keeps its pieces, but its variables are still the author's.
+	template.Data = false
 	switch {
 	case variables != nil:
 		return withArgument(n, withItems(argument, template, withFields(variables, fields)))
@@ -120,9 +128,9 @@ func namesInUse(parts []subPart, own []tree.Field, values map[string]*Node) map[
 	return taken
 }
 
-// freshName returns a variable name that is not taken, and takes it. The prefix keeps it from reading as a reference.
-func freshName(variable string, taken map[string]bool) string {
-	base := "Lookup" + alphanumeric(variable)
+// freshName returns a variable name that is not taken, and takes it.
+func freshName(prefix, variable string, taken map[string]bool) string {
+	base := prefix + alphanumeric(variable)
 	name := base
 	for i := 2; taken[name]; i++ {
 		name = base + strconv.Itoa(i)

@@ -46,8 +46,9 @@ type Outcome struct {
 }
 
 // Substitute writes the values that scope knows into n. References that are
-// NotMine stay, with all around them. Values are written as data: one that
-// CloudFormation could take for a function or a dynamic reference is a problem.
+// NotMine stay, with all around them. Values are written as data, whether or not they are marked
+// Data: one that CloudFormation could take for a function or a dynamic reference is a problem.
+// Mark a list Data to have it spliced into a list around it.
 func (in *Interpreter) Substitute(n *Node, scope Scope, site Site) Outcome {
 	s := in.substitution(scope, site)
 	s.Uses, in.spareUses = in.spareUses[:0], nil
@@ -62,9 +63,8 @@ type substitution struct {
 	scope Scope
 	site  Site
 	// holes are the references with no value inside the outermost function so far.
-	holes []Problem
-	// unfolded maps a folded or filled-in text to the call that it came from, so that the guard knows who wrote which part.
-	unfolded map[*Node]*Node
+	holes    []Problem
+	selected selections
 	// binding is set while a loop's identifier is being replaced.
 	binding *binding
 }
@@ -136,7 +136,15 @@ func (s *substitution) list(n *Node, at place) *Node {
 	at.splice, at.slot = true, at.slot.item()
 	items := make([]*Node, 0, len(n.Items))
 	for i, item := range n.Items {
-		if out := s.child(strconv.Itoa(i), item, at); out.Data && out.Is(tree.List) {
+		uses := len(s.Uses)
+		out := s.child(strconv.Itoa(i), item, at)
+		splices := out.Data && out.Is(tree.List)
+		// A check knows only the kind of value to expect.
+		willSplice := len(s.Uses) == uses+1 && s.Uses[uses].Kind == tree.List && (out.Get("Ref") != nil || out.Get("Fn::GetAtt") != nil)
+		if (splices || willSplice) && s.selected.shifts(n, i) {
+			s.Problems = append(s.Problems, shiftedSelection(s.nameSince(uses), item))
+		}
+		if splices {
 			items = append(items, out.Items...)
 		} else {
 			items = append(items, out)
@@ -172,7 +180,7 @@ func (s *substitution) field(f tree.Field, at place) tree.Field {
 		return out
 	}
 	if s.binding != nil {
-		out.Key = s.bindKey(f)
+		out = s.bindKey(f)
 	}
 	out.Value = s.child(out.Key, f.Value, at)
 	if s.binding != nil && f.Key == "DependsOn" {
@@ -190,6 +198,14 @@ func (s *substitution) call(n *Node, at place) *Node {
 		return s.branch(n, at)
 	case "Fn::Sub":
 		return s.sub(n, at)
+	case "Fn::Equals":
+		return withArgument(n, s.sameType(argument, s.arguments(name, argument)))
+	case "Fn::GetStackOutput":
+		if argument.Is(tree.Map) && !isCall(argument) {
+			return withArgument(n, s.textFields(argument))
+		}
+	case "Fn::Select":
+		s.selected.note(argument)
 	}
 	uses := len(s.Uses)
 	out := withArgument(n, s.arguments(name, argument))
@@ -218,6 +234,15 @@ func (s *substitution) arguments(function string, argument *Node) *Node {
 		}
 	}
 	return withItems(argument, items...)
+}
+
+// textFields rewrites a map of arguments, each of which is a string.
+func (s *substitution) textFields(arguments *Node) *Node {
+	fields := slices.Clone(arguments.Fields)
+	for i, f := range fields {
+		fields[i].Value = s.node(f.Value, argumentOf(text))
+	}
+	return withFields(arguments, fields)
 }
 
 // fold replaces a call by its value if all its arguments are literal.
@@ -249,17 +274,7 @@ func (s *substitution) fold(call *Node, at place, uses int) *Node {
 	if value.Data {
 		value = s.fit(value, Reference{Name: s.nameSince(uses)}, at)
 	}
-	if name == "Fn::Join" || name == "Fn::Sub" {
-		s.remember(value, call)
-	}
 	return value
-}
-
-func (s *substitution) remember(result, call *Node) {
-	if s.unfolded == nil {
-		s.unfolded = map[*Node]*Node{}
-	}
-	s.unfolded[result] = call
 }
 
 // nameSince returns the first name used since there were that many uses, or "".
@@ -301,6 +316,9 @@ func (s *substitution) replace(ref Reference, n *Node, at place) (value *Node, m
 	answer := s.scope.Resolve(ref)
 	if answer.State == NotMine {
 		return nil, false
+	}
+	if answer.State == Known && s.binding == nil {
+		answer.Value = asData(answer.Value)
 	}
 	if !s.in.grow(answer.Value.Size()+len(answer.Cause)+len(answer.Fix)+itemCost*len(s.site.Path), n) {
 		s.Pending = true

@@ -61,7 +61,13 @@ type subPart struct {
 	variable string
 }
 
-func (p subPart) text() string { return strings.ReplaceAll(p.raw, "${!", "${") }
+// unescaped returns pieces of the text of an Fn::Sub as they come out.
+func unescaped(pieces []tree.Piece) []tree.Piece {
+	for i := range pieces {
+		pieces[i].Text = strings.ReplaceAll(pieces[i].Text, "${!", "${")
+	}
+	return pieces
+}
 
 // parseSub splits the text of an Fn::Sub. &{X} is a variable only where X is a loop's identifier.
 func parseSub(text string, identifiers []string) []subPart {
@@ -163,8 +169,6 @@ func standingFor(old, value *Node) *Node {
 	out.Origin = old.Origin
 	return &out
 }
-
-func holdsData(n *Node) bool { return n.Any(func(part *Node) bool { return part.Data }) }
 
 func kindName(n *Node) string {
 	switch {

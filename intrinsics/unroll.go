@@ -8,6 +8,9 @@ import (
 )
 
 func (x *expander) unroll(f tree.Field, path []string) []tree.Field {
+	f, problems := computeNames(f, len(path))
+	x.Problems = append(x.Problems, problems...)
+	x.checkItemUses(f)
 	items, source, ok := x.items(f, path)
 	if !ok {
 		x.Pending = true

@@ -75,13 +75,17 @@ func (e *evaluation) verdictOf(name string, at *Node) verdict {
 	}
 	if e.in.definitions == nil {
 		e.in.definitions, e.in.verdicts = byKey(e.in.Conditions), map[string]verdict{}
+		e.in.macroInConditions = slices.ContainsFunc(transforms(e.in.Conditions), isMacro)
 	}
 	definition := e.in.definitions[name]
 	inner := evaluation{in: e.in, scope: e.in.scopeOr(e.scope), verdicts: e.verdicts, basis: &basis{}}
 	var value *Node
-	if definition == nil {
+	switch {
+	case (definition == nil || e.in.macroInConditions) && inner.unexpanded(e.in.Conditions, at):
+		value = unknown(at)
+	case definition == nil:
 		value = inner.undefined(name, at)
-	} else {
+	default:
 		// If the definition leads back to this condition, it finds this entry.
 		cycle := Problem{Code: diag.Cycle, Cause: "condition " + name + " depends on itself", Origin: at.Origin}
 		e.verdicts[name] = verdict{unknown(at), []Problem{cycle}, basis{incomplete: true}}

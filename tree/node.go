@@ -43,6 +43,8 @@ type Node struct {
 	Text   string
 	Items  []*Node
 	Fields []Field
+	// Mix is set on a String of which only a part was looked up. Pieces reads it.
+	Mix *Mix
 }
 
 // Field is one entry of a Map.
@@ -51,6 +53,8 @@ type Field struct {
 	Value *Node
 	// Origin is that of the key.
 	Origin Origin
+	// Mix is set if a loop put looked-up text in the key. Pieces reads it.
+	Mix *Mix
 }
 
 // NewString returns a String.

@@ -1,0 +1,179 @@
+package intrinsics
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// A loop's key may be Net${Team}, and authors refer to that entry in the same way. This file turns
+// such names into the computed ones that AWS::LanguageExtensions documents, before a loop is unrolled:
+//
+//	!Ref Net&{Team}            Ref: !Sub Net&{Team}
+//	DependsOn: Net${Team}      DependsOn: !Sub Net${Team}
+//	!Sub "${Net${Team}.Arn}"   !Sub ["${Alias}", {Alias: !GetAtt [!Sub Net${Team}, Arn]}]
+
+var (
+	// variable matches ${X} or &{X}.
+	variable = regexp.MustCompile(`[$&]\{[^{}]*\}`)
+	// nestedVariable matches a variable of Fn::Sub that has others in its name, and captures the name.
+	nestedVariable = regexp.MustCompile(`\$\{ *((?:[^${}&! ]*[$&]\{[^{}]*\})+[^${}&! ]*) *\}`)
+)
+
+func newCall(at *Node, function string, argument *Node) *Node {
+	return &Node{Kind: tree.Map, Origin: at.Origin, Fields: []tree.Field{{Key: function, Value: argument}}}
+}
+
+// namer rewrites the names inside one loop.
+type namer struct {
+	identifiers []string
+	problems    []Problem
+}
+
+// computeNames returns a loop in which each name that holds a loop's identifier is a computed one.
+// Depth is that of the loop's path: 1 for a loop that makes the entries of a section.
+func computeNames(loop tree.Field, depth int) (tree.Field, []Problem) {
+	var m namer
+	loop = m.field(loop, depth)
+	return loop, m.problems
+}
+
+func (m *namer) usesIdentifier(text string) bool {
+	return slices.ContainsFunc(m.identifiers, func(identifier string) bool { return namesIdentifier(text, identifier) })
+}
+
+func (m *namer) field(f tree.Field, depth int) tree.Field {
+	if identifier, body := Loop(f); body != nil {
+		list := m.node(f.Value.Items[1], depth+1)
+		m.identifiers = append(m.identifiers, identifier)
+		f.Value = withItems(f.Value, f.Value.Items[0], list, m.node(body, depth))
+		m.identifiers = m.identifiers[:len(m.identifiers)-1]
+		return f
+	}
+	switch f.Value = m.node(f.Value, depth+1); {
+	case f.Key == "Ref", f.Key == "Fn::GetAtt", f.Key == "Fn::FindInMap", depth == 2 && (f.Key == "DependsOn" || f.Key == "Condition"):
+		f.Value = m.name(f.Value)
+	case f.Key == "Fn::If" && len(f.Value.Elements()) == 3:
+		f.Value = withItems(f.Value, m.name(f.Value.Items[0]), f.Value.Items[1], f.Value.Items[2])
+	case f.Key == "Fn::And", f.Key == "Fn::Or", f.Key == "Fn::Not":
+		operands := slices.Clone(f.Value.Items)
+		for i, operand := range operands {
+			if condition := operand.Get("Condition"); condition != nil && m.usesIdentifier(condition.Scalar()) {
+				operands[i] = operand.With("Condition", m.name(condition))
+			}
+		}
+		f.Value = withItems(f.Value, operands...)
+	case f.Key == "Fn::Sub":
+		f.Value = m.sub(f.Value)
+	}
+	return f
+}
+
+func (m *namer) node(n *Node, depth int) *Node {
+	if n.Data || n.IsScalar() {
+		return n
+	}
+	items, fields := slices.Clone(n.Items), slices.Clone(n.Fields)
+	for i, item := range items {
+		items[i] = m.node(item, depth+1)
+	}
+	for i, f := range fields {
+		fields[i] = m.field(f, depth)
+	}
+	return withFields(withItems(n, items...), fields)
+}
+
+// name rewrites a name, or a list of them.
+func (m *namer) name(n *Node) *Node {
+	if n.Is(tree.String) && !n.Data && m.usesIdentifier(n.Text) {
+		return newCall(n, "Fn::Sub", standingFor(&Node{Origin: tree.Origin{Line: n.Origin.Line}}, n))
+	}
+	items := slices.Clone(n.Items)
+	for i, item := range items {
+		items[i] = m.name(item)
+	}
+	return withItems(n, items...)
+}
+
+// sub moves each nested variable of an Fn::Sub into its variable map.
+func (m *namer) sub(argument *Node) *Node {
+	template, own, ok := subArguments(argument)
+	if !ok || !template.Is(tree.String) || template.Data || template.Mix != nil {
+		return argument
+	}
+	variables, taken := own, namesInUse(parseSub(template.Text, nil), own.Entries(), nil)
+	text := nestedVariable.ReplaceAllStringFunc(template.Text, func(written string) string {
+		name := nestedVariable.FindStringSubmatch(written)[1]
+		if !m.usesIdentifier(name) {
+			return written
+		}
+		if pattern := namePattern(name); slices.ContainsFunc(own.Entries(), func(f tree.Field) bool { return pattern.MatchString(f.Key) }) {
+			m.problems = append(m.problems, Problem{
+				Code: diag.InvalidLoop, Origin: template.Origin,
+				Cause: diag.Clip(written, 100) + " could name an entry of the variable map of Fn::Sub",
+				Fix:   "Rename that entry, or choose the value with Fn::FindInMap.",
+			})
+		}
+		alias := freshName("Loop", name, taken)
+		variables = variables.With(alias, m.reference(name, template))
+		return "${" + alias + "}"
+	})
+	if variables == own {
+		return argument
+	}
+	return &Node{Kind: tree.List, Origin: tree.Origin{Line: argument.Origin.Line}, Items: []*Node{standingFor(template, tree.NewString(text)), variables}}
+}
+
+// reference returns the Ref or Fn::GetAtt that a variable of Fn::Sub stands for.
+func (m *namer) reference(text string, template *Node) *Node {
+	at := &Node{Origin: tree.Origin{Line: template.Origin.Line}}
+	part := func(text string) *Node { return m.name(standingFor(at, tree.NewString(text))) }
+	// A dot inside an inner variable does not end the name.
+	dot := strings.IndexByte(variable.ReplaceAllStringFunc(text, func(inner string) string { return strings.Repeat("x", len(inner)) }), '.')
+	if dot < 0 {
+		return newCall(at, "Ref", part(text))
+	}
+	return newCall(at, "Fn::GetAtt", tree.NewList(part(text[:dot]), part(text[dot+1:])))
+}
+
+// namePattern matches every name that a text with variables could come to.
+func namePattern(text string) *regexp.Regexp {
+	parts := variable.Split(text, -1)
+	for i, part := range parts {
+		parts[i] = regexp.QuoteMeta(strings.ToValidUTF8(part, ""))
+	}
+	return regexp.MustCompile("^" + strings.Join(parts, ".*") + "$")
+}
+
+// checkItemUses refuses the uses of a loop's identifier that take it for the name of a resource.
+// Unrolling would leave them behind, naming nothing.
+func (x *expander) checkItemUses(loop tree.Field) {
+	identifier, body := Loop(loop)
+	if x.how.Declared == nil || x.how.Declared(identifier) {
+		return
+	}
+	x.in.References(body, []string{identifier}, func(ref Reference, at tree.Origin) {
+		if ref.Name != identifier {
+			return
+		}
+		attribute := diag.Clip(ref.Attribute, 80)
+		if ref.Vague {
+			attribute = "Attribute"
+		}
+		fix := "If the items name resources, write Fn::GetAtt: [!Ref " + identifier + ", " + attribute + "]."
+		if list := loop.Value.Items[1].Get("Ref").Scalar(); list != "" && x.how.Scope.Resolve(Reference{Name: list}).State != NotMine {
+			fix = "Write Fn::GetAtt: [" + list + `, !Sub "${` + identifier + "}." + attribute + `"].`
+		}
+		x.fail(diag.InvalidLoop, at, fix, "%s is the loop's item, which is text and has no attributes", identifier)
+	})
+	body.Any(func(n *Node) bool {
+		targets := n.Get("DependsOn")
+		if n.Get("Type") != nil && slices.ContainsFunc(append([]*Node{targets}, targets.Elements()...), func(target *Node) bool { return target.Scalar() == identifier }) {
+			x.fail(diag.InvalidLoop, targets.Origin, "Write !Ref "+identifier+".", "DependsOn names the loop's identifier %s, not its item", identifier)
+		}
+		return false
+	})
+}
