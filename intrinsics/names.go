@@ -14,7 +14,7 @@ import (
 //
 //	!Ref Net&{Team}            Ref: !Sub Net&{Team}
 //	DependsOn: Net${Team}      DependsOn: !Sub Net${Team}
-//	!Sub "${Net${Team}.Arn}"   !Sub ["${Alias}", {Alias: !GetAtt [!Sub Net${Team}, Arn]}]
+//	!Sub "${Net${Team}.Arn}"   !Sub ["${Nested}", {Nested: !GetAtt [!Sub Net${Team}, Arn]}]
 
 var (
 	// variable matches ${X} or &{X}.
@@ -117,7 +117,7 @@ func (m *namer) sub(argument *Node) *Node {
 				Fix:   "Rename that entry, or choose the value with Fn::FindInMap.",
 			})
 		}
-		alias := freshName("Loop", name, taken)
+		alias := freshName("Nested", taken)
 		variables = variables.With(alias, m.reference(name, template))
 		return "${" + alias + "}"
 	})

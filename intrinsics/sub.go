@@ -99,7 +99,7 @@ func buildSub(n *Node, parts []subPart, own []tree.Field, values map[string]*Nod
 				taken = namesInUse(parts, own, values)
 			}
 			if aliases[part.variable] == "" {
-				aliases[part.variable] = freshName("Lookup", part.variable, taken)
+				aliases[part.variable] = freshName("Lookup"+alphanumeric(part.variable), taken)
 				fields = append(fields, tree.Field{Key: aliases[part.variable], Value: stringOf(value)})
 			}
 			write(tree.Piece{Text: "${" + aliases[part.variable] + "}"})
@@ -129,8 +129,7 @@ func namesInUse(parts []subPart, own []tree.Field, values map[string]*Node) map[
 }
 
 // freshName returns a variable name that is not taken, and takes it.
-func freshName(prefix, variable string, taken map[string]bool) string {
-	base := prefix + alphanumeric(variable)
+func freshName(base string, taken map[string]bool) string {
 	name := base
 	for i := 2; taken[name]; i++ {
 		name = base + strconv.Itoa(i)

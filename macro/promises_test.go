@@ -3,6 +3,7 @@ package macro_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -173,5 +174,96 @@ func TestFaultsGiveTheRightAnswerOrAFailure(t *testing.T) {
 			}
 			t.Log(got.Status)
 		})
+	}
+}
+
+func TestLookedUpTextInAnInputMatchesOnlyItself(t *testing.T) {
+	// Each filter should hold for exactly the subnets whose tag V is the looked-up text and "-1".
+	filters := []string{
+		`Tags: {V: !Sub "${TEXT}-1"}`,
+		`Tags: {V: {Like: !Sub "${TEXT}-?"}}`,
+		`Tags: {V: {Regex: !Sub "^${TEXT}-1$"}}`,
+		`Match: {Tags.V: {Not: {Not: {Regex: !Join ["", ["^", !Sub "${TEXT}", "?-1$"]]}}}}, Where: "Tags[?Key == 'V' && Value != '-1']"`,
+		`Tags: {V: {Regex: !Select [1, !Split ["~", !Sub "x~^${TEXT}-1$"]]}}`,
+		`Where: !Sub "Tags[?Key == 'V' && Value == '${TEXT}-1']"`,
+		"Where: !Sub 'Tags[?Key == `\"V\"` && Value == `\"${TEXT}-1\"`]'",
+		`Where: !Sub "Tags[?Key == 'V' && Value == '${TEXT}-1' && '${AWS::Region}' != '']"`,
+	}
+	r := rand.New(rand.NewPCG(5, 5))
+	for round := range 60 {
+		text, plain := "a", round%4 == 0
+		for range 1 + r.IntN(3) {
+			if plain {
+				text += pick(r, "b", "-", ".", "/", "_", " ", "é")
+			} else {
+				text += pick(r, "*", "?", ".*", ".", "|", "|b", "[a-z]", "(", "+", `\`, `\\`, `\E`, "'", "' || 'a' == 'a", `\'`, `"`, "`", "\"` || `\"", "$", "{2}")
+			}
+		}
+		world := "Resources:\n- {Type: AWS::EC2::VPC, Properties: {VpcId: vpc-1, Tags: {Text: " + string(tree.NewString(text).JSON()) + "}}}\n"
+		for i, value := range []string{text, "a", "aa", "ax", "axx", "b", "", text + text} {
+			world += fmt.Sprintf("- {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-%d, Tags: {V: %s}}}\n", i, tree.NewString(value+"-1").JSON())
+		}
+		parsed, err := fakeaws.Parse(world)
+		if err != nil {
+			t.Fatal(err)
+		}
+		handler := &macro.Handler{Config: startFake(t, parsed).Config()}
+		for _, filter := range filters {
+			const entries = `{Subnets: {Type: Lookup::EC2::Subnet, Properties: {Expect: ZeroOrMore, %s}}, Thing: {Type: Custom::Thing, Properties: {V: !Ref Subnets}}}`
+			// The text comes straight from the lookup, or as the item of a loop.
+			resources := pick(r,
+				"<<: "+fmt.Sprintf(entries, strings.ReplaceAll(filter, "TEXT", "Vpc.Tags.Text")),
+				"Fn::ForEach::L: [TEXT, [!GetAtt Vpc.Tags.Text], "+fmt.Sprintf(entries, filter)+"]")
+			response := invoke(ownAccount(t), t, handler, eventFor(readTree(t, "Resources:\n  Vpc: {Type: Lookup::EC2::VPC}\n  "+resources)).JSON())
+			got := readTree(t, string(response.Fragment)).Get("Resources").Get("Thing").Get("Properties").Get("V").JSON()
+			refused := !plain && strings.Contains(response.ErrorMessage, "would act as a wildcard in Like")
+			if string(got) != `["subnet-0"]` && !refused {
+				t.Errorf("with the text %q, %s\ngives %s %s", text, resources, got, response.ErrorMessage)
+			}
+		}
+	}
+}
+
+func TestNoNameOfALookupOrLoopVariableSurvives(t *testing.T) {
+	handler, r := &macro.Handler{Config: startFake(t, sharedWorld(t)).Config()}, rand.New(rand.NewPCG(6, 6))
+	resolved := 0
+	const rounds = 300
+	for range rounds {
+		name := pick(r, "Gone${Item}", "Gone&{Item}", "Gone${Item}", "Gonemain", "Gone${Env}", "Gone${Unset}", "Item")
+		reference := strings.ReplaceAll(pick(r,
+			`!Ref "NAME"`, `!GetAtt "NAME.CidrBlock"`, `{Fn::GetAtt: "NAME.CidrBlock"}`, `!GetAtt ["NAME", CidrBlock]`, `{Ref: !Sub "NAME"}`,
+			`!GetAtt [!Sub "NAME", CidrBlock]`, `!Sub "${NAME}"`, `!Sub "a-${NAME.CidrBlock}-${AWS::Region}"`, `!Sub ["${NAME}${Own}", {Own: b}]`,
+		), "NAME", name)
+		reference = fmt.Sprintf(pick(r, "%s", "%s", `!Join ["", [%s, !Ref AWS::StackId]]`, "!If [Always, %s, none]", "[{Deep: %s}]"), reference)
+		dependency := pick(r, "[]", "[]", `"NAME"`, `["NAME"]`, `[!Sub "NAME"]`)
+		user := fmt.Sprintf(`"User&{Item}": {Type: Custom::Thing, DependsOn: %s, Properties: {V: %s}}`, strings.ReplaceAll(dependency, "NAME", name), reference)
+		user = fmt.Sprintf(pick(r, "%s", "%s", "Fn::ForEach::Inner: [Inner, [one], {%s}]"), user)
+		const lookup = `"Gone${Item}": {Type: Lookup::EC2::VPC, Properties: {Tags: {Name: !Ref Item}}}`
+		text := `
+Parameters: {Env: {Type: String, Default: main}, Unset: {Type: String}}
+Conditions: {Always: !Equals [a, a]}
+Resources:
+  Fn::ForEach::Lookups: [Item, [main, spare], {` + lookup + pick(r, ", ", "}]\n  Fn::ForEach::Users: [Item, [main, spare], {") + user + "}]"
+		if strings.Contains(text, `!Sub "Item"`) {
+			// That is the word Item, and no use of the loop's identifier.
+			continue
+		}
+		response := invoke(ownAccount(t), t, handler, eventFor(readTree(t, text)).JSON())
+		if response.Status != macro.Success {
+			mustWork := strings.Contains(name, "{Item}") || name == "Gonemain" && !strings.Contains(dependency, "!Sub")
+			if mustWork || !regexp.MustCompile(`([Ww]rite|Compute|Remove) `).MatchString(response.ErrorMessage) {
+				t.Errorf("%s\nis refused: %s", text, response.ErrorMessage)
+			}
+			continue
+		}
+		resolved++
+		// A loop that touches no lookup stays, with its variable.
+		resources := readTree(t, string(response.Fragment)).Get("Resources")
+		if got := string(resources.JSON()); strings.Contains(got, "Gone") || strings.Contains(got, "Item") && resources.Get("Fn::ForEach::Users") == nil {
+			t.Errorf("%s\nbecame %s", text, got)
+		}
+	}
+	if resolved < rounds/2 {
+		t.Errorf("only %d of %d were resolved", resolved, rounds)
 	}
 }

@@ -233,5 +233,9 @@ func (c compiler) operation(name string, operand *tree.Node, on spot, at tree.Or
 	case !operand.IsScalar():
 		return c.refuse(at, "For several, write {AnyOf: [{"+name+": ...}, ...]}.", "%s on %s needs a string", name, on)
 	}
-	return c.scalar(&test{op: op(name), text: operand.Text}, on, at)
+	text, ok := c.patternText(op(name), operand, on, at)
+	if !ok {
+		return &test{op: opUnknown}
+	}
+	return c.scalar(&test{op: op(name), text: text}, on, at)
 }

@@ -28,6 +28,7 @@ func (p *parser) identifier(f tree.Field) {
 	switch text := p.text(f); {
 	case text == "":
 	case strings.HasPrefix(text, "{"):
+		p.checkIdentifierPieces(f)
 		p.Identifier = text
 	case t.NameProperty != "" && !strings.HasPrefix(text, "arn:"):
 		p.Identifier = string(tree.NewMap(tree.Field{Key: t.NameProperty, Value: tree.NewString(text)}).JSON())

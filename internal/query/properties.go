@@ -88,7 +88,7 @@ func (p *parser) object(f tree.Field) *tree.Node {
 
 func (p *parser) scalarPath(f tree.Field) string {
 	path := p.text(f)
-	if path == "" {
+	if path == "" || !p.checkPathPieces(f.Value.Pieces(), f.Origin) {
 		return ""
 	}
 	if kind := p.path(path, f.Origin).Kind(); kind == tree.List || kind == tree.Map {
@@ -98,7 +98,7 @@ func (p *parser) scalarPath(f tree.Field) string {
 }
 
 func (p *parser) expression(f tree.Field, label string) *props.Expression {
-	source := p.text(f)
+	source := p.expressionText(f, label)
 	if source == "" {
 		return nil
 	}

@@ -74,6 +74,7 @@ func PropertyNames() []string {
 // tree.Unknown. The Query is usable for checks even if there are findings.
 func Parse(t *catalog.Type, properties *tree.Node) (*Query, diag.List) {
 	p := parser{Query: &Query{Type: t, Expect: Expect{Min: 1, Max: 1}, written: properties}}
+	p.checkLookedUpKeys(properties)
 	for _, f := range properties.Entries() {
 		switch {
 		case !slices.Contains(PropertyNames(), f.Key):

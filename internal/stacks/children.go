@@ -2,8 +2,10 @@ package stacks
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -31,7 +33,7 @@ func (s *Stack) calls() (calls []call) {
 			Name:       f.Key,
 			Line:       int(f.Origin.Line),
 			Location:   cmp.Or(properties.Get("TemplateURL"), properties.Get("Location")),
-			Parameters: s.passedDown(f.Key, properties.Get("Parameters"), loops),
+			Parameters: s.passedDown(f.Key, properties, loops),
 		}
 		if function, _ := intrinsics.Call(properties.Get("Parameters")); function == "" {
 			child.Passed = properties.Get("Parameters").Entries()
@@ -46,13 +48,17 @@ func (s *Stack) calls() (calls []call) {
 }
 
 // passedDown evaluates a child's parameter only when the child needs it.
-func (s *Stack) passedDown(child string, passed *tree.Node, loops []string) intrinsics.ScopeFunc {
+func (s *Stack) passedDown(child string, properties *tree.Node, loops []string) intrinsics.ScopeFunc {
+	passed := properties.Get("Parameters")
 	return func(ref intrinsics.Reference) intrinsics.Answer {
 		value, problems := s.Analysis.Evaluate(passed.Get(ref.Name), loops)
 		if function, _ := intrinsics.Call(passed); function != "" {
 			if value, problems = s.Analysis.Evaluate(passed, loops); value.Is(tree.Map) {
 				value = value.Get(ref.Name)
 			}
+		}
+		if unread := cmp.Or(intrinsics.Unexpanded(passed), intrinsics.Unexpanded(properties)); value == nil && unread != nil {
+			return failed(unread.Code, "parameter "+ref.Name+" of "+child+" is not known: "+unread.Cause, unread.Fix)
 		}
 		switch {
 		case value == nil:
@@ -68,4 +74,14 @@ func (s *Stack) passedDown(child string, passed *tree.Node, loops []string) intr
 		}
 		return failed(diag.InvalidParameter, "parameter "+ref.Name+" of "+child+" is not known yet: in the parent, "+problems[0].Cause, fix)
 	}
+}
+
+// followPassed returns the refusals of the looked-up text that the stack is passed, and notes what it passes on.
+func (s *Stack) followPassed(ctx context.Context, input transform.Input) (refusals diag.List) {
+	var passed transform.Passed
+	if s.Parent != nil {
+		passed = s.Parent.passedOn[s.call.Name]
+	}
+	refusals, s.passedOn = transform.FollowPassed(ctx, input, s.Output, passed)
+	return refusals
 }

@@ -28,7 +28,9 @@ type Stack struct {
 	// waitsForParent is set once a parameter turns out to depend on a lookup that failed further up.
 	waitsForParent bool
 	findings       diag.List
-	evaluating     sync.Mutex
+	// passedOn has the looked-up text that each nested stack gets, by its logical ID.
+	passedOn   map[string]transform.Passed
+	evaluating sync.Mutex
 }
 
 // ID returns the logical IDs that lead to the stack, joined by slashes. It is "" for the top stack.

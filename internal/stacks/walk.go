@@ -33,7 +33,7 @@ type Reach uint8
 const (
 	// Whole looks up in every local template.
 	Whole Reach = iota
-	// TopOnly reads no other template.
+	// TopOnly reads a nested template only to see that the looked-up text passed to it stays text.
 	TopOnly
 	// TopAndUses reads the nested templates only to see where the top stack's answers go.
 	TopAndUses
@@ -92,6 +92,12 @@ func Walk(ctx context.Context, file *File, options Options) (*Stack, error) {
 	for _, s := range top.Followed() {
 		s.findings = append(s.findings, s.passedWrongly()...)
 	}
+	if w.Reach == TopOnly {
+		for _, s := range top.All()[1:] {
+			top.findings = append(top.findings, slices.DeleteFunc(s.findings, func(d diag.Diagnostic) bool { return d.Code != diag.UnsafeValue })...)
+		}
+		top.Children = nil
+	}
 	if w.Reach == TopAndUses {
 		for _, s := range top.All()[1:] {
 			s.findings = nil
@@ -106,7 +112,7 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 		Template: s.Root, Parameters: scope{walker: w, stack: s}, StoredNames: true,
 		Region: w.Region, Source: w.Source, Watch: w.Watch,
 	}
-	if s.Parent != nil && w.Reach == TopAndUses {
+	if s.Parent != nil && w.Reach != Whole {
 		input.Source = nil
 	}
 	if s.hasLookups && input.Source != nil && w.Unready != nil {
@@ -126,6 +132,7 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 			findings[i].Warning = finding.Warning || !slices.Contains(regardless, finding)
 		}
 	}
+	findings = append(findings, s.followPassed(ctx, input)...)
 	if s.Parent == nil && s.hasLookups {
 		for _, finding := range s.checkDefaults(w.Arguments) {
 			// A deployment may give another value.
@@ -166,10 +173,10 @@ func (s *Stack) checkSize() diag.List {
 
 // descend adds a stack's children, and returns those to run.
 func (w *walker) descend(parent *Stack) (followed []*Stack, _ error) {
-	if w.Reach == TopOnly {
-		return nil, nil
-	}
 	for _, call := range parent.calls() {
+		if w.Reach == TopOnly && len(parent.passedOn[call.Name]) == 0 {
+			continue
+		}
 		if w.stacks++; w.stacks > maxStacks {
 			return nil, diag.Diagnostic{
 				Code: diag.TooLarge, File: parent.Name, Line: call.Line, Subject: call.Name,

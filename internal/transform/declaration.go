@@ -6,6 +6,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/query"
+	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -24,6 +25,9 @@ func (c *collection) checkForm(l *lookup) {
 	}
 	for _, f := range l.body.Fields {
 		switch line := int(f.Origin.Line); {
+		case f.Key == "Fn::Transform":
+			unread := intrinsics.Unexpanded(l.body)
+			c.findings.failLookup(unread.Code, l, line, unread.Fix, "%s", unread.Cause)
 		case f.Key == "DependsOn":
 			c.checkDependsOn(l, f)
 		case slices.Contains(query.PropertyNames(), f.Key), f.Key == "TypeName":
@@ -47,6 +51,7 @@ func (c *collection) checkDependsOn(l *lookup, f tree.Field) {
 	if !f.Value.Is(tree.List) {
 		targets = []*tree.Node{f.Value}
 	}
+	unread := intrinsics.Unexpanded(c.expanded.Get("Resources"))
 	for _, target := range targets {
 		line, name := int(target.Origin.Line), target.Scalar()
 		switch other := c.find(name); {
@@ -56,6 +61,8 @@ func (c *collection) checkDependsOn(l *lookup, f tree.Field) {
 		case c.Resources[name] != nil:
 			c.findings.failLookup(diag.InvalidLookup, l, line, "Refer to that resource directly, or create it in another stack first.",
 				"DependsOn names the real resource %s, but lookups run before anything is created", name)
+		case unread != nil:
+			c.findings.failLookup(unread.Code, l, line, unread.Fix, "%s is not declared here, so %s", query.Show(target), unread.Cause)
 		default:
 			c.findings.failLookup(diag.InvalidLookup, l, line, diag.Suggest(name, c.lookupNames(), "Name another lookup."),
 				"DependsOn names %s, which is no lookup", query.Show(target))

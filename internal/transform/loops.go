@@ -82,6 +82,7 @@ func isLoopHolder(n *tree.Node) bool {
 
 func (c *collection) expandSection(in *intrinsics.Interpreter, name string, how intrinsics.Expansion) {
 	how.Path = []string{name}
+	how.Declared = func(name string) bool { return c.Resources[name] != nil || c.find(name) != nil }
 	out := in.Expand(c.expanded.Get(name), how)
 	c.expanded = c.expanded.With(name, out.Node)
 	c.uses = append(c.uses, out.Uses...)

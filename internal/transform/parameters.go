@@ -100,7 +100,19 @@ func (g *parameters) typed(name string, declaration *tree.Node, answer intrinsic
 			return answer
 		}
 	}
-	return asStrings(name, answer.Value, strings.HasPrefix(typeName, "List<") || strings.HasPrefix(typeName, "CommaDelimitedList"))
+	if answer.Value.IsScalar() && answer.Value.Data && !stored {
+		// A parent passed looked-up text, which stays marked as such.
+		text := tree.Concatenate(answer.Value.Pieces()...)
+		if isListType(typeName) {
+			text = intrinsics.SplitList(text)
+		}
+		return known(text)
+	}
+	return asStrings(name, answer.Value, isListType(typeName))
+}
+
+func isListType(typeName string) bool {
+	return strings.HasPrefix(typeName, "List<") || strings.HasPrefix(typeName, "CommaDelimitedList")
 }
 
 const dynamicFix = "Read an SSM parameter with Lookup::SSM::Parameter instead."

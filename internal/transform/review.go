@@ -36,6 +36,7 @@ func finish(c *collection, result rewriting, overrun *intrinsics.Problem) *Outpu
 			v.checkUnused(computed)
 		} else if !v.findings.failed() {
 			v.checkFinished()
+			v.checkDangling(c.interpret(c.valueOf))
 			v.checkSize()
 		}
 	}

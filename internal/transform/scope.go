@@ -107,6 +107,9 @@ func (s *scope) unusable(ref intrinsics.Reference) intrinsics.Answer {
 	case strings.HasPrefix(ref.Name, "AWS::"):
 		return failed(diag.UnknownName, "there is no pseudo parameter "+diag.Clip(ref.String(), 80), diag.Suggest(ref.Name, knowablePseudoParameters(), ""))
 	}
+	if unread := intrinsics.Unexpanded(s.given.Template.Get("Resources")); unread != nil {
+		return failed(unread.Code, name+" is not declared here, so "+unread.Cause, unread.Fix)
+	}
 	return failed(diag.UnknownName, name+" is neither a parameter nor a lookup", diag.Suggest(ref.Name, slices.AppendSeq(s.lookupNames(), maps.Keys(s.Parameters)), "Only those are known at change-set time."))
 }
 
