@@ -2,6 +2,7 @@ package resolver
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,30 +12,32 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-// choose orders the matches, which come by identifier, and holds them to Expect.
+// choose orders the matches, which come by identifier, cuts them down, and holds what is left to Expect.
 func (s *search) choose(ctx context.Context, matches []*candidate) ([]*candidate, error) {
 	if err := s.assertUnique(matches); err != nil {
 		return nil, err
 	}
-	if s.SortBy != "" {
-		keys, err := s.keys(matches, "SortBy", s.SortBy)
-		if err != nil {
-			return nil, err
-		}
-		values := make([]*tree.Node, len(matches))
-		for i, c := range matches {
-			values[i] = keys[c]
-		}
-		order := props.Order(values)
-		slices.SortStableFunc(matches, func(a, b *candidate) int { return order(keys[a], keys[b]) })
-		if s.Pick != "" && len(matches) > 1 {
-			end := matches[0]
-			if s.Pick == query.Last {
-				end = matches[len(matches)-1]
-			}
-			matches = slices.DeleteFunc(matches, func(c *candidate) bool { return order(keys[c], keys[end]) != 0 })
-		}
+	bySortBy, err := s.orderBy(matches, "SortBy", s.SortBy)
+	if err != nil {
+		return nil, err
 	}
+	byOnePer, err := s.orderBy(matches, "OnePer", s.OnePer)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortStableFunc(matches, bySortBy)
+	if s.OnePer == "" {
+		matches = s.picked(matches, bySortBy)
+	} else if matches, err = s.onePerValue(ctx, matches, bySortBy); err != nil {
+		return nil, err
+	}
+	if s.Limit > 0 && len(matches) > s.Limit {
+		if last := matches[s.Limit-1]; bySortBy(last, matches[s.Limit]) == 0 {
+			return nil, s.tiedAtLimit(ctx, tiedWith(last, matches, bySortBy))
+		}
+		matches = matches[:s.Limit]
+	}
+	slices.SortStableFunc(matches, byOnePer)
 	switch {
 	case len(matches) > s.Expect.Max:
 		return nil, s.tooMany(ctx, matches)
@@ -42,6 +45,51 @@ func (s *search) choose(ctx context.Context, matches []*candidate) ([]*candidate
 		return nil, s.tooFew(ctx, matches)
 	}
 	return matches, nil
+}
+
+type order func(a, b *candidate) int
+
+// orderBy returns the order of the matches' values at a path. With no path, all are equal.
+func (s *search) orderBy(matches []*candidate, property, path string) (order, error) {
+	if path == "" {
+		return func(_, _ *candidate) int { return 0 }, nil
+	}
+	keys, err := s.keys(matches, property, path)
+	if err != nil {
+		return nil, err
+	}
+	compare := props.Order(slices.Collect(maps.Values(keys)))
+	return func(a, b *candidate) int { return compare(keys[a], keys[b]) }, nil
+}
+
+// picked returns those of the sorted matches that tie at Pick's end, or all of them if there is no Pick.
+func (s *search) picked(matches []*candidate, by order) []*candidate {
+	switch {
+	case s.Pick == "" || len(matches) == 0:
+		return matches
+	case s.Pick == query.Last:
+		return tiedWith(matches[len(matches)-1], matches, by)
+	}
+	return tiedWith(matches[0], matches, by)
+}
+
+func tiedWith(one *candidate, matches []*candidate, by order) []*candidate {
+	return slices.DeleteFunc(slices.Clone(matches), func(c *candidate) bool { return by(c, one) != 0 })
+}
+
+// onePerValue keeps one of the sorted matches for each value at OnePer's path.
+func (s *search) onePerValue(ctx context.Context, matches []*candidate, by order) ([]*candidate, error) {
+	value := func(c *candidate) string { return c.Value(s.OnePer).Text }
+	groups := map[string][]*candidate{}
+	for _, c := range matches {
+		groups[value(c)] = append(groups[value(c)], c)
+	}
+	for _, text := range slices.Sorted(maps.Keys(groups)) {
+		if groups[text] = s.picked(groups[text], by); len(groups[text]) > 1 {
+			return nil, s.sharedValue(ctx, groups[text])
+		}
+	}
+	return slices.DeleteFunc(matches, func(c *candidate) bool { return groups[value(c)][0] != c }), nil
 }
 
 // keys returns each match's value at a path, which must be a scalar.

@@ -2,7 +2,6 @@ package resolver
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -96,7 +95,8 @@ func (s *search) matching(ctx context.Context, count int) string {
 	return fmt.Sprintf("%d %s, expected %s", count, s.match(ctx, count), s.expected())
 }
 
-func (s *search) tooMany(ctx context.Context, matches []*candidate) error {
+// tellApart names some matches with a value that differs between them, and says how to filter by that value.
+func (s *search) tellApart(ctx context.Context, matches []*candidate) (list, narrow string) {
 	named := matches[:min(len(matches), namedCandidates)]
 	// These reads only improve the message, so a failure neither replaces it nor stops the others.
 	var reads sync.WaitGroup
@@ -111,15 +111,38 @@ func (s *search) tooMany(ctx context.Context, matches []*candidate) error {
 			names[i] += fmt.Sprintf(" (%s=%s)", path, query.Show(c.Value(path)))
 		}
 	}
-	narrow := "Give an Identifier"
+	narrow = "Give an Identifier"
 	if tag, ok := strings.CutPrefix(path, query.TagPrefix); ok {
 		narrow = "Add Tags {" + tag + ": ...}"
 	} else if path != "" {
 		narrow = "Add Match {" + path + ": ...}"
 	}
-	list := diag.Some(names, namedCandidates)
+	return diag.Some(names, namedCandidates), narrow
+}
+
+// valueAt shows a path with a candidate's value there.
+func valueAt(path string, c *candidate) string { return path + "=" + query.Show(c.Value(path)) }
+
+func (s *search) tiedAtLimit(ctx context.Context, tied []*candidate) error {
+	list, narrow := s.tellApart(ctx, tied)
+	return failure(diag.Ambiguous, "%d %s tie by %s where Limit: %d cuts the list in %s: %s", len(tied), s.Type.Name, valueAt(s.SortBy, tied[0]), s.Limit, s.where(ctx), list).
+		fix("%s, change Limit, or sort by a value that differs.", narrow).at(s.Line("Limit"))
+}
+
+func (s *search) sharedValue(ctx context.Context, group []*candidate) error {
+	list, narrow := s.tellApart(ctx, group)
+	tie, choose := "", "choose between them with SortBy and Pick"
+	if s.Pick != "" {
+		tie, choose = fmt.Sprintf(", and tie for %s by %s", s.Pick, valueAt(s.SortBy, group[0])), "sort by a value that differs"
+	}
+	return failure(diag.Ambiguous, "OnePer is ambiguous: %d %s share %s in %s%s: %s", len(group), s.Type.Name, valueAt(s.OnePer, group[0]), s.where(ctx), tie, list).
+		fix("%s, or %s.", narrow, choose).at(s.Line("OnePer"))
+}
+
+func (s *search) tooMany(ctx context.Context, matches []*candidate) error {
+	list, narrow := s.tellApart(ctx, matches)
 	switch {
-	case s.Pick != "":
+	case s.Pick != "" && !s.Expect.List:
 		return failure(diag.Ambiguous, "%d %s tie for %s by %s=%s in %s: %s", len(matches), s.Type.Name, s.Pick, s.SortBy, query.Show(matches[0].Value(s.SortBy)), s.where(ctx), list).
 			fix("%s, or sort by a value that differs.", narrow)
 	case s.Expect.List:
@@ -141,6 +164,9 @@ func (s *search) tooFew(ctx context.Context, matches []*candidate) error {
 		}
 		code = diag.WrongCount
 		cause, looser = s.matching(ctx, len(matches))+" ("+diag.Some(names, namedCandidates)+")", "lower Expect's Min"
+		if s.OnePer != "" {
+			cause += ", counting one for each " + s.OnePer
+		}
 	}
 	examined := s.examined(ctx)
 	switch near, clause := nearest(ctx, s.Filters, examined); {
@@ -154,6 +180,9 @@ func (s *search) tooFew(ctx context.Context, matches []*candidate) error {
 	default:
 		cause += fmt.Sprintf(": %d examined", len(examined))
 	}
+	if s.plan.TagIndex {
+		return failure(code, "%s%s", cause, s.goneFromIndex()).fix("%sCheck the filters, the account and the region, or remove Search.", s.indexCaveat())
+	}
 	return failure(code, "%s", cause).fix("%sCheck the filters, the account and the region, or %s.", s.caveat(), looser)
 }
 
@@ -166,7 +195,7 @@ func (s *search) examined(ctx context.Context) []*query.Record {
 	}
 	// Narrowing hid the near misses. An owner's images are too many to list for a message, so those keep the author's filters.
 	wider := s.widened(func(n query.Narrowing) bool { return !s.Type.NeedsOwners || s.Implies(n.Path) })
-	if len(wider.Narrowings) == len(s.plan.Narrowings) {
+	if len(wider.Narrowings) == len(s.plan.Narrowings) || s.plan.TagIndex {
 		return records
 	}
 	all, err := s.list(ctx, wider)
@@ -190,49 +219,16 @@ func (s *search) caveat() string {
 	return s.Type.TagCaveat + " "
 }
 
-// unreadable explains why a candidate could not be read.
-func (s *search) unreadable(c *candidate, err error) error {
-	e := asError(err)
-	if errors.Is(err, ErrNotFound) {
-		e = failure(diag.IncompleteSearch, "AWS lists it but does not find it").fix("It may be in another region, or just deleted.")
+func (s *search) goneFromIndex() string {
+	if s.gone == 0 {
+		return ""
 	}
-	if c.selected {
-		e.Cause = fmt.Sprintf("cannot read %s: %s", c.Identifier, e.Cause)
-		return e
-	}
-	e.Cause = fmt.Sprintf("cannot read %s, so the search is incomplete: %s", c.Identifier, e.Cause)
-	if e.Fix == "" || errors.Is(err, ErrNotFound) {
-		e.Fix = strings.TrimSpace(e.Fix + " " + s.narrower())
-	}
-	return e
+	return fmt.Sprintf(", and %d in the tag index that AWS no longer finds", s.gone)
 }
 
-func (s *search) outOfTime(err error, progress string) error {
-	fix := "Try again, or allow more time."
-	switch {
-	case s.plan.Identifier != "":
-	case s.listed != nil:
-		fix = s.narrower() + " Or allow more time."
-	case len(s.Type.Narrowable) > 0:
-		fix = "Give an Identifier, or a filter that AWS can apply: " + diag.Some(s.Type.Narrowable, 8) + ". Or allow more time."
-	default:
-		fix = "Give an Identifier, or allow more time."
+func (s *search) indexCaveat() string {
+	if index, err := s.Type.TagIndex(); err == nil && index.Global {
+		return "The tag index has a global type in one region only, which is usually us-east-1. "
 	}
-	if asError(err).Code == diag.Throttled {
-		progress += ", as AWS throttled the calls"
-	}
-	return failure(diag.Timeout, "time ran out %s", progress).fix("%s", fix).because(err)
-}
-
-// narrower says how to search without reading other resources.
-func (s *search) narrower() string {
-	listed := slices.Clone(s.Type.Identifier)
-	if s.listed != nil {
-		for _, f := range s.listed.Properties.Fields {
-			if s.listed.Knows(f.Key) && !slices.Contains(listed, f.Key) {
-				listed = append(listed, f.Key)
-			}
-		}
-	}
-	return "Give an Identifier, or add a Match on what the listing holds: " + diag.Some(listed, 8) + "."
+	return "The tag index can lag behind a new resource or tag. "
 }

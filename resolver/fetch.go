@@ -2,22 +2,15 @@ package resolver
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
-	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/memo"
 	"github.com/datalookup/datalookup/internal/props"
 	"github.com/datalookup/datalookup/internal/query"
 )
-
-// readsAtOnce bounds one lookup's goroutines. The Source keeps to the service's own limit.
-const readsAtOnce = 64
 
 func key(place Place, parts ...string) string {
 	return fmt.Sprintf("%q %q", place, parts)
@@ -30,8 +23,8 @@ func (s *search) record(resource Resource) *query.Record {
 
 // list returns a listing in the order of its identifiers.
 func (s *search) list(ctx context.Context, plan query.Plan) ([]*query.Record, error) {
-	request := ListRequest{Place: s.place, Type: s.Type.Name, Model: props.Normal(plan.Model, nil), Owners: s.Owners}
-	parts := []string{s.Type.Name, string(request.Model.JSON()), strings.Join(s.Owners, ",")}
+	request := ListRequest{Place: s.place, Type: s.Type.Name, Model: props.Normal(plan.Model, nil), Owners: s.Owners, TagIndex: plan.TagIndex}
+	parts := []string{s.Type.Name, string(request.Model.JSON()), strings.Join(s.Owners, ","), strconv.FormatBool(plan.TagIndex)}
 	for _, n := range plan.Narrowings {
 		request.Narrowings = append(request.Narrowings, Narrowing(n))
 		parts = append(parts, fmt.Sprintf("%q %q %t", n.Path, n.Values, n.Like))
@@ -66,6 +59,7 @@ func (s *search) get(ctx context.Context, identifier string, paths []string) (*q
 	parts := append([]string{s.Type.Name, identifier, strings.Join(s.Owners, ",")}, request.Need...)
 	record, err := s.reads.Do(key(s.place, parts...), func() (*query.Record, error) {
 		resource, err := s.source.Get(ctx, request)
+		s.readsFinished.Add(1)
 		if err != nil {
 			return nil, err
 		}
@@ -75,58 +69,4 @@ func (s *search) get(ctx context.Context, identifier string, paths []string) (*q
 		return nil, failure(diag.IncompleteSearch, "the source did not return %s", strings.Join(record.Unread(paths), ", "))
 	}
 	return record, err
-}
-
-// reading is a candidate and the paths that it has yet to know.
-type reading struct {
-	*candidate
-	paths []string
-}
-
-// read leaves the candidate undecided again. It recovers, because it runs on a goroutine of its own.
-func (s *search) read(ctx context.Context, r reading) error {
-	record, err := memo.Recovered(func() (*query.Record, error) {
-		record, err := s.get(ctx, r.Identifier, r.paths)
-		if err != nil {
-			return nil, err
-		}
-		return record.After(r.Record), nil
-	})
-	if err == nil {
-		*r.candidate = candidate{Record: record}
-	}
-	return err
-}
-
-// readAll reads candidates side by side. They start in order and none starts after
-// a failure, so the first one that cannot be read is the same on every run.
-func (s *search) readAll(ctx context.Context, readings []reading) error {
-	var (
-		group  errgroup.Group
-		failed atomic.Bool
-		done   atomic.Int64
-	)
-	group.SetLimit(readsAtOnce)
-	errs := make([]error, len(readings))
-	for i, r := range readings {
-		if failed.Load() {
-			break
-		}
-		group.Go(func() error {
-			if errs[i] = s.read(ctx, r); errs[i] != nil {
-				failed.Store(true)
-				return errs[i]
-			}
-			done.Add(1)
-			return nil
-		})
-	}
-	if group.Wait() == nil {
-		return nil
-	}
-	first := slices.IndexFunc(errs, func(err error) bool { return err != nil })
-	if errors.Is(errs[first], context.DeadlineExceeded) {
-		return s.outOfTime(errs[first], fmt.Sprintf("after reading %d of %d %s", done.Load(), len(readings), s.Type.Name))
-	}
-	return s.unreadable(readings[first].candidate, errs[first])
 }

@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
@@ -38,6 +39,8 @@ type Resolver struct {
 	types    memo.Map[string, *catalog.Type]
 	listings memo.Map[string, []*query.Record]
 	reads    memo.Map[string, *query.Record]
+	// readsFinished counts the Source's reads for all queries, to tell how fast they go.
+	readsFinished atomic.Int64
 }
 
 // New returns a Resolver that looks in region unless a query names another.

@@ -100,7 +100,9 @@ func (s stalled) Get(_ context.Context, request resolver.GetRequest) (resolver.R
 func TestADeadlineSaysHowFarTheSearchGot(t *testing.T) {
 	_, fake := open(t, `{ListProperties: [TopicName], Resources: [{Type: AWS::SNS::Topic, Count: 3, Properties: {TopicArn: "t{n}", TopicName: "n{n}"}}]}`)
 	_, err := resolver.New(stalled{live(fake)}, "eu-west-1").Resolve(t.Context(), resolver.Query{Type: "AWS::SNS::Topic", Properties: yaml(t, `Tags: {A: b}`)})
-	const want = "time ran out after reading 1 of 3 AWS::SNS::Topic. Give an Identifier, or add a Match on what the listing holds: TopicArn, TopicName. Or allow more time."
+	const want = "time ran out after reading 1 of 3 AWS::SNS::Topic. " +
+		"Add Search: TagIndex, which reads only resources with those tags, though its index can lag. " +
+		"Give an Identifier, or add a Match on what the listing holds: TopicArn, TopicName. Or allow more time."
 	if !errors.Is(err, context.DeadlineExceeded) || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/props"
 	"github.com/datalookup/datalookup/internal/query"
 )
 
@@ -21,6 +22,8 @@ type search struct {
 	candidates []*candidate
 	// listed is one candidate as it was before any read, to show what can be tested for free.
 	listed *query.Record
+	// gone counts the resources that the tag index has, but that a read did not find.
+	gone int
 }
 
 // candidate is a resource and, once it is known, whether it matches.
@@ -29,6 +32,8 @@ type candidate struct {
 	decided, matches bool
 	// selected is set once the search is complete, and has this resource in its result.
 	selected bool
+	// unconfirmed is set while all that is known of it comes from the tag index.
+	unconfirmed bool
 }
 
 // run reads only what the next decision needs. A read can change what a listing
@@ -74,20 +79,49 @@ func (s *search) gather(ctx context.Context) error {
 		return failure(diag.IncompleteSearch, "cannot list %s: AWS does not find the parent %s in %s", s.Type.Name, query.Show(s.plan.Model), s.where(ctx)).
 			fix("Check the parent, the account and the region.")
 	}
+	if err == nil && s.plan.TagIndex {
+		return s.confirm(ctx, records)
+	}
 	for _, record := range records {
 		s.candidates, s.listed = append(s.candidates, &candidate{Record: record}), record
 	}
 	return err
 }
 
-func (s *search) readDirectly(ctx context.Context) ([]*query.Record, error) {
+// confirm reads each candidate that the tag index does not rule out, and drops those that are gone.
+func (s *search) confirm(ctx context.Context, indexed []*query.Record) error {
+	var readings []reading
+	paths := s.everyPath()
+	for _, record := range s.passing(ctx, indexed, func(*query.Clause) bool { return false }) {
+		c := &candidate{Record: record, unconfirmed: !record.Knows(props.Everything)}
+		if s.candidates = append(s.candidates, c); c.unconfirmed {
+			readings = append(readings, reading{c, paths})
+		}
+	}
+	if err := s.readAll(ctx, readings); err != nil {
+		return err
+	}
+	before := len(s.candidates)
+	s.candidates = slices.DeleteFunc(s.candidates, func(c *candidate) bool { return c.unconfirmed })
+	s.gone = before - len(s.candidates)
+	slices.SortStableFunc(s.candidates, func(a, b *candidate) int { return props.Natural(a.Identifier, b.Identifier) })
+	s.candidates = slices.CompactFunc(s.candidates, func(a, b *candidate) bool { return a.Identifier == b.Identifier })
+	return nil
+}
+
+// everyPath returns all that the query tests or is asked for, so that one read of a resource is enough.
+func (s *search) everyPath() []string {
 	paths := s.Tested()
 	for _, attribute := range s.attributes {
 		if shape, err := s.Shape(attribute); err == nil {
 			paths = append(paths, shape.Reads...)
 		}
 	}
-	record, err := s.get(ctx, s.plan.Identifier, paths)
+	return paths
+}
+
+func (s *search) readDirectly(ctx context.Context) ([]*query.Record, error) {
+	record, err := s.get(ctx, s.plan.Identifier, s.everyPath())
 	switch {
 	case errors.Is(err, ErrNotFound):
 		if parts := strings.Split(s.plan.Identifier, ":"); len(parts) > 5 && parts[0] == "arn" && parts[3] != "" && parts[3] != s.place.Region {

@@ -47,6 +47,9 @@ type ListRequest struct {
 	// Narrowings all hold for every match, so a Source may leave out a resource
 	// that fails one. They are sorted by path.
 	Narrowings []Narrowing
+	// TagIndex lets a Source answer from the Resource Groups Tagging API, whose index can lag. Each resource
+	// is then read again, and dropped if it is gone. A Source may ignore this, and list as usual.
+	TagIndex bool
 }
 
 // Narrowing says that a match has one of Values at Path.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,7 +25,9 @@ const shownInFull = 10
 // filters are find's flags, each of which stands for a property of a lookup.
 type filters struct {
 	tags, matches, model, owners []string
-	identifier, where            string
+	identifier, where, search    string
+	sortBy, pick, onePer, limit  string
+	roleArn, externalID          string
 }
 
 func (a *app) findCommand() *cobra.Command {
@@ -47,6 +50,13 @@ A value is plain text, or an operator written as in a template.`,
 	flags.StringVar(&f.identifier, "identifier", "", "read the one resource with that `ID`")
 	flags.StringArrayVar(&f.model, "model", nil, "name the parent to list under, as `KEY=VALUE`")
 	flags.StringArrayVar(&f.owners, "owner", nil, "an image's `OWNER`: an account ID, self or amazon")
+	flags.StringVar(&f.search, "search", "", "with `TagIndex`, take candidates from the tagging API")
+	flags.StringVar(&f.sortBy, "sort-by", "", "order the matches by this `PATH`")
+	flags.StringVar(&f.pick, "pick", "", "keep that `END` of the order: First or Last")
+	flags.StringVar(&f.limit, "limit", "", "keep the first `N` of the order")
+	flags.StringVar(&f.onePer, "one-per", "", "keep one match for each value of this `PATH`")
+	flags.StringVar(&f.roleArn, "role-arn", "", "look as the role with this `ARN`")
+	flags.StringVar(&f.externalID, "external-id", "", "give this `ID` when assuming that role")
 	return command
 }
 
@@ -90,11 +100,44 @@ func (f filters) properties() (*tree.Node, error) {
 			properties = properties.With(flag.property, properties.Get(flag.property).With(key, test))
 		}
 	}
-	if f.where != "" {
-		properties = properties.With("Where", tree.NewString(f.where))
+	for _, flag := range []struct{ property, value string }{
+		{"Where", f.where}, {"Search", f.search}, {"OnePer", f.onePer}, {"SortBy", f.sortBy}, {"Pick", f.pick},
+		{"Limit", f.limit}, {"RoleArn", f.roleArn}, {"ExternalId", f.externalID},
+	} {
+		if flag.value != "" {
+			properties = properties.With(flag.property, tree.NewString(flag.value))
+		}
 	}
-	return properties, nil
+	if limit, err := strconv.Atoi(f.limit); err == nil {
+		properties = properties.With("Limit", tree.NewInt(limit))
+	}
+	return properties, f.checkPairs()
 }
+
+// checkPairs speaks of flags, where the lookup's own message would speak of properties.
+func (f filters) checkPairs() error {
+	switch {
+	case f.externalID != "" && f.roleArn == "":
+		return usage("--external-id needs --role-arn")
+	case f.sortBy == "" && (f.pick != "" || f.limit != ""):
+		return usage("--pick and --limit need --sort-by")
+	case f.pick != "" && f.limit != "" && f.onePer == "":
+		return usage("--pick keeps one match, so --limit goes with it only beside --one-per")
+	}
+	return nil
+}
+
+// expect returns the Expect that takes as many matches as the flags allow, but needs one.
+func (f filters) expect() string {
+	if f.picksOne() {
+		return "One"
+	}
+	return "OneOrMore"
+}
+
+func (f filters) picksOne() bool { return f.pick != "" && f.onePer == "" }
+
+func (f filters) givesList() bool { return f.limit != "" || f.onePer != "" }
 
 // testOf reads a value as an operator if it starts like one. Anything else stays text, as typed.
 func testOf(value string) (*tree.Node, error) {
@@ -131,19 +174,14 @@ func (a *app) find(ctx context.Context, typeName string, f filters) error {
 	if s.unready != nil {
 		return s.unready
 	}
-	result, err := a.search(ctx, s, resolver.Query{Type: typeName, Properties: properties})
+	matches, err := a.search(ctx, s, resolver.Query{Type: typeName, Properties: properties}, f)
 	if err != nil {
 		return err
 	}
 	if err := a.save(ctx, s); err != nil {
 		return err
 	}
-	found := findResult{Type: typeName, Lookup: pasteable(typeName, properties, len(result.Identifiers()))}
-	for i, identifier := range result.Identifiers() {
-		// What Ref gives is not known for some types, and is then left out.
-		ref, _ := result.Attribute(fmt.Sprint(i))
-		found.Matches = append(found.Matches, matchJSON{identifier, ref.Scalar(), result.Properties()[i]})
-	}
+	found := findResult{Type: typeName, Matches: matches, Lookup: pasteable(typeName, properties, len(matches) > 1 || f.givesList())}
 	if a.json {
 		return a.stdout.printJSON(found)
 	}
@@ -151,7 +189,7 @@ func (a *app) find(ctx context.Context, typeName string, f filters) error {
 }
 
 // search finds the matches, and then reads them. The resolver remembers answers, so only what is new costs a call.
-func (a *app) search(ctx context.Context, s *session, q resolver.Query) (*resolver.Result, error) {
+func (a *app) search(ctx context.Context, s *session, q resolver.Query, f filters) ([]matchJSON, error) {
 	ctx, cancel := context.WithTimeout(ctx, a.timeout)
 	defer cancel()
 	r := resolver.New(s.source, s.region)
@@ -160,16 +198,14 @@ func (a *app) search(ctx context.Context, s *session, q resolver.Query) (*resolv
 		defer done(0, nil)
 		return r.Resolve(ctx, resolver.Query{Type: q.Type, Properties: q.Properties.With("Expect", tree.NewString(expect)), Attributes: attributes})
 	}
-	result, err := resolve("ZeroOrMore")
-	if err != nil {
+	// A lookup that needs a match fails with the nearest miss, which is worth showing.
+	result, err := resolve(f.expect())
+	switch {
+	case err != nil && asFindings(err)[0].Code == diag.NoMatch:
+		a.warn(missOf(q, asFindings(err)[0]))
+		return nil, nil
+	case err != nil:
 		return nil, cmp.Or(s.signedOut(ctx), err)
-	}
-	if len(result.Identifiers()) == 0 {
-		// The failure that a lookup would meet names the nearest miss.
-		if _, err := resolve("One"); err != nil {
-			a.warn(missOf(q, asFindings(err)[0]))
-		}
-		return result, nil
 	}
 	attributes := []string{props.Everything}
 	if !a.json && len(result.Identifiers()) > shownInFull {
@@ -178,13 +214,27 @@ func (a *app) search(ctx context.Context, s *session, q resolver.Query) (*resolv
 			attributes = append(attributes, fmt.Sprint(i, ".", props.Everything))
 		}
 	}
-	detailed, err := resolve("ZeroOrMore", attributes...)
-	if err != nil {
-		// Some resources, such as AWS's own prefix lists, can be listed but not read.
+	if detailed, err := resolve(f.expect(), attributes...); err == nil {
+		result = detailed
+	} else {
+		// Some resources can be listed but not read.
 		a.warn(diag.Diagnostic{Code: diag.NoValue, Cause: "some attributes are missing: " + asFindings(err)[0].Cause})
-		return result, nil
 	}
-	return detailed, nil
+	return matchesOf(result, f.picksOne()), nil
+}
+
+func matchesOf(result *resolver.Result, single bool) (matches []matchJSON) {
+	properties := result.Properties()
+	for i, identifier := range result.Identifiers() {
+		attribute := strconv.Itoa(i)
+		if single {
+			attribute = ""
+		}
+		// What Ref gives is not known for some types, and is then left out.
+		ref, _ := result.Attribute(attribute)
+		matches = append(matches, matchJSON{identifier, ref.Scalar(), properties[i]})
+	}
+	return matches
 }
 
 // missOf turns a lookup's failure to match into find's warning, whose advice has no Expect in it.
@@ -208,13 +258,13 @@ type matchJSON struct {
 	Properties *tree.Node
 }
 
-func pasteable(typeName string, properties *tree.Node, matches int) *tree.Node {
+func pasteable(typeName string, properties *tree.Node, list bool) *tree.Node {
 	short, isAWS := strings.CutPrefix(typeName, "AWS::")
 	if !isAWS {
 		short = "Resource"
 		properties = tree.NewMap(slices.Insert(slices.Clone(properties.Fields), 0, tree.Field{Key: "TypeName", Value: tree.NewString(typeName)})...)
 	}
-	if matches > 1 {
+	if list {
 		properties = properties.With("Expect", tree.NewString("OneOrMore"))
 	}
 	lookup := tree.NewMap().With("Type", tree.NewString("Lookup::"+short))

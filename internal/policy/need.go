@@ -24,8 +24,10 @@ func NeedOf(q *query.Query, attributes []string) Need {
 
 	// An Identifier that is not known may turn out to be AWS::NoValue, if there are filters to fall back on.
 	filtered := q.Has("Tags") || q.Has("Match") || q.Has("Where")
-	need.List = q.Plan().Identifier == "" && (!q.Has("Identifier") || filtered) && q.Type.Listable
-	need.Read = !need.List || q.Has("Identifier") || mayFixIdentifier(q)
+	searches := q.Plan().Identifier == "" && (!q.Has("Identifier") || filtered)
+	need.TagIndex = searches && q.Has("Search")
+	need.List = searches && q.Type.Listable && q.Search != query.TagIndex
+	need.Read = !need.List || need.TagIndex || q.Has("Identifier") || mayFixIdentifier(q)
 
 	// Cloud Control's listing promises the identifier alone. A native reader works out its own further calls.
 	if native, _ := source.Actions(q.Type.Name, true, false, nil); native == nil {
@@ -48,7 +50,7 @@ func pathsOf(q *query.Query, attributes []string) []string {
 		clauses := slices.DeleteFunc(slices.Concat(q.Filters, q.Asserts), func(c *query.Clause) bool { return c.Section != section })
 		return q.Vague(section) && (len(clauses) == 0 || clauses[0].Path == "")
 	}
-	if pathless("Match") || pathless("Assert") || slices.ContainsFunc([]string{"Where", "SortBy", "AssertUnique", "Attributes"}, q.Vague) {
+	if pathless("Match") || pathless("Assert") || slices.ContainsFunc([]string{"Where", "SortBy", "OnePer", "AssertUnique", "Attributes"}, q.Vague) {
 		paths = append(paths, props.Everything)
 	}
 	return paths

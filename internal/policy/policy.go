@@ -19,6 +19,8 @@ type Need struct {
 	Account    string
 	RoleArn    string
 	List, Read bool
+	// TagIndex is set if the candidates may come from the Resource Groups Tagging API.
+	TagIndex bool
 	// Properties are the top-level properties tested or used. "*" stands for all.
 	Properties []string
 	// Described is set when the catalog lacks the type, so that its schema is fetched.
@@ -73,6 +75,9 @@ func (p *Policy) grant(need Need) {
 	}
 	if need.Described || t.SpecOnly {
 		p.Actions = append(p.Actions, "cloudformation:DescribeType")
+	}
+	if need.TagIndex {
+		p.Actions = append(p.Actions, "tag:GetResources")
 	}
 	p.Incomplete = p.Incomplete || t.SpecOnly
 

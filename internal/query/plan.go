@@ -14,6 +14,8 @@ type Plan struct {
 	Identifier string
 	Model      *tree.Node
 	Narrowings []Narrowing
+	// TagIndex is set if the listing may come from the tag index. Its narrowings are then all of tags.
+	TagIndex bool
 }
 
 // Narrowing has the fields of resolver.Narrowing.
@@ -33,6 +35,9 @@ func (q *Query) Plan() Plan {
 	}
 	if values := q.fixed([]string{q.Type.NameProperty}); values != nil {
 		return Plan{Identifier: q.identifierOf(values)}
+	}
+	if q.Search == TagIndex {
+		return Plan{TagIndex: true, Narrowings: q.indexNarrowings()}
 	}
 	if model, ok := q.model(); ok && q.Type.Listable {
 		return Plan{Model: model, Narrowings: q.narrowings()}
@@ -93,6 +98,10 @@ func (q *Query) narrowings() (narrowings []Narrowing) {
 			narrowings = append(narrowings, n)
 		}
 	}
+	return onePerPath(narrowings)
+}
+
+func onePerPath(narrowings []Narrowing) []Narrowing {
 	slices.SortStableFunc(narrowings, func(a, b Narrowing) int { return strings.Compare(a.Path, b.Path) })
 	// A service may read two filters of one name as either, or keep just one.
 	return slices.CompactFunc(narrowings, func(a, b Narrowing) bool { return a.Path == b.Path })
@@ -135,7 +144,7 @@ func (q *Query) Tested() (paths []string) {
 
 // Ordering returns the paths that every match must know.
 func (q *Query) Ordering() []string {
-	return slices.DeleteFunc([]string{q.SortBy, q.AssertUnique}, func(path string) bool { return path == "" })
+	return slices.DeleteFunc([]string{q.SortBy, q.OnePer, q.AssertUnique}, func(path string) bool { return path == "" })
 }
 
 // feasible reports a lookup for which there is no way to search.
@@ -145,7 +154,7 @@ func (p *parser) feasible() {
 	case !t.Readable:
 		p.fail(here, "Pass the value as a parameter, or publish it as a stack output or an SSM parameter and look that up.",
 			"Cloud Control cannot read %s", t.Name)
-	case p.Has("Identifier"), p.Vague("Match"), p.Vague("ResourceModel"), p.Plan().Identifier != "":
+	case p.Has("Identifier"), p.Vague("Match"), p.Vague("ResourceModel"), p.Has("Search"), p.Plan().Identifier != "":
 	case !t.Listable:
 		p.fail(here, "Give its Identifier: "+identifierForms(t)+".", "Cloud Control cannot list %s", t.Name)
 	default:

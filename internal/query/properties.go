@@ -39,6 +39,14 @@ func (p *parser) property(f tree.Field) {
 		p.expect(f)
 	case "SortBy":
 		p.SortBy = p.scalarPath(f)
+	case "Limit":
+		p.limit(f)
+	case "OnePer":
+		p.OnePer = p.scalarPath(f)
+	case "Search":
+		if p.Search = p.text(f); p.Search != TagIndex && p.Search != "" {
+			p.fail(f.Origin, "Use TagIndex, or remove Search.", "Search cannot be %s", Show(f.Value))
+		}
 	case "AssertUnique":
 		p.AssertUnique = p.scalarPath(f)
 	case "Pick":
@@ -146,6 +154,15 @@ func (p *parser) owners(f tree.Field) {
 	}
 	slices.Sort(p.Owners)
 	p.Owners = slices.Compact(p.Owners)
+}
+
+func (p *parser) limit(f tree.Field) {
+	limit, err := strconv.Atoi(f.Value.Scalar())
+	if err != nil || limit < 1 {
+		p.fail(f.Origin, "To leave it out under a condition, use AWS::NoValue.", "Limit must be a whole number from 1 up, not %s", Show(f.Value))
+		return
+	}
+	p.Limit = limit
 }
 
 func (p *parser) expect(f tree.Field) {

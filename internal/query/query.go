@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
@@ -25,8 +26,13 @@ type Query struct {
 	Expect           Expect
 	SortBy           string
 	Pick             Pick
-	AssertUnique     string
-	Default          *Record
+	// Limit is 0 if there is none.
+	Limit  int
+	OnePer string
+	// Search is TagIndex, or empty.
+	Search       string
+	AssertUnique string
+	Default      *Record
 	// Attributes has a nil expression for one that is not known.
 	Attributes                  map[string]*props.Expression
 	Region, RoleArn, ExternalID string
@@ -65,7 +71,7 @@ type Doubt struct {
 // PropertyNames returns the properties of a lookup.
 func PropertyNames() []string {
 	return []string{
-		"Identifier", "Tags", "Match", "Where", "ResourceModel", "Owners", "Expect", "SortBy", "Pick",
+		"Identifier", "Tags", "Match", "Where", "ResourceModel", "Owners", "Expect", "SortBy", "Pick", "Limit", "OnePer", "Search",
 		"Default", "Assert", "AssertUnique", "Attributes", "Region", "RoleArn", "ExternalId",
 	}
 }
@@ -87,6 +93,7 @@ func Parse(t *catalog.Type, properties *tree.Node) (*Query, diag.List) {
 	}
 	p.implied()
 	p.combinations()
+	p.checkTagIndex()
 	if len(p.findings) == 0 {
 		p.feasible()
 	}
@@ -130,7 +137,7 @@ func (p *parser) fail(at tree.Origin, fix, format string, args ...any) {
 }
 
 func (p *parser) stray(f tree.Field) {
-	fix := diag.Suggest(f.Key, PropertyNames(), "A lookup takes "+diag.Some(PropertyNames(), 20)+".")
+	fix := diag.Suggest(f.Key, PropertyNames(), "A lookup takes "+strings.Join(PropertyNames(), ", ")+".")
 	switch {
 	case p.Type.Root.Fields[f.Key] != nil:
 		fix = "It is a property of " + p.Type.Name + ": move it under Match."
@@ -144,11 +151,22 @@ func (p *parser) combinations() {
 	if p.Has("Pick") && !p.Has("SortBy") {
 		p.fail(p.origin("Pick"), "Add SortBy, with the path that says which is first.", "Pick needs SortBy")
 	}
+	if p.Has("Limit") && !p.Has("SortBy") {
+		p.fail(p.origin("Limit"), "Add SortBy, with the path that says which come first.", "Limit needs SortBy")
+	}
 	if p.Vague("Expect") {
 		return
 	}
-	if p.Has("Pick") && p.Expect.List {
+	if p.Has("Pick") && p.Expect.List && !p.Has("OnePer") {
 		p.fail(p.origin("Pick"), "Remove Pick, or set Expect to One or ZeroOrOne.", "Pick gives one resource, but Expect asks for a list")
+	}
+	for _, property := range []string{"Limit", "OnePer"} {
+		if p.Has(property) && !p.Vague(property) && !p.Expect.List {
+			p.fail(p.origin(property), "Set Expect: OneOrMore; for a single resource, use Pick instead.", "%s gives a list, but Expect asks for one resource", property)
+		}
+	}
+	if p.Limit > 0 && p.Limit < p.Expect.Min {
+		p.fail(p.origin("Limit"), "Raise Limit, or lower Min.", "Limit is %d, but Expect asks for at least %d", p.Limit, p.Expect.Min)
 	}
 	if p.Has("Default") && (p.Expect.List || p.Expect.Min > 0) {
 		p.fail(p.origin("Default"), "Set Expect: ZeroOrOne.", "Default stands in only when no match is allowed")

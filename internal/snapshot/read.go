@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
@@ -95,11 +96,14 @@ func (l *loader) shelf(n *tree.Node) *shelf {
 }
 
 func (l *loader) listing(n *tree.Node) {
-	if !l.object(n, "a listing", []string{"Type", "Resources"}, "Region", "RoleArn", "Model", "Owners", "Narrowings") {
+	if !l.object(n, "a listing", []string{"Type", "Resources"}, "Region", "RoleArn", "Model", "Owners", "Narrowings", "Search") {
 		return
 	}
 	shelf := l.shelf(n)
-	request := resolver.ListRequest{Model: l.mapping(n, "Model"), Owners: l.texts(n, "Owners")}
+	request := resolver.ListRequest{Model: l.mapping(n, "Model"), Owners: l.texts(n, "Owners"), TagIndex: n.Get("Search") != nil}
+	if request.TagIndex && l.text(n, "Search") != query.TagIndex {
+		l.fail(n.Get("Search").Origin, "a listing's Search can only be TagIndex", "Write that, or remove Search.")
+	}
 	for _, item := range l.list(n, "Narrowings") {
 		l.object(item, "a narrowing", []string{"Path", "Values"}, "Like")
 		request.Narrowings = append(request.Narrowings,

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
@@ -40,6 +41,9 @@ func (r *Recorder) List(ctx context.Context, request resolver.ListRequest) ([]re
 			With("Model", modelNode(request.Model)).
 			With("Owners", setNode(request.Owners)).
 			With("Narrowings", narrowingsNode(request.Narrowings))
+		if request.TagIndex {
+			asked = asked.With("Search", tree.NewString(query.TagIndex))
+		}
 		r.keep("Listings", asked, "Resources", resourcesNode(resources))
 	}
 	return resources, err

@@ -44,7 +44,11 @@ func (s *shelf) covering(request resolver.ListRequest) (best *listing) {
 	wanted, filters := searchOf(request), filtersOf(request)
 	for _, l := range s.listings {
 		narrower := slices.ContainsFunc(l.filters, func(filter string) bool { return !slices.Contains(filters, filter) })
-		if l.model == wanted.model && l.owners == wanted.owners && !narrower && (best == nil || len(l.filters) > len(best.filters)) {
+		// The index may lack a resource, so it answers only for those who chose it.
+		if l.tagIndex && !wanted.tagIndex {
+			continue
+		}
+		if l.model == wanted.model && l.owners == wanted.owners && !narrower && (best == nil || l.search == wanted || best.search != wanted && len(l.filters) > len(best.filters)) {
 			best = l
 		}
 	}

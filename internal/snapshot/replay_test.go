@@ -97,7 +97,7 @@ func TestReadRefuses(t *testing.T) {
 		{"Version: 1\nAccount: 1234", "2: Account must have 12 digits. Write it in quotes, with any leading zeros."},
 		{"Version: 1\nRegion: no", "2: Region must be text. Put quotes around it."},
 		{listings, "2: Listings must be a list. Write [] for an empty one."},
-		{listings + "- text", "3: a listing must be a map. It takes Type, Resources, Region, RoleArn, Model, Owners, Narrowings."},
+		{listings + "- text", "3: a listing must be a map. It takes Type, Resources, Region, RoleArn, Model, Owners, Narrowings, Search."},
 		{listings + "- Type: A::B::C", "3: a listing has no Resources. Add it."},
 		{listings + "- {Type: Lookup::EC2::VPC, Resources: []}", `3: "Lookup::EC2::VPC" is not a resource type. Write AWS's full name, such as AWS::EC2::VPC.`},
 		{listings + empty + empty, "4: this listing repeats the one on line 3. Make one entry of the two."},

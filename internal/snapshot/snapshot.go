@@ -45,10 +45,13 @@ type listing struct {
 }
 
 // search tells the listings of one scope apart. Its parts are canonical JSON, or empty.
-type search struct{ model, owners, narrowings string }
+type search struct {
+	model, owners, narrowings string
+	tagIndex                  bool
+}
 
 func searchOf(request resolver.ListRequest) search {
-	return search{keyOf(modelNode(request.Model)), keyOf(setNode(request.Owners)), keyOf(narrowingsNode(request.Narrowings))}
+	return search{keyOf(modelNode(request.Model)), keyOf(setNode(request.Owners)), keyOf(narrowingsNode(request.Narrowings)), request.TagIndex}
 }
 
 func filtersOf(request resolver.ListRequest) (filters []string) {

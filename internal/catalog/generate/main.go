@@ -47,6 +47,7 @@ func generate(schemasPath, specPath, folder string) error {
 	return errors.Join(
 		os.WriteFile(filepath.Join(folder, "index.txt"), index, 0o644),
 		os.WriteFile(filepath.Join(folder, "types.bin"), blocks, 0o644),
+		os.WriteFile(filepath.Join(folder, "arns.txt"), spec.arnTemplates(), 0o644),
 	)
 }
 

@@ -17,13 +17,14 @@ type spec struct {
 }
 
 type resource struct {
-	Name       string              `json:"cloudFormationType"`
-	Transform  string              `json:"cloudFormationTransform"`
-	Identifier []string            `json:"primaryIdentifier"`
-	Ref        []string            `json:"cfnRefIdentifier"`
-	Stateful   bool                `json:"isStateful"`
-	Properties map[string]property `json:"properties"`
-	Attributes map[string]property `json:"attributes"`
+	Name        string              `json:"cloudFormationType"`
+	Transform   string              `json:"cloudFormationTransform"`
+	Identifier  []string            `json:"primaryIdentifier"`
+	Ref         []string            `json:"cfnRefIdentifier"`
+	ARNTemplate string              `json:"arnTemplate"`
+	Stateful    bool                `json:"isStateful"`
+	Properties  map[string]property `json:"properties"`
+	Attributes  map[string]property `json:"attributes"`
 	// Replacing has paths that the spec cannot mark in a definition that is used twice.
 	Replacing [][]string `json:"additionalReplacementProperties"`
 	Tags      struct {
