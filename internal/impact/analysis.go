@@ -51,8 +51,9 @@ type Analysis struct {
 	types       Types
 
 	// These are worked out when they are first needed.
-	uses     []Use
-	unrolled *tree.Node
+	uses      []Use
+	unrolled  *tree.Node
+	mentioned *index
 }
 
 // Of starts the analysis of a template.

@@ -1,6 +1,7 @@
 package impact
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -53,6 +54,35 @@ func (types Types) EffectOf(typeName string, steps []string) (effect Effect, jud
 	runsOtherCode := slices.Contains([]string{"AWS::CloudFormation::Stack", "AWS::CloudFormation::StackSet", "AWS::CloudFormation::CustomResource",
 		"AWS::ServiceCatalog::CloudFormationProvisionedProduct"}, typeName) || strings.HasPrefix(typeName, "AWS::Serverless::")
 	return Updates, !runsOtherCode && (len(steps) == 0 || t.Root.Fields[steps[0]] != nil)
+}
+
+// UpdateMayChange reports whether updating a resource in place, at a path under Properties, may change what an attribute
+// gives ("" for Ref). A launch template's LatestVersionNumber does; what names or locates a resource does not.
+func (types Types) UpdateMayChange(typeName string, steps []string, attribute string) bool {
+	t := types.Find(catalog.CreatedType(typeName))
+	changed := props.Plain(strings.Join(steps, "."))
+	switch {
+	case t == nil, typeName == "AWS::CloudFormation::CustomResource", attribute == props.Everything:
+		return true
+	case attribute == "":
+		return false
+	case strings.HasPrefix(attribute, "Outputs"), changed == "", props.Under(changed, attribute), props.Under(attribute, changed):
+		return true
+	case slices.Contains(t.Replacing, attribute):
+		return false
+	}
+	return followsUpdates.MatchString(attribute) || !namesOneResource(attribute) && !locates.MatchString(attribute)
+}
+
+var (
+	followsUpdates = regexp.MustCompile(`(?i)version|revision|latest|public`)
+	identifies     = regexp.MustCompile(`(^|[a-z.])(Arn|ARN|Id|ID)$`)
+	locates        = regexp.MustCompile(`(?i)(name|url|uri|address|port|endpoint)$`)
+)
+
+// namesOneResource reports whether an attribute ("" for Ref) is an identifier, which a replacement changes.
+func namesOneResource(attribute string) bool {
+	return attribute == "" || identifies.MatchString(attribute)
 }
 
 // HoldsData reports whether resources of a type hold data that is lost with them.

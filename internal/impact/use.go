@@ -6,6 +6,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/props"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -26,14 +27,25 @@ type Use struct {
 	Stateful bool
 	// Whole is set if the place gets the value as it is, and not through a function.
 	Whole bool
+	// Unjudged is set where nothing says what a change would do, as in a nested stack, SAM's types and custom resources.
+	Unjudged bool
+	// Input names the lookup that Path lies in, if it does.
+	Input string
+	// Link is how the use follows from another, and Uncertain is set if the value there only may change.
+	Link      Link
+	Uncertain bool
 
+	// entry is the resource.
+	entry *tree.Node
 	// takes has the types that a value here should name.
 	takes []string
 }
 
 // Makes reports whether the use's resource has that logical ID, or could have once its loop is unrolled.
-func (u Use) Makes(logicalID string) bool {
-	return u.Resource == logicalID || strings.Contains(u.Resource, "{") && outline.NamePattern(u.Resource).MatchString(logicalID)
+func (u Use) Makes(logicalID string) bool { return canBe(u.Resource, logicalID) }
+
+func canBe(written, logicalID string) bool {
+	return written == logicalID || strings.Contains(written, "{") && outline.NamePattern(written).MatchString(logicalID)
 }
 
 // Uses returns the places that looked-up values go to, in template order.
@@ -47,39 +59,8 @@ func (a *Analysis) Uses() []Use {
 	return a.uses
 }
 
-// UsesOf returns the places that a parameter goes to.
-func (a *Analysis) UsesOf(parameter string) (uses []Use) {
-	// Under this scope a substitution changes nothing, but lists the parameter's uses.
-	scope := intrinsics.ScopeFunc(func(ref intrinsics.Reference) intrinsics.Answer {
-		if ref.Name == parameter {
-			return nothingKnown(ref)
-		}
-		return intrinsics.Answer{}
-	})
-	in := a.interpret(a.subject.Scope)
-	list := func(n *tree.Node, loops []string, path ...string) {
-		for _, use := range in.Substitute(n, scope, intrinsics.Site{Path: path, Loops: loops}).Uses {
-			uses = append(uses, a.describe(use, a.resourceAt(use.Path)))
-		}
-	}
-	var entries func(name string, section *tree.Node, loops []string)
-	entries = func(name string, section *tree.Node, loops []string) {
-		for _, f := range section.Entries() {
-			if identifier, body := intrinsics.Loop(f); body != nil {
-				list(f.Value.Items[1], loops, name, f.Key)
-				entries(name, body, append(slices.Clip(loops), identifier))
-			} else if !outline.IsLookup(f.Value) {
-				list(f.Value, loops, name, f.Key)
-			}
-		}
-	}
-	for _, f := range a.subject.Expanded.Entries() {
-		if outline.TakesReferences(f.Key) {
-			entries(f.Key, f.Value, nil)
-		}
-	}
-	return uses
-}
+// UsesOf returns the places that refer to a parameter, a resource or a lookup, or may through a computed name.
+func (a *Analysis) UsesOf(name string) []Use { return a.index().values.of(name) }
 
 // resourceAt returns the real resource that a path lies in, or nil.
 func (a *Analysis) resourceAt(path []string) *tree.Node {
@@ -91,20 +72,62 @@ func (a *Analysis) resourceAt(path []string) *tree.Node {
 
 func inProperties(path []string) bool { return len(path) > 3 && path[2] == "Properties" }
 
-func (a *Analysis) describe(use intrinsics.Use, resource *tree.Node) Use {
-	described := Use{Lookup: use.Name, Attribute: use.Attribute, Path: use.Path, Value: use.Value, Line: int(use.Origin.Line), Whole: use.Whole}
-	if resource == nil {
-		return described
+// describe judges a use. The entry is the resource or the lookup that it lies in, if any.
+func (a *Analysis) describe(use intrinsics.Use, entry *tree.Node) Use {
+	d := Use{Lookup: use.Name, Attribute: use.Attribute, Path: use.Path, Value: use.Value, Line: int(use.Origin.Line), Whole: use.Whole}
+	if use.Vague {
+		d.Attribute = props.Everything
 	}
-	described.Resource, described.ResourceType = use.Path[1], resource.Get("Type").Scalar()
-	described.Stateful = a.types.HoldsData(described.ResourceType)
-	if inProperties(use.Path) {
-		described.Effect, _ = a.types.EffectOf(described.ResourceType, use.Path[3:])
-		if use.Whole {
-			_, _, described.takes = a.types.property(described.ResourceType, use.Path[3:])
+	switch {
+	case entry == nil || use.Path[0] != "Resources":
+		// Another macro may do anything with a section of its own.
+		d.Unjudged = !slices.Contains([]string{"Resources", "Conditions", "Outputs", "Metadata"}, use.Path[0])
+		return d
+	case outline.IsLookup(entry):
+		d.Input = use.Path[1]
+		return d
+	}
+	d.Resource, d.ResourceType = use.Path[1], entry.Get("Type").Scalar()
+	d.Stateful = a.types.HoldsData(d.ResourceType)
+	switch {
+	case len(use.Path) == 2:
+		d.Effect = Deletes
+	case use.Path[2] == "Properties":
+		effect, judged := a.types.EffectOf(d.ResourceType, use.Path[3:])
+		if d.Effect, d.Unjudged = effect, !judged; use.Whole && inProperties(use.Path) {
+			_, _, d.takes = a.types.property(d.ResourceType, use.Path[3:])
 		}
+	default:
+		d.Unjudged = strings.HasPrefix(use.Path[2], "Fn::")
 	}
-	return described
+	d.entry = entry
+	return d
+}
+
+// LosesData reports whether another value at a use could replace or delete a resource that holds data, and leave no copy.
+func (a *Analysis) LosesData(use Use) bool {
+	return use.Stateful && use.Effect != Updates && !a.Retains(use.entry, use.Effect)
+}
+
+// Retains reports whether a resource's policy leaves it, or a snapshot of it, behind: DeletionPolicy
+// when it is deleted, and UpdateReplacePolicy when it is replaced. A policy that is not known does not.
+func (a *Analysis) Retains(resource *tree.Node, effect Effect) bool {
+	key := "UpdateReplacePolicy"
+	if effect == Deletes {
+		key = "DeletionPolicy"
+	}
+	policy, _ := a.Value(resource.Get(key))
+	return slices.Contains([]string{"Retain", "RetainExceptOnCreate", "Snapshot"}, policy.Scalar())
+}
+
+// Removals returns the resources of the template as uses that delete them, which is what deleting its stack does.
+func (a *Analysis) Removals() (uses []Use) {
+	outline.EachEntry(a.subject.Expanded.Get("Resources"), nil, func(f tree.Field, _ []string) {
+		if !outline.IsLookup(f.Value) {
+			uses = append(uses, a.describe(intrinsics.Use{Path: []string{"Resources", f.Key}, Origin: f.Origin}, f.Value))
+		}
+	})
+	return linked(ByCondition, true, uses)
 }
 
 // PlaceName returns a path as a message shows it: Db.Properties.VpcId, Outputs.Url.

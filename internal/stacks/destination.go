@@ -10,24 +10,23 @@ import (
 	"github.com/datalookup/datalookup/internal/transform"
 )
 
-// Destination is a place that a looked-up value reaches, in the lookup's stack or beneath it.
+// Destination is a place that a looked-up value reaches, in the lookup's stack or in another of its tree.
 type Destination struct {
 	impact.Use
 	Stack *Stack
-	// Through has the nested stacks that the value is passed down, as a parameter.
+	// Through has the nested stacks that lead there from the lookup's stack, with ".." for a parent.
 	Through []string
-	// Indirect is set if the value only decides a condition or a loop, on which the place hangs.
+	// Indirect is set if the value itself does not go there: the place hangs on a condition, a loop or another resource.
 	Indirect bool
+	// KnockOn is set if the place changes because another resource does, and ByLookup if because another lookup's answer does.
+	KnockOn, ByLookup bool
 }
 
 // DestinationsOf returns each place that an attribute of a lookup reaches, once. The attribute is "" for Ref.
-func (s *Stack) DestinationsOf(lookup, attribute string) (destinations []Destination) {
-	for _, use := range s.Analysis.Uses() {
-		if use.Lookup == lookup && use.Attribute == attribute {
-			destinations = append(destinations, s.follow(use)...)
-		}
-	}
-	return distinct(destinations)
+// What it reaches only through another lookup is left to that lookup.
+func (s *Stack) DestinationsOf(lookup, attribute string) []Destination {
+	uses := slices.DeleteFunc(slices.Clone(s.Analysis.Uses()), func(use impact.Use) bool { return use.Lookup != lookup || use.Attribute != attribute })
+	return slices.DeleteFunc(s.follow(uses...), func(d Destination) bool { return d.ByLookup })
 }
 
 func distinct(destinations []Destination) []Destination {
@@ -37,32 +36,6 @@ func distinct(destinations []Destination) []Destination {
 		seen[d.String()] = true
 		return repeated
 	})
-}
-
-// follow returns the place of a use, then those that hang on it, or that it reaches if it is a child's parameter.
-func (s *Stack) follow(use impact.Use) []Destination {
-	destinations := []Destination{{Use: use, Stack: s}}
-	for _, dependent := range s.Analysis.Dependents(use) {
-		for _, d := range s.follow(dependent) {
-			d.Indirect, d.Whole = true, false
-			destinations = append(destinations, d)
-		}
-	}
-	if len(use.Path) < 5 || !slices.Equal(use.Path[:4], []string{"Resources", use.Resource, "Properties", "Parameters"}) {
-		return destinations
-	}
-	for _, child := range s.Children {
-		if !use.Makes(child.call.Name) || child.Output == nil {
-			continue
-		}
-		for _, inner := range child.Analysis.UsesOf(use.Path[4]) {
-			for _, d := range child.follow(inner) {
-				d.Through, d.Whole = slices.Insert(d.Through, 0, child.call.Name), d.Whole && use.Whole
-				destinations = append(destinations, d)
-			}
-		}
-	}
-	return destinations
 }
 
 // Holder returns the resource that the place is in, after the nested stacks that lead to it: Blue/Db.
@@ -110,8 +83,8 @@ func (d Destination) Impact() Impact {
 	return Updates
 }
 
-// LosesData reports whether another value could replace or delete a resource that holds data.
-func (d Destination) LosesData() bool { return d.Stateful && d.Effect != impact.Updates }
+// LosesData reports whether another value could replace or delete a resource that holds data, and leave no copy.
+func (d Destination) LosesData() bool { return d.Stack.Analysis.LosesData(d.Use) }
 
 // passedWrongly warns where a nested stack uses a looked-up value as the wrong
 // kind of resource, or to create what the lookup would then find.
@@ -125,6 +98,9 @@ func (s *Stack) passedWrongly() (warnings diag.List) {
 			continue
 		}
 		for _, d := range s.follow(use)[1:] {
+			if d.KnockOn || d.ByLookup {
+				continue
+			}
 			l := s.Output.Lookups[i]
 			warning, wrong := l.WrongKind(use.Attribute, d.Use, d.String)
 			wrong = wrong && d.Whole

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/props"
 	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/tree"
@@ -42,7 +43,7 @@ func (s *Stack) risk(l transform.Lookup) (Risk, bool) {
 	for _, attribute := range l.Attributes {
 		for _, d := range s.DestinationsOf(l.Name, attribute) {
 			switchedOff := d.Stack.Analysis.Unrolled().Get("Resources").Get(d.Resource) != nil && !live(d.Stack.Analysis, "Resources", d.Resource)
-			if !d.LosesData() || switchedOff {
+			if !d.Stateful || d.Effect == impact.Updates || switchedOff {
 				continue
 			}
 			if d.Impact() == Replaces && !d.Indirect {

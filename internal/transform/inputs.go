@@ -123,18 +123,13 @@ func (s *scheduler) parse(l *lookup, r reading) diag.List {
 }
 
 func unknownType(l *lookup) diag.Diagnostic {
-	fix := "It must be in the registry when the template is deployed."
 	if near := query.NearestType(l.Type); near != "" {
-		if strings.HasPrefix(l.Type, "AWS::") {
-			return diag.Diagnostic{Code: diag.UnknownType, Cause: "there is no type " + l.Type, Fix: "Did you mean " + near + "?"}
-		}
-		// Third parties name their types after AWS's own.
-		fix += " Or did you mean " + near + "?"
+		return diag.Diagnostic{Code: diag.UnknownType, Cause: "there is no type " + l.Type, Fix: "Did you mean " + near + "?"}
 	}
 	return diag.Diagnostic{
 		Code:    diag.UnknownType,
 		Warning: true,
 		Cause:   "type " + l.Type + " is not in the catalog, so its paths are not checked",
-		Fix:     fix,
+		Fix:     "It must be in the registry when the template is deployed.",
 	}
 }

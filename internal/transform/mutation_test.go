@@ -47,8 +47,9 @@ func checkAnyTemplate(t *testing.T, root *tree.Node, account queues) (succeeded 
 		out = transform.Run(t.Context(), in)
 		analysis := transform.Analyse(t.Context(), in, out)
 		for _, use := range analysis.Uses() {
-			analysis.Dependents(use)
+			analysis.Next(use)
 		}
+		analysis.CouldReplace()
 		analysis.EachChild(func(child tree.Field, loops []string) { analysis.Evaluate(child.Value, loops) })
 	}
 	if out.Diagnostics.Failed() {

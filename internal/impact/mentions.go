@@ -1,0 +1,176 @@
+package impact
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/intrinsics"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// anyName is how a name is spelt of which nothing is known.
+const anyName = "${any}"
+
+// mentions is an index of the places that name something: a parameter, a resource, a lookup or a condition.
+type mentions struct {
+	exact map[string][]Use
+	// computed has those whose name is only known in part, as Queue${Team} in a loop is. Their Lookup is that spelling.
+	computed []Use
+}
+
+func (m *mentions) add(use Use) {
+	if strings.Contains(use.Lookup, "{") {
+		m.computed = append(m.computed, use)
+		return
+	}
+	if m.exact == nil {
+		m.exact = map[string][]Use{}
+	}
+	m.exact[use.Lookup] = append(m.exact[use.Lookup], use)
+}
+
+// of returns the places that name it or may. The name too may be one in a loop.
+func (m *mentions) of(name string) []Use {
+	found := slices.Clone(m.exact[name])
+	if strings.Contains(name, "{") {
+		pattern := outline.NamePattern(name)
+		for written, uses := range m.exact {
+			if pattern.MatchString(written) {
+				found = append(found, uses...)
+			}
+		}
+		slices.SortFunc(found, func(a, b Use) int { return slices.Compare(a.Path, b.Path) })
+	}
+	for _, use := range m.computed {
+		if couldBeEqual(name, use.Lookup) {
+			found = append(found, use)
+		}
+	}
+	return found
+}
+
+// couldBeEqual reports whether a name could come to the same as one that has a loop's identifier in it.
+func couldBeEqual(name, computed string) bool {
+	if !strings.Contains(name, "{") {
+		return outline.NamePattern(computed).MatchString(name)
+	}
+	start := func(s string) string { return s[:max(strings.Index(s, "{")-1, 0)] }
+	end := func(s string) string { return s[strings.LastIndex(s, "}")+1:] }
+	return (strings.HasPrefix(start(name), start(computed)) || strings.HasPrefix(start(computed), start(name))) &&
+		(strings.HasSuffix(end(name), end(computed)) || strings.HasSuffix(end(computed), end(name)))
+}
+
+// index has every mention in a template. It evaluates nothing, so it holds for any parameters.
+type index struct {
+	values, conditions mentions
+}
+
+func (a *Analysis) index() *index {
+	if a.mentioned == nil {
+		a.mentioned = a.indexOf(a.subject.Expanded)
+		if a.subject.Written != a.subject.Expanded {
+			// A loop that a condition has emptied today would make resources if it came out the other way.
+			a.mentioned.conditions = a.indexOf(a.subject.Written).conditions
+		}
+	}
+	return a.mentioned
+}
+
+func (a *Analysis) indexOf(template *tree.Node) *index {
+	x := indexer{Analysis: a, unknowing: a.interpret(intrinsics.ScopeFunc(nothingKnown))}
+	for _, f := range template.Entries() {
+		if outline.TakesReferences(f.Key) {
+			x.section(f.Key, f.Value, nil)
+		}
+	}
+	return &x.found
+}
+
+type indexer struct {
+	*Analysis
+	unknowing *intrinsics.Interpreter
+	found     index
+	// entry is the resource, lookup or output that is being read.
+	entry *tree.Node
+}
+
+func (x *indexer) section(name string, entries *tree.Node, loops []string) {
+	for _, f := range entries.Entries() {
+		path := []string{name, f.Key}
+		if identifier, body := intrinsics.Loop(f); body != nil {
+			x.entry = nil
+			x.inside(f.Value.Items[1], path, loops, false)
+			x.section(name, body, append(slices.Clip(loops), identifier))
+			continue
+		}
+		x.entry = f.Value
+		if condition := f.Value.Get("Condition"); condition != nil && name != "Metadata" {
+			x.condition(condition, path)
+		}
+		x.node(f.Value, path, loops)
+	}
+}
+
+func (x *indexer) node(n *tree.Node, path, loops []string) {
+	switch function, argument := intrinsics.Call(n); {
+	case function == "Fn::If" && len(argument.Elements()) == 3:
+		x.condition(argument.Items[0], path)
+		x.node(argument.Items[1], path, loops)
+		x.node(argument.Items[2], path, loops)
+	case function != "":
+		x.inside(n, path, loops, function == "Ref" || function == "Fn::GetAtt")
+	default:
+		for i, item := range n.Items {
+			x.node(item, append(path, strconv.Itoa(i)), loops)
+		}
+		for _, f := range n.Fields {
+			if identifier, body := intrinsics.Loop(f); body != nil {
+				x.inside(f.Value.Items[1], path, loops, false)
+				x.node(body, path, append(slices.Clip(loops), identifier))
+			} else {
+				x.node(f.Value, append(path, f.Key), loops)
+			}
+		}
+	}
+}
+
+// inside adds all that a function mentions, at the path of the function.
+func (x *indexer) inside(call *tree.Node, path, loops []string, whole bool) {
+	path, seen := slices.Clone(path), map[intrinsics.Reference]bool{}
+	add := func(ref intrinsics.Reference, at tree.Origin) {
+		if !seen[ref] {
+			seen[ref] = true
+			x.found.values.add(x.describe(intrinsics.Use{Reference: ref, Path: path, Whole: whole, Origin: at}, x.entry))
+		}
+	}
+	x.unknowing.References(call, loops, add)
+	call.Any(func(n *tree.Node) bool {
+		switch function, argument := intrinsics.Call(n); {
+		case function == "Fn::If" && len(argument.Elements()) > 0:
+			x.condition(argument.Items[0], path)
+		case function == "Ref" && argument.Is(tree.Map):
+			add(intrinsics.Reference{Name: spelling(argument)}, n.Origin)
+		case function == "Fn::GetAtt" && argument.Is(tree.Map):
+			name, _, _ := strings.Cut(spelling(argument), ".")
+			add(intrinsics.Reference{Name: name, Vague: true}, n.Origin)
+		case function == "Fn::GetAtt" && len(argument.Elements()) > 1 && argument.Items[0].Is(tree.Map):
+			add(intrinsics.Reference{Name: spelling(argument.Items[0]), Attribute: argument.Items[1].Scalar(), Vague: !argument.Items[1].IsScalar()}, n.Origin)
+		case path[0] == "Conditions" && len(n.Entries()) == 1 && n.Get("Condition") != nil:
+			x.condition(n.Get("Condition"), path)
+		}
+		return false
+	})
+}
+
+func (x *indexer) condition(name *tree.Node, path []string) {
+	use := intrinsics.Use{Reference: intrinsics.Reference{Name: spelling(name)}, Path: slices.Clone(path), Origin: name.Origin}
+	x.found.conditions.add(x.describe(use, x.entry))
+}
+
+// spelling returns a name as far as it is written out.
+func spelling(name *tree.Node) string {
+	return cmp.Or(name.Scalar(), name.Get("Fn::Sub").Scalar(), anyName)
+}
