@@ -1,4 +1,4 @@
-# No transform and no fixed IAM name, so that a StackSet can put this in every account and region.
+# No transform and no fixed IAM name, so that any StackSet can put this in every account and region.
 AWSTemplateFormatVersion: "2010-09-09"
 Description: The DataLookup macro, which fills templates in with facts about existing resources.
 
@@ -105,13 +105,23 @@ Resources:
           PolicyDocument:
             Version: "2012-10-17"
             Statement:
-              # A test holds this list to what the common types need.
+              # This list is generated from internal/policy/installed.txt, which says how.
               - Sid: Read
                 Effect: Allow
                 Action:
+                  - acm-pca:DescribeCertificateAuthority
+                  - acm-pca:GetCertificateAuthorityCsr
+                  - acm-pca:ListCertificateAuthorities
+                  - acm-pca:ListTags
                   - acm:DescribeCertificate
                   - acm:ListCertificates
                   - acm:ListTagsForCertificate
+                  - autoscaling:Describe*
+                  - backup:DescribeBackupVault
+                  - backup:GetBackupVaultAccessPolicy
+                  - backup:GetBackupVaultNotifications
+                  - backup:ListBackupVaults
+                  - backup:ListTags
                   - cloudformation:DescribeStacks
                   - cloudformation:DescribeType
                   - cloudformation:GetResource
@@ -119,22 +129,71 @@ Resources:
                   - cloudformation:GetTemplate
                   - cloudformation:ListResources
                   - cloudformation:ListStacks
+                  - cloudfront:GetCachePolicy
+                  - cloudfront:GetDistribution
+                  - cloudfront:GetDistributionConfig
+                  - cloudfront:GetOriginRequestPolicy
+                  - cloudfront:GetResponseHeadersPolicy
+                  - cloudfront:ListCachePolicies
+                  - cloudfront:ListDistributions
+                  - cloudfront:ListOriginRequestPolicies
+                  - cloudfront:ListResponseHeadersPolicies
+                  - cloudfront:ListTagsForResource
+                  - codestar-connections:GetConnection
+                  - codestar-connections:ListConnections
+                  - codestar-connections:ListTagsForResource
+                  - cognito-idp:DescribeUserPool
+                  - cognito-idp:GetUserPoolMfaConfig
+                  - cognito-idp:ListUserPools
+                  - dynamodb:DescribeContinuousBackups
+                  - dynamodb:DescribeContributorInsights
+                  - dynamodb:DescribeKinesisStreamingDestination
+                  - dynamodb:DescribeTable
+                  - dynamodb:DescribeTimeToLive
+                  - dynamodb:GetResourcePolicy
+                  - dynamodb:ListTables
+                  - dynamodb:ListTagsOfResource
                   - ec2:DescribeAccountAttributes
+                  - ec2:DescribeAddresses
                   - ec2:DescribeAvailabilityZones
                   - ec2:DescribeImages
+                  - ec2:DescribeInstanceAttribute
+                  - ec2:DescribeInstanceCreditSpecifications
+                  - ec2:DescribeInstances
                   - ec2:DescribeInternetGateways
+                  - ec2:DescribeLaunchTemplates
                   - ec2:DescribeManagedPrefixLists
+                  - ec2:DescribeNatGateways
                   - ec2:DescribeNetworkAcls
+                  - ec2:DescribeNetworkInterfaces
                   - ec2:DescribeRouteTables
                   - ec2:DescribeSecurityGroups
                   - ec2:DescribeSubnets
                   - ec2:DescribeTags
                   - ec2:DescribeTransitGateways
+                  - ec2:DescribeVolumes
                   - ec2:DescribeVpcAttribute
                   - ec2:DescribeVpcEncryptionControls
                   - ec2:DescribeVpcEndpoints
+                  - ec2:DescribeVpcPeeringConnections
                   - ec2:DescribeVpcs
+                  - ec2:DescribeVpnGateways
                   - ec2:GetManagedPrefixListEntries
+                  - ecr:DescribeRepositories
+                  - ecr:GetLifecyclePolicy
+                  - ecr:GetRepositoryPolicy
+                  - ecr:ListTagsForResource
+                  - ecs:DescribeClusters
+                  - ecs:DescribeTaskDefinition
+                  - ecs:ListClusters
+                  - ecs:ListTaskDefinitions
+                  - eks:DescribeCluster
+                  - eks:ListClusters
+                  - elasticfilesystem:DescribeBackupPolicy
+                  - elasticfilesystem:DescribeFileSystemPolicy
+                  - elasticfilesystem:DescribeFileSystems
+                  - elasticfilesystem:DescribeLifecycleConfiguration
+                  - elasticfilesystem:DescribeReplicationConfigurations
                   - elasticloadbalancing:DescribeCapacityReservation
                   - elasticloadbalancing:DescribeListenerAttributes
                   - elasticloadbalancing:DescribeListeners
@@ -144,25 +203,106 @@ Resources:
                   - elasticloadbalancing:DescribeTargetGroupAttributes
                   - elasticloadbalancing:DescribeTargetGroups
                   - elasticloadbalancing:DescribeTargetHealth
+                  - glue:GetCrawler
+                  - glue:GetJob
+                  - glue:GetTags
+                  - glue:ListCrawlers
+                  - glue:ListJobs
+                  - iam:GetGroup
+                  - iam:GetGroupPolicy
+                  - iam:GetLoginProfile
+                  - iam:GetOpenIDConnectProvider
+                  - iam:GetPolicy
+                  - iam:GetPolicyVersion
                   - iam:GetRole
                   - iam:GetRolePolicy
+                  - iam:GetServerCertificate
+                  - iam:GetUser
+                  - iam:GetUserPolicy
+                  - iam:ListAttachedGroupPolicies
                   - iam:ListAttachedRolePolicies
+                  - iam:ListAttachedUserPolicies
+                  - iam:ListEntitiesForPolicy
+                  - iam:ListGroupPolicies
+                  - iam:ListGroups
+                  - iam:ListGroupsForUser
+                  - iam:ListOpenIDConnectProviders
+                  - iam:ListPolicies
                   - iam:ListRolePolicies
                   - iam:ListRoles
+                  - iam:ListServerCertificates
+                  - iam:ListUserPolicies
+                  - iam:ListUsers
+                  - identitystore:DescribeGroup
+                  - identitystore:ListGroups
                   - kms:DescribeKey
                   - kms:GetKeyPolicy
                   - kms:GetKeyRotationStatus
                   - kms:ListAliases
                   - kms:ListKeys
                   - kms:ListResourceTags
+                  - lambda:GetFunction
+                  - lambda:GetFunctionCodeSigningConfig
+                  - lambda:GetFunctionRecursionConfig
+                  - lambda:GetFunctionScalingConfig
+                  - lambda:GetLayerVersion
+                  - lambda:GetRuntimeManagementConfig
+                  - lambda:ListFunctions
+                  - lambda:ListLayerVersions
+                  - logs:DescribeIndexPolicies
+                  - logs:DescribeLogGroups
+                  - logs:DescribeResourcePolicies
+                  - logs:GetDataProtectionPolicy
+                  - logs:ListTagsForResource
+                  - organizations:DescribeAccount
+                  - organizations:DescribeOrganization
+                  - organizations:ListAccounts
+                  - organizations:ListParents
+                  - organizations:ListRoots
+                  - organizations:ListTagsForResource
                   - rds:DescribeDBClusters
                   - rds:DescribeDBInstances
+                  - rds:DescribeDBSubnetGroups
+                  - rds:ListTagsForResource
+                  - resolverquerylogging:GetConfig
+                  - resolverquerylogging:ListConfig
                   - route53:GetHostedZone
                   - route53:ListHostedZones
                   - route53:ListQueryLoggingConfigs
                   - route53:ListTagsForResource
+                  - route53resolver:GetResolverQueryLogConfig
+                  - route53resolver:ListResolverQueryLogConfigs
+                  - route53resolver:ListTagsForResource
+                  - s3:GetAccelerateConfiguration
+                  - s3:GetAnalyticsConfiguration
+                  - s3:GetBucketAbac
+                  - s3:GetBucketCORS
+                  - s3:GetBucketLogging
+                  - s3:GetBucketMetadataTableConfiguration
+                  - s3:GetBucketNotification
+                  - s3:GetBucketObjectLockConfiguration
+                  - s3:GetBucketOwnershipControls
+                  - s3:GetBucketPublicAccessBlock
+                  - s3:GetBucketTagging
+                  - s3:GetBucketVersioning
+                  - s3:GetBucketWebsite
+                  - s3:GetEncryptionConfiguration
+                  - s3:GetIntelligentTieringConfiguration
+                  - s3:GetInventoryConfiguration
+                  - s3:GetLifecycleConfiguration
+                  - s3:GetMetricsConfiguration
+                  - s3:GetReplicationConfiguration
+                  - s3:ListAllMyBuckets
+                  - s3:ListBucket
+                  - s3:ListTagsForResource
                   - secretsmanager:DescribeSecret
                   - secretsmanager:ListSecrets
+                  - ses:GetEmailIdentity
+                  - ses:ListEmailIdentities
+                  - ses:ListTagsForResource
+                  - shield:DescribeProtection
+                  - shield:ListProtections
+                  - shield:ListTagsForResource
                   - sns:GetDataProtectionPolicy
                   - sns:GetTopicAttributes
                   - sns:ListSubscriptionsByTopic
@@ -171,9 +311,18 @@ Resources:
                   - sqs:GetQueueAttributes
                   - sqs:ListQueueTags
                   - sqs:ListQueues
+                  - ssm:DescribeAssociation
+                  - ssm:DescribeDocument
                   - ssm:DescribeParameters
+                  - ssm:GetDocument
                   - ssm:GetParameters
+                  - ssm:ListAssociations
+                  - ssm:ListDocuments
                   - ssm:ListTagsForResource
+                  - sso:DescribeInstance
+                  - sso:ListInstances
+                  - sso:ListTagsForResource
+                  - tag:GetResources
                   - vpc-lattice:DescribeServiceNetworkVpcEndpointAssociation
                 Resource: "*"
               - Sid: NeverSecretsOrObjects

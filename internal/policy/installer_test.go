@@ -1,36 +1,109 @@
 package policy
 
 import (
+	"flag"
+	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/tree"
 	"github.com/google/go-cmp/cmp"
 )
 
-// commonTypes are those that a fresh installation can look up. docs/install.md lists them too.
-func commonTypes() []string {
-	return []string{
-		"CertificateManager::Certificate", "CloudFormation::Stack",
-		"EC2::Image", "EC2::PrefixList", "EC2::RouteTable", "EC2::SecurityGroup", "EC2::Subnet",
-		"EC2::TransitGateway", "EC2::VPC", "EC2::VPCEndpoint",
-		"ElasticLoadBalancingV2::Listener", "ElasticLoadBalancingV2::LoadBalancer", "ElasticLoadBalancingV2::TargetGroup",
-		"IAM::Role", "KMS::Alias", "KMS::Key", "RDS::DBCluster", "RDS::DBInstance", "Route53::HostedZone",
-		"SecretsManager::Secret", "SNS::Topic", "SQS::Queue", "SSM::Parameter",
+const installerFile = "../../macro-template.yaml"
+
+var update = flag.Bool("update", false, "rewrite the role in macro-template.yaml, and its table in docs/install.md")
+
+func wordsIn(t *testing.T, path string) (words []string) {
+	t.Helper()
+	for line := range strings.Lines(readFile(t, path)) {
+		if !strings.HasPrefix(line, "#") {
+			words = append(words, strings.Fields(line)...)
+		}
 	}
+	return words
+}
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+// keepGenerated holds the part of a file that the pattern's group matches to a text, or with -update rewrites it.
+func keepGenerated(t *testing.T, path, pattern, want string) {
+	t.Helper()
+	text := readFile(t, path)
+	at := regexp.MustCompile(pattern).FindStringSubmatchIndex(text)
+	switch {
+	case at == nil:
+		t.Fatalf("%s has nothing that matches %s", path, pattern)
+	case *update:
+		if err := os.WriteFile(path, []byte(text[:at[2]]+want+text[at[3]:]), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	case text[at[2]:at[3]] != want:
+		t.Errorf("%s is out of date: run go test ./internal/policy -run Installer -update\n%s", path, cmp.Diff(text[at[2]:at[3]], want))
+	}
+}
+
+// installedTypes returns the types that a fresh installation can look up.
+func installedTypes(t *testing.T) (types []*catalog.Type) {
+	for _, name := range wordsIn(t, "installed.txt") {
+		if kind, ok := catalog.Find(name); ok && kind.Readable {
+			types = append(types, kind)
+		} else {
+			t.Logf("%s cannot be read", name)
+		}
+	}
+	return types
+}
+
+func TestInstallerRoleIsWhatPolicyGivesForTheInstalledTypes(t *testing.T) {
+	var needs []Need
+	for _, kind := range installedTypes(t) {
+		needs = append(needs, Need{Type: kind, List: true, Read: true, TagIndex: true, Properties: []string{"*"}, Described: true})
+	}
+	// An upgrade never takes an action away, as a template may rely on it to read a type that is not in the list.
+	needed := Policy{Actions: sorted(append(Build(needs)[0].Actions, wordsIn(t, "testdata/released/installer-actions.txt")...))}
+	if statements := needed.statements(); len(statements) != 1 {
+		t.Fatalf("some actions are safe on certain resources only, and the installer has no statement for them: %s", needed.Document().JSON())
+	}
+	var lines strings.Builder
+	for _, action := range needed.Actions {
+		lines.WriteString("                  - " + action + "\n")
+		if !safe(action) {
+			t.Errorf("%s writes, or reads data or secrets", action)
+		}
+	}
+	keepGenerated(t, installerFile, `Sid: Read\n.*\n +Action:\n((?: +- .*\n)+)`, lines.String())
+}
+
+func TestInstallerTypesAreInTheManual(t *testing.T) {
+	kinds := map[string][]string{}
+	for _, kind := range installedTypes(t) {
+		parts := strings.Split(kind.Name, "::")
+		kinds[parts[1]] = append(kinds[parts[1]], "`"+parts[2]+"`")
+	}
+	var rows strings.Builder
+	for _, service := range slices.Sorted(maps.Keys(kinds)) {
+		rows.WriteString("| `" + service + "` | " + strings.Join(kinds[service], ", ") + " |\n")
+	}
+	keepGenerated(t, "../../docs/install.md", `\| Service \| Types \|\n.*\n((?:\|.*\n)+)`, rows.String())
 }
 
 func readInstaller(t *testing.T) *tree.Node {
 	t.Helper()
-	file, err := os.Open("../../macro-template.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer file.Close()
-	installer, err := template.Read(file.Name(), file)
+	installer, err := template.Read(installerFile, strings.NewReader(readFile(t, installerFile)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,19 +122,17 @@ func actionsOf(effect string, statements ...*tree.Node) []string {
 	return sorted(actions)
 }
 
-func TestInstallerRoleReadsTheCommonTypesAndNoMore(t *testing.T) {
-	var needs []Need
-	for _, name := range commonTypes() {
-		needs = append(needs, Need{Type: find(t, name), List: true, Read: true, Properties: []string{"*"}, Described: true})
-	}
-	want := sorted(append(Build(needs)[0].Actions, "logs:CreateLogStream", "logs:PutLogEvents"))
-
+func TestInstallerRoleKeepsItsDenialsAndFitsIAMsLimit(t *testing.T) {
+	// IAM counts all of a role's inline policies together, without white space. The margin is for the ARNs that Sub and GetAtt make.
+	const limit, margin = 10_240, 200
 	var statements []*tree.Node
+	size := 0
 	for _, inline := range readInstaller(t).Get("Resources").Get("Role").Get("Properties").Get("Policies").Elements() {
 		statements = slices.Concat(statements, inline.Get("PolicyDocument").Get("Statement").Elements())
+		size += len(inline.Get("PolicyDocument").JSON())
 	}
-	if diff := cmp.Diff(want, actionsOf("Allow", statements...)); diff != "" {
-		t.Errorf("allowed (-needed +installed):\n%s", diff)
+	if t.Logf("the inline policies have %d characters", size); size+margin > limit {
+		t.Errorf("that is too near IAM's limit of %d", limit)
 	}
 	if diff := cmp.Diff(actionsOf("Deny", denial()), actionsOf("Deny", statements...)); diff != "" {
 		t.Errorf("denied (-reader role +installed):\n%s", diff)
@@ -71,7 +142,7 @@ func TestInstallerRoleReadsTheCommonTypesAndNoMore(t *testing.T) {
 func TestInstallerSuitsStackSets(t *testing.T) {
 	installer := readInstaller(t)
 	if installer.Get("Transform") != nil {
-		t.Error("service-managed StackSets refuse a transform")
+		t.Error("with a transform, a service-managed StackSet would need an execution role template")
 	}
 	for _, resource := range installer.Get("Resources").Entries() {
 		for _, name := range []string{"RoleName", "ManagedPolicyName"} {

@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/datalookup/datalookup/internal/props"
+	"github.com/datalookup/datalookup/internal/template"
+	"github.com/datalookup/datalookup/tree"
+)
+
+func treeOf(t *testing.T, text string) *tree.Node {
+	t.Helper()
+	document, err := template.Read("input", strings.NewReader(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return document.Root
+}
+
+func textsOf(list *tree.Node) (texts []string) {
+	for _, item := range list.Elements() {
+		texts = append(texts, item.Text)
+	}
+	return texts
+}
+
+// installedActions returns what the installer's role may do.
+func installedActions(t *testing.T) (actions []string) {
+	installer := treeOf(t, readFile(t, "../../macro-template.yaml"))
+	for _, statement := range props.Get(installer, "Resources.Role.Properties.Policies.PolicyDocument.Statement").Elements() {
+		if statement.Get("Effect").Scalar() == "Allow" {
+			actions = append(actions, textsOf(statement.Get("Action"))...)
+		}
+	}
+	return actions
+}
+
+// templateUsing returns a template that uses those attributes of one lookup.
+func templateUsing(lookup string, attributes ...string) string {
+	text := "Transform: DataLookup\nResources:\n  It: " + lookup + "\n  Use:\n    Type: Custom::Use\n    Properties:\n"
+	for i, attribute := range attributes {
+		use := "!GetAtt It." + attribute
+		if attribute == "Ref" {
+			use = "!Ref It"
+		}
+		text += fmt.Sprintf("      Value%d: %s\n", i, use)
+	}
+	return text
+}
+
+func TestRolesThatTheReleasedPolicyWroteStillWork(t *testing.T) {
+	fixture, installed := treeOf(t, readFile(t, "testdata/released/roles.yaml")), installedActions(t)
+	for _, c := range fixture.Get("Cases").Elements() {
+		t.Run(strings.TrimPrefix(c.Get("Lookup").Get("Type").Text, "Lookup::"), func(t *testing.T) {
+			text := templateUsing(string(c.Get("Lookup").JSON()), c.Get("Attribute").Text)
+			// The fake takes denials, so it is denied all else that a lookup could ask for today.
+			serve(t, fixture.Get("World").Text, slices.DeleteFunc(append(grantedActions(t, text), installed...), func(action string) bool {
+				return slices.Contains(textsOf(c.Get("Granted")), action)
+			})...)
+			got := run(text, "render", "-")
+			if got.code != exitDone {
+				t.Fatalf("%s: %s", c.Get("Lookup").JSON(), got.stderr)
+			}
+			if value := props.Get(treeOf(t, got.stdout), "Resources.Use.Properties.Value0"); value.Scalar() != c.Get("Value").Text {
+				t.Errorf("%s gives %s, want %s", c.Get("Lookup").JSON(), value.JSON(), c.Get("Value").Text)
+			}
+		})
+	}
+}
+
+// The table counts the lookups of public Terraform repositories, and is not part of the project. Run with -v for the share.
+func TestMostOfWhatPeopleLookUpWorksAsInstalled(t *testing.T) {
+	const leastPercent = 70
+	table, err := os.ReadFile("../../../shared/data/demand.tsv")
+	if errors.Is(err, fs.ErrNotExist) {
+		t.Skip("no table of demand")
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	serve(t, "")
+	installed := installedActions(t)
+	var all, checked, allowed float64
+	for _, line := range strings.Split(strings.TrimSuffix(string(table), "\n"), "\n")[1:] {
+		columns := strings.Split(line, "\t")
+		percent, err := strconv.ParseFloat(columns[0], 64)
+		if err != nil || len(columns) != 6 {
+			t.Fatalf("cannot read the row %q", line)
+		}
+		all += percent
+		source, typeName, properties, attributes := columns[2], columns[3], columns[4], strings.Fields(columns[5])
+		if typeName == "" {
+			t.Logf("%.2f%% %s: there is no such lookup", percent, source)
+			continue
+		}
+		text := templateUsing(fmt.Sprintf(`{"Type": "Lookup::%s", "Properties": %s}`, typeName, properties), attributes...)
+		if got := run(text, "check", "-"); got.code != exitDone || strings.Contains(got.stdout+got.stderr, "warning:") {
+			t.Logf("%.2f%% %s: %s", percent, source, strings.TrimSpace(got.stdout+got.stderr))
+			continue
+		}
+		checked += percent
+		if lacking := slices.DeleteFunc(grantedActions(t, text), func(action string) bool { return slices.Contains(installed, action) }); len(lacking) > 0 {
+			t.Logf("%.2f%% %s: the role lacks %v", percent, source, lacking)
+			continue
+		}
+		allowed += percent
+	}
+	t.Logf("%.1f%% passes check without a warning, and %.1f%% is also allowed by the installer's role", 100*checked/all, 100*allowed/all)
+	if 100*allowed/all < leastPercent {
+		t.Errorf("that is under %d%%", leastPercent)
+	}
+}
