@@ -20,7 +20,7 @@ go_flags    = -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 go_build    = CGO_ENABLED=0 go build $(go_flags)
 lambda_zip := bin/datalookup-lambda.zip
 
-.PHONY: build test demo test-integration tools bench bench-opentofu fuzz lint api catalog lambda deploy install dist clean
+.PHONY: build test demo test-integration tools bench bench-opentofu fuzz lint api catalog lambda bundle deploy install dist clean
 
 build:
 	$(go_build) -o bin/datalookup ./cmd/datalookup
@@ -107,17 +107,21 @@ deploy: lambda
 		--capabilities CAPABILITY_IAM --no-fail-on-empty-changeset \
 		--parameter-overrides CodeBucket=$(BUCKET) CodeKey=$(key) $(PARAMETERS)
 
-install:
-	$(if $(PREFIX),GOBIN="$(abspath $(PREFIX))/bin") CGO_ENABLED=0 go install $(go_flags) ./cmd/datalookup
+# A command that is built with the tag "bundled" carries this copy of the zip.
+bundle: lambda
+	cp $(lambda_zip) internal/bundle/function.zip
 
-dist: lambda
+install: bundle
+	$(if $(PREFIX),GOBIN="$(abspath $(PREFIX))/bin") CGO_ENABLED=0 go install $(go_flags) -tags bundled ./cmd/datalookup
+
+dist: bundle
 	rm -rf dist
 	set -e; for platform in $(PLATFORMS); do \
 		export GOOS=$${platform%-*} GOARCH=$${platform#*-}; \
-		$(go_build) -o dist/datalookup-$$platform$$(go env GOEXE) ./cmd/datalookup; \
+		$(go_build) -tags bundled -o dist/datalookup-$$platform$$(go env GOEXE) ./cmd/datalookup; \
 	done
 	cp $(lambda_zip) macro-template.yaml NOTICE dist/
 	cd dist && $(SHA256) * > SHA256SUMS
 
 clean:
-	rm -rf bin dist
+	rm -rf bin dist internal/bundle/function.zip

@@ -64,6 +64,17 @@ func (s shell) run(name string, args ...string) string {
 	return stdout.String()
 }
 
+// fail returns all the output of a program that must exit with that code.
+func (s shell) fail(code int, name string, args ...string) string {
+	s.t.Helper()
+	command := s.command(name, args...)
+	output, err := command.CombinedOutput()
+	if command.ProcessState.ExitCode() != code {
+		s.t.Fatalf("%s %s: got %v, want exit code %d\n%s", name, strings.Join(args, " "), err, code, output)
+	}
+	return string(output)
+}
+
 func (s shell) datalookup(args ...string) string {
 	s.t.Helper()
 	return s.run(inCheckout(s.t, "bin/datalookup"), args...)

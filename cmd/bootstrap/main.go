@@ -10,6 +10,7 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambda"
 
+	"github.com/datalookup/datalookup/internal/probe"
 	"github.com/datalookup/datalookup/macro"
 )
 
@@ -24,6 +25,9 @@ type collecting struct {
 }
 
 func (c *collecting) Invoke(ctx context.Context, event []byte) ([]byte, error) {
+	if probe.Asks(event) {
+		return probe.Answer(version)
+	}
 	if c.warm.Swap(true) {
 		runtime.GC()
 	}

@@ -69,6 +69,14 @@ const (
 	CouldLoseData   Code = "could-lose-data"
 )
 
+// The installed macro.
+const (
+	NotInstalled  Code = "not-installed"
+	StackFailed   Code = "stack-failed"
+	MacroFailed   Code = "macro-failed"
+	AnswerDiffers Code = "answer-differs"
+)
+
 // AWS, and DataLookup itself.
 const (
 	AWSSettings   Code = "aws-settings"

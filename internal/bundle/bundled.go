@@ -1,0 +1,8 @@
+//go:build bundled
+
+package bundle
+
+import _ "embed"
+
+//go:embed function.zip
+var functionZip string

@@ -1,0 +1,83 @@
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	lambdatypes "github.com/aws/aws-sdk-go-v2/service/lambda/types"
+
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/install"
+)
+
+// Verdict answers a question that AWS may not let the caller settle.
+type Verdict string
+
+// The verdicts.
+const (
+	Yes     Verdict = "yes"
+	No      Verdict = "no"
+	Unknown Verdict = "unknown"
+)
+
+// Installation is what the caller can see of the macro in one region.
+type Installation struct {
+	Account, Region      string
+	Installed, MayInvoke Verdict
+	// Version is "" if the function could not be asked, or is too old to say.
+	Version string
+	// Stack, StackStatus and RoleArn are "" if the caller cannot see the macro's stack.
+	Stack, StackStatus, RoleArn string
+}
+
+// Examine asks both the function and CloudFormation, because a deployer may be allowed to see only one of them.
+func (f *Function) Examine(ctx context.Context, region *install.Region) (Installation, diag.List) {
+	found := Installation{Account: f.account, Region: f.region, Installed: Unknown, MayInvoke: Unknown}
+	deployerPolicy := ""
+	stack, stackErr := region.FindStack(ctx)
+	if stack != nil {
+		found.Stack, found.StackStatus, found.RoleArn = stack.Name, string(stack.Status), stack.Outputs["RoleArn"]
+		found.Installed, deployerPolicy = Yes, stack.Outputs["DeployerPolicyArn"]
+	}
+	var err error
+	if found.Version, err = f.version(ctx); err == nil || errors.Is(err, errCrashed) {
+		found.Installed, found.MayInvoke = Yes, Yes
+	}
+	var failure diag.Diagnostic
+	if err != nil {
+		failure = explain(err)
+	}
+	// Lambda denies the call before it looks for the function, so a denial does not show that there is one.
+	missing := errors.As(err, new(*lambdatypes.ResourceNotFoundException))
+	switch denied := failure.Code == diag.AccessDenied; {
+	case stack != nil && stack.Unusable():
+		found.Installed = No
+		return found, f.notInstalled("its stack "+stack.Name+" is "+found.StackStatus, "Run datalookup install.")
+	case stack != nil && missing:
+		found.Installed = No
+		return found, f.notInstalled("stack "+stack.Name+" is "+found.StackStatus+" and has no function",
+			"If CloudFormation is not still at work on it, run datalookup uninstall and then datalookup install.")
+	case missing, denied && stack == nil && stackErr == nil:
+		found.Installed = No
+		return found, f.notInstalled("", "Run datalookup install.")
+	case denied:
+		found.MayInvoke = No
+		failure.Cause = "access denied: lambda:InvokeFunction is not allowed on function " + f.name
+		failure.Fix = "Attach " + cmp.Or(deployerPolicy, "the policy that datalookup install prints") + " to your identity."
+		if found.Installed == Unknown {
+			failure.Fix += " If there is no macro yet, run datalookup install."
+		}
+	case err == nil:
+		return found, nil
+	}
+	return found, diag.List{failure}
+}
+
+func (f *Function) notInstalled(why, fix string) diag.List {
+	cause := "the macro is not installed in " + f.region + " of account " + f.account
+	if why != "" {
+		cause += ": " + why
+	}
+	return diag.List{{Code: diag.NotInstalled, Cause: cause, Fix: fix}}
+}

@@ -1,0 +1,121 @@
+package install
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"errors"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	s3types "github.com/aws/aws-sdk-go-v2/service/s3/types"
+	"github.com/aws/smithy-go"
+
+	"github.com/datalookup/datalookup/internal/provision"
+)
+
+// The bucket has a stack of its own, for three reasons. It must be filled before the function can be created.
+// CloudFormation gives it a name that nobody can take first. And it never exists without its protections.
+//
+//go:embed bucket.yaml
+var bucketTemplate string
+
+// bucketDescription is how every release recognises the bucket's stack, so it must never change.
+const bucketDescription = "The bucket in which datalookup install keeps the code of the DataLookup macro."
+
+// bucket is where a region's zips are.
+type bucket struct {
+	region *Region
+	// stack is nil if there is none, and name is "" if there is no bucket.
+	stack *provision.Stack
+	name  string
+	// zips has every stored version of what install uploaded, in case somebody has switched versioning on.
+	zips      []version
+	otherKeys []string
+}
+
+type version struct {
+	key, id *string
+	// current is set for the version that a read of the key gives.
+	current bool
+}
+
+func (r *Region) readBucket(ctx context.Context) (*bucket, error) {
+	b := &bucket{region: r}
+	stack, err := r.stacks.Describe(ctx, r.bucketStackName())
+	if stack == nil || stack.Description != bucketDescription {
+		return b, err
+	}
+	if b.stack, err = r.stacks.Settle(ctx, stack); b.stack == nil {
+		return b, err
+	}
+	if b.name = b.stack.Outputs["Bucket"]; b.name == "" {
+		return b, nil
+	}
+	err = b.list(ctx)
+	if refusal := smithy.APIError(nil); errors.As(err, &refusal) && refusal.ErrorCode() == "NoSuchBucket" {
+		b.name, err = "", nil
+	}
+	return b, err
+}
+
+func (b *bucket) list(ctx context.Context) error {
+	note := func(v version) {
+		if key := aws.ToString(v.key); isCodeKey(key) {
+			b.zips = append(b.zips, v)
+		} else {
+			b.otherKeys = append(b.otherKeys, key)
+		}
+	}
+	input := &s3.ListObjectVersionsInput{Bucket: &b.name, ExpectedBucketOwner: &b.region.Account}
+	for pages := s3.NewListObjectVersionsPaginator(b.region.s3, input); pages.HasMorePages(); {
+		page, err := pages.NextPage(ctx)
+		if err != nil {
+			return err
+		}
+		for _, stored := range page.Versions {
+			note(version{stored.Key, stored.VersionId, aws.ToBool(stored.IsLatest)})
+		}
+		for _, marker := range page.DeleteMarkers {
+			note(version{key: marker.Key, id: marker.VersionId})
+		}
+	}
+	return nil
+}
+
+// zipKeys returns the keys that Lambda could read a zip from.
+func (b *bucket) zipKeys() (keys []string) {
+	for _, v := range b.zips {
+		if v.current {
+			keys = append(keys, *v.key)
+		}
+	}
+	return keys
+}
+
+func (b *bucket) create(ctx context.Context) (err error) {
+	if b.stack, err = b.region.stacks.Create(ctx, provision.Deployment{Name: b.region.bucketStackName(), Template: bucketTemplate}); err != nil {
+		return err
+	}
+	b.name = b.stack.Outputs["Bucket"]
+	return nil
+}
+
+func (b *bucket) upload(ctx context.Context, code Code) error {
+	b.region.progress("uploading the function's zip")
+	_, err := b.region.s3.PutObject(ctx, &s3.PutObjectInput{
+		Bucket: &b.name, Key: &code.key, Body: bytes.NewReader(code.zip),
+		ExpectedBucketOwner: &b.region.Account, ServerSideEncryption: s3types.ServerSideEncryptionAes256,
+	})
+	return err
+}
+
+func (b *bucket) deleteZips(ctx context.Context) error {
+	for _, v := range b.zips {
+		input := &s3.DeleteObjectInput{Bucket: &b.name, Key: v.key, VersionId: v.id, ExpectedBucketOwner: &b.region.Account}
+		if _, err := b.region.s3.DeleteObject(ctx, input); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,146 @@
+package install
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
+
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/provision"
+)
+
+// Request says what to install.
+type Request struct {
+	Template *Template
+	Code     Code
+	Settings Settings
+}
+
+// PlanInstall works out how to install the macro, or how to upgrade the one that is there.
+func (r *Region) PlanInstall(ctx context.Context, request Request) (*Plan, error) {
+	p, err := r.readPlan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.planBucket(ctx); err != nil {
+		return nil, err
+	}
+	if !slices.Contains(p.bucket.zipKeys(), request.Code.key) {
+		p.add(fmt.Sprintf("Upload the function's zip (%.1f MB)", float64(len(request.Code.zip))/1e6), nil, func(ctx context.Context) error {
+			return p.bucket.upload(ctx, request.Code)
+		})
+	}
+	if p.Stack == nil || p.Stack.Unusable() {
+		return p, p.planCreation(ctx, request)
+	}
+	return p, p.planUpgrade(ctx, request)
+}
+
+func (p *Plan) planBucket(ctx context.Context) error {
+	r, b := p.Region, p.bucket
+	switch {
+	case b.stack == nil:
+		if err := r.requireFreeName(ctx, r.bucketStackName()); err != nil {
+			return err
+		}
+	case b.name != "":
+		// If the stack failed to delete because somebody else's files are in the bucket, the bucket still serves.
+		return nil
+	default:
+		p.addRemoval(b.stack, "which has no bucket")
+	}
+	p.add("Create stack "+r.bucketStackName(), []string{"a private, encrypted S3 bucket for the function's zip"}, b.create)
+	return nil
+}
+
+func (p *Plan) planCreation(ctx context.Context, request Request) error {
+	r, name := p.Region, p.Region.macroStackName()
+	if p.Stack != nil {
+		name = p.Stack.Name
+		p.addRemoval(p.Stack, "which is "+string(p.Stack.Status)+" and cannot be updated")
+	} else if err := r.requireFreeName(ctx, name); err != nil {
+		return err
+	}
+	changes, err := request.Settings.changes(request.Template, nil)
+	if err != nil {
+		return err
+	}
+	details := []string{
+		"the macro " + r.macro + ", its Lambda function and its log group",
+		"an IAM role that reads the common types, and never a secret",
+		"an IAM policy for deployers, attached to nobody",
+	}
+	p.add("Create stack "+name, append(details, describe(changes)...), func(ctx context.Context) (err error) {
+		p.Stack, err = r.stacks.Create(ctx, p.deployment(name, request, changes))
+		return err
+	})
+	return nil
+}
+
+func (p *Plan) planUpgrade(ctx context.Context, request Request) error {
+	r, stack := p.Region, p.Stack
+	if err := requireUpdatable(stack); err != nil {
+		return err
+	}
+	changes, err := request.Settings.changes(request.Template, stack.Parameters)
+	if err != nil {
+		return err
+	}
+	deployedTemplate, err := r.stacks.Template(ctx, stack.ID, types.TemplateStageOriginal)
+	if err != nil {
+		return err
+	}
+	var details []string
+	if stack.Parameters[codeKey] != request.Code.key {
+		details = append(details, "new code for the function")
+	}
+	if old := stack.Parameters[codeBucket]; old != p.bucket.name {
+		details = append(details, "the code comes from DataLookup's own bucket; bucket "+old+" is left alone")
+	}
+	if deployedTemplate != request.Template.text {
+		details = append(details, "this version's macro-template.yaml, with the role that it defines")
+	}
+	if details = append(details, describe(changes)...); len(details) == 0 {
+		return nil
+	}
+	p.add("Update stack "+stack.Name, append(details, "all other settings stay as they are"), func(ctx context.Context) (err error) {
+		deployment := p.deployment(stack.Name, request, changes)
+		for _, key := range request.Template.SettingNames() {
+			_, deployed := stack.Parameters[key]
+			if _, changed := deployment.Parameters[key]; deployed && !changed {
+				deployment.Unchanged = append(deployment.Unchanged, key)
+			}
+		}
+		p.Stack, err = r.stacks.Update(ctx, stack, deployment)
+		return err
+	})
+	return nil
+}
+
+// requireUpdatable leaves a failed rollback to a person, who may have to choose resources to skip.
+func requireUpdatable(stack *provision.Stack) error {
+	command := ""
+	switch stack.Status {
+	case types.StackStatusUpdateRollbackFailed:
+		command = "continue-update-rollback"
+	case types.StackStatusUpdateFailed:
+		command = "rollback-stack"
+	default:
+		return nil
+	}
+	return diag.Diagnostic{
+		Code: diag.StackFailed, Cause: "stack " + stack.Name + " is " + string(stack.Status) + ", so it cannot be updated",
+		Fix: "Run aws cloudformation " + command + " --stack-name " + stack.Name + ", and then install again.",
+	}
+}
+
+// deployment is called once the bucket exists, since CloudFormation makes up its name.
+func (p *Plan) deployment(name string, request Request, changes []change) provision.Deployment {
+	parameters := map[string]string{codeBucket: p.bucket.name, codeBucketPerRegion: "false", codeKey: request.Code.key}
+	for _, c := range changes {
+		parameters[c.key] = c.to
+	}
+	return provision.Deployment{Name: name, Template: request.Template.text, Parameters: parameters, Capabilities: []types.Capability{types.CapabilityCapabilityIam}}
+}

@@ -1,0 +1,364 @@
+package install_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"debug/elf"
+	"encoding/binary"
+	"encoding/json"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/datalookup/datalookup"
+	"github.com/datalookup/datalookup/internal/cli"
+)
+
+const (
+	ownBucket = "datalookup-code-bucket-eu-west-1"
+	reader    = "arn:aws:iam::444455556666:role/Reader"
+)
+
+// run runs the command, checks its exit code and that it printed the wanted texts, and returns its standard output.
+func run(t *testing.T, stdin, line string, code int, wanted ...string) string {
+	t.Helper()
+	var stdout, stderr strings.Builder
+	got := cli.Run("test", strings.Fields(line), strings.NewReader(stdin), &stdout, &stderr)
+	printed := stdout.String() + stderr.String()
+	if got != code {
+		t.Fatalf("%s: exit code %d, want %d\n%s", line, got, code, printed)
+	}
+	for _, want := range wanted {
+		if !strings.Contains(strings.Join(strings.Fields(printed), " "), want) {
+			t.Errorf("%s: lacks %q:\n%s", line, want, printed)
+		}
+	}
+	return stdout.String()
+}
+
+// wantChanges checks the calls that changed something since the last check.
+func (f *fake) wantChanges(t *testing.T, want ...string) {
+	t.Helper()
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if diff := cmp.Diff(want, f.changes); diff != "" {
+		t.Errorf("changes (-want +got):\n%s", diff)
+	}
+	f.changes = nil
+}
+
+func (f *fake) wantSettings(t *testing.T, stackName string, want map[string]string) {
+	t.Helper()
+	for key, value := range want {
+		if got := f.find("eu-west-1", stackName).parameters[key]; got != value {
+			t.Errorf("%s is %q, want %q", key, got, value)
+		}
+	}
+}
+
+// writeZip writes a zip with one small program. The seed makes it differ from another.
+func writeZip(t *testing.T, name string, machine elf.Machine, seed string) string {
+	t.Helper()
+	header := elf.Header64{Machine: uint16(machine), Version: 1}
+	copy(header.Ident[:], elf.ELFMAG+"\x02\x01\x01")
+	program, _ := binary.Append(nil, binary.LittleEndian, header)
+	var content bytes.Buffer
+	archive := zip.NewWriter(&content)
+	w, _ := archive.Create(name)
+	if _, err := w.Write(append(program, seed...)); err != nil || archive.Close() != nil {
+		t.Fatal("cannot make the zip")
+	}
+	return writeFile(t, content.String())
+}
+
+func writeFile(t *testing.T, text string) string {
+	t.Helper()
+	// A subtest's folder has no space in its name.
+	path := filepath.Join(t.TempDir(), "file")
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// installing returns the command line that installs a version.
+func installing(t *testing.T, version string) string {
+	return "install --zip " + writeZip(t, "bootstrap", elf.EM_AARCH64, version)
+}
+
+// installed starts a fake that has version 1.
+func installed(t *testing.T, flags string) *fake {
+	f := startFake(t)
+	run(t, "", installing(t, "1")+" --yes "+flags, 0)
+	f.changes = nil
+	return f
+}
+
+// madeDeploy puts a stack as the released make deploy did: from the user's own bucket, and without the newer parameters.
+func (f *fake) madeDeploy(name string) {
+	f.buckets["mine"] = map[string]string{"datalookup/0a1b.zip": "old"}
+	f.put("eu-west-1", name, "CREATE_COMPLETE", "Description: old", map[string]string{
+		"CodeBucket": "mine", "CodeBucketPerRegion": "true", "CodeKey": "datalookup/0a1b.zip", "ExtraPolicyArns": "arn:aws:iam::aws:policy/Extra",
+		"AssumableRoleArns": reader, "LookupTimeoutSeconds": "50", "LogRetentionDays": "90",
+	}).outputs = macroOutputs("eu-west-1")
+}
+
+func TestInstallShowsAsksAndEndsWithThePolicy(t *testing.T) {
+	f := startFake(t)
+	got := run(t, "y\r\n", installing(t, "1")+" --allow-role "+reader, 0, "Go ahead? [y/N]", "eu-west-1: stack datalookup CREATE_COMPLETE")
+	want := `Account 111122223333, region eu-west-1
+  Create stack datalookup-code
+    - a private, encrypted S3 bucket for the function's zip
+  Upload the function's zip (0.0 MB)
+  Create stack datalookup
+    - the macro DataLookup, its Lambda function and its log group
+    - an IAM role that reads the common types, and never a secret
+    - an IAM policy for deployers, attached to nobody
+    - AssumableRoleArns gains arn:aws:iam::444455556666:role/Reader
+
+Installed DataLookup in eu-west-1.
+Whoever deploys with the macro needs lambda:InvokeFunction on it, and can then
+read all that its role can. Attach this policy to them:
+  arn:aws:iam::111122223333:policy/deployer-eu-west-1 (eu-west-1)
+`
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("output (-want +got):\n%s", diff)
+	}
+	f.wantChanges(t, "eu-west-1 CREATE datalookup-code", "PutObject", "eu-west-1 CREATE datalookup")
+
+	run(t, "", installing(t, "1")+" --allow-role "+reader, 0, "Nothing to do: the macro is up to date.", "policy/deployer-eu-west-1")
+	f.wantChanges(t)
+}
+
+func TestNothingChangesWithoutConsent(t *testing.T) {
+	f := installed(t, "")
+	for _, line := range []string{installing(t, "2"), "uninstall"} {
+		run(t, "", line, 1, "there was no answer, so nothing was changed. Pass --yes")
+		run(t, "\n", line, 1, "the answer was not yes")
+		run(t, "no\n", line, 1, "the answer was not yes")
+		run(t, "y\n", line+" --dry-run --yes", 0, "stack datalookup", "This was a dry run")
+	}
+	f.wantChanges(t)
+}
+
+func TestUpgradeKeepsTheSettings(t *testing.T) {
+	f := installed(t, "--set LookupTimeoutSeconds=50 --allow-role "+reader)
+	run(t, "", installing(t, "2")+" --yes --allow-role "+reader+"2", 0, "new code for the function", "AssumableRoleArns gains "+reader+"2")
+	f.wantChanges(t, "PutObject", "eu-west-1 UPDATE datalookup")
+	f.wantSettings(t, "datalookup", map[string]string{"LookupTimeoutSeconds": "50", "AssumableRoleArns": reader + "," + reader + "2"})
+
+	run(t, "", installing(t, "1")+" --yes --set AssumableRoleArns= --set LogRetentionDays=7", 0, "AssumableRoleArns loses "+reader, "LogRetentionDays changes from 30 to 7")
+	f.wantChanges(t, "eu-west-1 UPDATE datalookup")
+	f.wantSettings(t, "datalookup", map[string]string{"LookupTimeoutSeconds": "50", "AssumableRoleArns": "", "LogRetentionDays": "7"})
+}
+
+func TestUpgradeThatCloudFormationFindsEmpty(t *testing.T) {
+	f := installed(t, "")
+	f.find("eu-west-1", "datalookup").template += "\n"
+	run(t, "", installing(t, "1")+" --yes", 0, "this version's macro-template.yaml", "Installed DataLookup")
+	f.wantChanges(t)
+}
+
+func TestUpgradeOfWhatMakeDeployMade(t *testing.T) {
+	for _, name := range []string{"datalookup", "our-macro"} {
+		f := startFake(t)
+		f.madeDeploy(name)
+		run(t, "", installing(t, "2")+" --yes", 0, "Update stack "+name, "bucket mine is left alone")
+		f.wantChanges(t, "eu-west-1 CREATE datalookup-code", "PutObject", "eu-west-1 UPDATE "+name)
+		f.wantSettings(t, name, map[string]string{
+			"CodeBucket": ownBucket, "CodeBucketPerRegion": "false", "ExtraPolicyArns": "arn:aws:iam::aws:policy/Extra",
+			"AssumableRoleArns": reader, "LookupTimeoutSeconds": "50", "LogRetentionDays": "90",
+		})
+		run(t, "", "uninstall --yes", 0, "Uninstalled DataLookup in eu-west-1")
+		if diff := cmp.Diff(map[string]map[string]string{"mine": {"datalookup/0a1b.zip": "old"}}, f.buckets); diff != "" || len(f.live("eu-west-1")) > 0 {
+			t.Errorf("%d stacks are left, and the buckets differ (-want +got):\n%s", len(f.live("eu-west-1")), diff)
+		}
+	}
+}
+
+func TestForAddsWhatTheRoleLacks(t *testing.T) {
+	f := installed(t, "--set ExtraActions=glue:GetTable")
+	path := writeFile(t, `Transform: DataLookup
+Parameters: {Role: {Type: String}}
+Resources:
+  Vpc: {Type: Lookup::EC2::VPC}
+  Stream: {Type: Lookup::Kinesis::Stream, Properties: {Identifier: events}}
+  Far: {Type: Lookup::Athena::WorkGroup, Properties: {Identifier: a, RoleArn: !Ref Role}}
+  Topic: {Type: AWS::SNS::Topic, Metadata: {Uses: [!Ref Vpc, !GetAtt Stream.Arn, !Ref Far]}}`)
+
+	run(t, "", installing(t, "1")+" --yes --for "+path, 0, "ExtraActions gains kinesis:DescribeStreamSummary", "Far: its RoleArn is not known, so nothing is allowed for it")
+	f.wantSettings(t, "datalookup", map[string]string{"AssumableRoleArns": ""})
+	run(t, "", installing(t, "2")+" --yes --for "+path+" -p Role="+reader, 0, "install does not create "+reader)
+	f.wantSettings(t, "datalookup", map[string]string{"AssumableRoleArns": reader})
+
+	actions := strings.Split(f.find("eu-west-1", "datalookup").parameters["ExtraActions"], ",")
+	if actions[0] != "glue:GetTable" || !slices.Contains(actions, "kinesis:DescribeStreamSummary") ||
+		slices.ContainsFunc(actions[1:], func(action string) bool { return !strings.HasPrefix(action, "kinesis:") }) {
+		t.Errorf("got %q, want the earlier action and those of Kinesis alone", actions)
+	}
+	f.changes = nil
+	run(t, "", installing(t, "3")+" --yes --for "+writeFile(t, "Transform: DataLookup\nResources: {Vpc: {Type: Lookup::EC2::VPX}}"), 1, "Vpc:", "EC2::VPX")
+	run(t, "", installing(t, "3")+" --yes --set ExtraActions="+strings.Repeat("x", 4090)+" --for "+path, 1, "CloudFormation allows 4,096", "ExtraPolicyArns")
+	f.wantChanges(t)
+}
+
+func TestFailureNamesTheResourceAndCanBeRunAgain(t *testing.T) {
+	f := startFake(t)
+	f.fail["eu-west-1 CREATE datalookup-code"] = "Bucket: Too many buckets."
+	f.fail["eu-west-1 CREATE datalookup"] = "Role: Not allowed to create roles"
+	f.fail["eu-west-1 UPDATE datalookup"] = "Function: Code storage is full"
+	line := installing(t, "1") + " --yes"
+	run(t, "", line, 1, "datalookup: eu-west-1: resource Bucket (AWS::Fake) of stack datalookup-code is CREATE_FAILED: Too many buckets. Put that right")
+	run(t, "", line, 1, "resource Role (AWS::Fake) of stack datalookup is CREATE_FAILED: Not allowed to create roles. Put that right")
+	f.changes = nil
+	run(t, "", line, 0, "Delete stack datalookup, which is ROLLBACK_COMPLETE")
+	f.wantChanges(t, "eu-west-1 DELETE datalookup", "eu-west-1 CREATE datalookup")
+
+	run(t, "", installing(t, "2")+" --yes", 1, "resource Function (AWS::Fake) of stack datalookup is UPDATE_FAILED: Code storage is full")
+	// The earlier failure is still among the stack's events.
+	run(t, "", installing(t, "2")+" --yes", 0, "Installed DataLookup")
+}
+
+func TestFailureThatNoResourceReports(t *testing.T) {
+	f := startFake(t)
+	f.fail["eu-west-1 CREATE datalookup"] = ": A hook said no"
+	run(t, "", installing(t, "1")+" --yes", 1, "stack datalookup is ROLLBACK_COMPLETE: A hook said no.")
+	f.fail["eu-west-1 CREATE datalookup"] = ": Validation failed. Call DescribeEvents."
+	run(t, "", installing(t, "1")+" --yes", 1, "resource Function (AWS::Fake) of stack datalookup is refused: A function of this name exists.")
+}
+
+func TestRunAgainWhileCloudFormationIsStillAtWork(t *testing.T) {
+	f := installed(t, "")
+	f.hold = "datalookup"
+	run(t, "", installing(t, "2")+" --yes --timeout 2s", 1, "time ran out. CloudFormation finishes what it has begun. Run the command again")
+	f.wantChanges(t, "PutObject", "eu-west-1 UPDATE datalookup")
+	f.mu.Lock()
+	f.hold, f.find("eu-west-1", "datalookup").polls = "", 0
+	f.mu.Unlock()
+	run(t, "", installing(t, "2"), 0, "waiting for stack datalookup, which is UPDATE_IN_PROGRESS", "up to date")
+	f.wantChanges(t)
+}
+
+func TestBucketThatWasDeletedByHandIsMadeAgain(t *testing.T) {
+	f := installed(t, "")
+	delete(f.buckets, ownBucket)
+	run(t, "", installing(t, "2")+" --yes", 0, "Delete stack datalookup-code, which has no bucket")
+	f.wantChanges(t, "eu-west-1 DELETE datalookup-code", "eu-west-1 CREATE datalookup-code", "PutObject", "eu-west-1 UPDATE datalookup")
+}
+
+func TestOneRegionFailsAndTheOthersGoOn(t *testing.T) {
+	f := startFake(t)
+	f.fail["us-east-1 CREATE datalookup"] = "Role: No"
+	var result struct {
+		Regions []struct {
+			Region  string
+			Done    bool
+			Outputs map[string]string
+		}
+		Findings []struct{ Subject, Code string }
+	}
+	if err := json.Unmarshal([]byte(run(t, "", installing(t, "1")+" --yes --json --regions us-east-1,eu-north-1,us-east-1", 1)), &result); err != nil {
+		t.Fatal(err)
+	}
+	if r := result.Regions; len(r) != 2 || r[0].Done || !r[1].Done || !maps.Equal(r[1].Outputs, macroOutputs("eu-north-1")) {
+		t.Errorf("got the regions %+v", r)
+	}
+	if len(result.Findings) != 1 || result.Findings[0].Subject != "us-east-1" || result.Findings[0].Code != "stack-failed" {
+		t.Errorf("got the findings %+v, want the one resource that was not merely cancelled", result.Findings)
+	}
+	run(t, "", "uninstall --yes --regions us-east-1,eu-north-1,eu-west-1", 0, "Uninstalled DataLookup in us-east-1, eu-north-1.", "the macro is not installed")
+	if left := len(f.live("us-east-1")) + len(f.live("eu-north-1")) + len(f.buckets); left > 0 {
+		t.Errorf("%d stacks and buckets are left", left)
+	}
+}
+
+func TestWhatIsNotOursIsLeftAlone(t *testing.T) {
+	for _, name := range []string{"datalookup", "datalookup-code"} {
+		f := startFake(t)
+		f.put("eu-west-1", name, "ROLLBACK_COMPLETE", "Description: a shop", nil)
+		run(t, "", installing(t, "1")+" --yes", 1, "there is a stack named "+name+" that is no part of DataLookup")
+		run(t, "", "uninstall --yes", 0, "the macro is not installed")
+		f.wantChanges(t)
+	}
+	f := startFake(t)
+	f.put("eu-west-1", "datalookup", "REVIEW_IN_PROGRESS", "", nil)
+	run(t, "", "uninstall --yes", 0, "the macro is not installed")
+	f.madeDeploy("StackSet-datalookup-0a1b")
+	for _, line := range []string{installing(t, "1"), "uninstall"} {
+		run(t, "", line+" --yes", 1, "belongs to a StackSet")
+	}
+	f.wantChanges(t)
+}
+
+func TestUninstallLeavesOtherPeoplesFiles(t *testing.T) {
+	f := installed(t, "")
+	f.buckets[ownBucket]["datalookup/notes.zip"] = "mine"
+	run(t, "", "uninstall --yes", 0, "install did not put these there: datalookup/notes.zip")
+	f.wantChanges(t, "eu-west-1 DELETE datalookup", "DeleteObject")
+	delete(f.buckets[ownBucket], "datalookup/notes.zip")
+	run(t, "", "uninstall --yes", 0)
+	f.wantChanges(t, "eu-west-1 DELETE datalookup-code")
+}
+
+func TestUninstallAfterAFailure(t *testing.T) {
+	f := installed(t, "")
+	f.fail["eu-west-1 DELETE datalookup"] = "DeployerPolicy: Cannot delete a policy attached to entities."
+	run(t, "", "uninstall --yes", 1, "Detach arn:aws:iam::111122223333:policy/deployer-eu-west-1", "resource DeployerPolicy (AWS::Fake) of stack datalookup is DELETE_FAILED: Cannot delete")
+	run(t, "", "uninstall --yes", 0)
+	f.wantChanges(t, "eu-west-1 DELETE datalookup", "eu-west-1 DELETE datalookup", "DeleteObject", "eu-west-1 DELETE datalookup-code")
+}
+
+func TestRefusalsByAWS(t *testing.T) {
+	f := installed(t, "")
+	f.deny = "UpdateStack"
+	run(t, "", installing(t, "2")+" --yes", 1, "eu-west-1: access denied: cloudformation:UpdateStack is not allowed. Use credentials that may manage stacks")
+	f.find("eu-west-1", "datalookup").status = "UPDATE_ROLLBACK_FAILED"
+	run(t, "", installing(t, "2")+" --yes", 1, "Run aws cloudformation continue-update-rollback --stack-name datalookup")
+}
+
+func TestMistakesChangeNothing(t *testing.T) {
+	f, line := startFake(t), installing(t, "1")+" --yes "
+	for flags, want := range map[string]string{
+		"--allow-role Reader":                  "--allow-role takes the ARN of one role",
+		"--set LookupTimeoutSecond=5":          "Did you mean LookupTimeoutSeconds?",
+		"--set LookupTimeoutSeconds=500":       "a number from 1 to 110",
+		"--set LogRetentionDays=2":             "one of 1, 3, 5",
+		"--set AssumableRoleArns=Reader":       "the ARNs of roles",
+		"--set CodeKey=x":                      "there is no such setting",
+		"-p LookupTimeoutSeconds=5":            "with --set KEY=VALUE",
+		"--region eu-west-1 --regions eu-west": "not both",
+		"--regions=":                           "--regions takes names",
+		"--stack-name macro":                   "takes no --stack-name",
+		"template.yaml":                        "give it with --for",
+	} {
+		run(t, "", line+flags, 2, want)
+	}
+	run(t, "", line+"--regions eu-west-1,Ireland", 1, `"Ireland" is not the name of a region`)
+	run(t, "", "install --yes", 2, "built without the function's zip", "--zip")
+	for path, want := range map[string]string{
+		writeFile(t, datalookup.MacroTemplate()):         "this is not a zip",
+		writeZip(t, "bin/bootstrap", elf.EM_AARCH64, ""): "no file named bootstrap",
+		writeZip(t, "bootstrap", elf.EM_X86_64, ""):      "not a program for Linux on arm64",
+	} {
+		run(t, "", "install --yes --zip "+path, 1, want)
+	}
+	f.wantChanges(t)
+}
+
+func TestTheFunctionLinksNoneOfThis(t *testing.T) {
+	linked, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "../../cmd/bootstrap").Output()
+	if err != nil || !bytes.Contains(linked, []byte("/datalookup/macro\n")) {
+		t.Fatalf("go list gave %v and:\n%s", err, linked)
+	}
+	for _, name := range []string{"datalookup/datalookup", "internal/install", "internal/provision", "internal/bundle", "internal/doctor", "service/lambda"} {
+		if bytes.Contains(linked, []byte("/"+name+"\n")) {
+			t.Errorf("the function links %s", name)
+		}
+	}
+}

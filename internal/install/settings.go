@@ -1,0 +1,121 @@
+package install
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// longestValue is CloudFormation's limit on a parameter, in bytes.
+const longestValue = 4096
+
+// Settings say how the installer's parameters are to change. One that is not mentioned keeps its value.
+type Settings struct {
+	// Set replaces values.
+	Set map[string]string
+	// Roles and Actions are added to those that the macro may already assume and call.
+	Roles, Actions []string
+}
+
+// change is a new value for one parameter.
+type change struct {
+	key, from, to string
+	list          bool
+}
+
+var rolePattern = regexp.MustCompile(`^arn:[a-z*-]+:iam::(\d{12}|\*):role/[^\s,]+$`)
+
+// IsRole reports whether text is the ARN of a role. It may have wildcards.
+func IsRole(text string) bool { return rolePattern.MatchString(text) }
+
+// CheckSetting returns why a parameter cannot be set to a value, or "" if it can.
+func (t *Template) CheckSetting(key, value string) string {
+	if names := t.SettingNames(); !slices.Contains(names, key) {
+		return "there is no such setting. " + diag.Suggest(key, names, "The settings are "+strings.Join(names, ", ")+".")
+	}
+	declaration := t.declaration(key)
+	var allowed []string
+	for _, choice := range declaration.Get("AllowedValues").Elements() {
+		allowed = append(allowed, choice.Scalar())
+	}
+	if len(allowed) > 0 && !slices.Contains(allowed, value) {
+		return "it must be one of " + strings.Join(allowed, ", ")
+	}
+	if least, most := declaration.Get("MinValue"), declaration.Get("MaxValue"); least != nil && most != nil && !within(value, least, most) {
+		return "it must be a number from " + least.Text + " to " + most.Text
+	}
+	if key == assumableRoles && slices.ContainsFunc(items(value), func(role string) bool { return !IsRole(role) }) {
+		return "it must be the ARNs of roles, separated by commas"
+	}
+	return ""
+}
+
+func within(value string, least, most *tree.Node) bool {
+	number, err := strconv.ParseFloat(value, 64)
+	low, _ := strconv.ParseFloat(least.Text, 64) // the template is our own, and cfn-lint checks its limits
+	high, _ := strconv.ParseFloat(most.Text, 64)
+	return err == nil && low <= number && number <= high
+}
+
+// changes returns the parameters whose values are to differ from the deployed ones or, where there is none, from the default.
+func (s Settings) changes(t *Template, deployed map[string]string) (changes []change, _ error) {
+	additions := map[string][]string{assumableRoles: s.Roles, extraActions: slices.DeleteFunc(slices.Clone(s.Actions), t.allows)}
+	for _, key := range t.SettingNames() {
+		from, ok := deployed[key]
+		if !ok {
+			from = t.declaration(key).Get("Default").Scalar()
+		}
+		to, ok := s.Set[key]
+		if !ok {
+			to = from
+		}
+		for _, item := range additions[key] {
+			if present := items(to); !slices.Contains(present, item) {
+				to = strings.Join(append(present, item), ",")
+			}
+		}
+		if len(to) > longestValue {
+			return nil, diag.Diagnostic{
+				Code: diag.TooLarge, Cause: fmt.Sprintf("%s would have %d bytes, and CloudFormation allows 4,096", key, len(to)),
+				Fix: "Make a managed policy from what datalookup policy prints, and give it with --set ExtraPolicyArns=ARN.",
+			}
+		}
+		if to != from {
+			changes = append(changes, change{key, from, to, t.declaration(key).Get("Type").Scalar() == "CommaDelimitedList"})
+		}
+	}
+	return changes, nil
+}
+
+// items splits the value of a CommaDelimitedList.
+func items(value string) []string {
+	return strings.FieldsFunc(value, func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+// describe gives a line for each changed value, and for each item that a list gains or loses.
+func describe(changes []change) (lines []string) {
+	for _, c := range changes {
+		gained, lost := without(items(c.to), items(c.from)), without(items(c.from), items(c.to))
+		if !c.list || len(gained)+len(lost) == 0 {
+			lines = append(lines, fmt.Sprintf("%s changes from %s to %s", c.key, cmp.Or(c.from, `""`), cmp.Or(c.to, `""`)))
+			continue
+		}
+		for _, item := range gained {
+			lines = append(lines, c.key+" gains "+item)
+		}
+		for _, item := range lost {
+			lines = append(lines, c.key+" loses "+item)
+		}
+	}
+	return lines
+}
+
+func without(all, others []string) []string {
+	return slices.DeleteFunc(all, func(item string) bool { return slices.Contains(others, item) })
+}
