@@ -131,7 +131,7 @@ func (r *Result) standIn(ctx context.Context, name string) (*tree.Node, error) {
 	if r.query.Default != nil {
 		return r.query.Read(ctx, r.query.Default, name)
 	}
-	if err := r.query.Unheard(name); err != nil {
+	if err := r.query.NotInCatalog(name); err != nil {
 		return nil, err
 	}
 	if r.query.Expect.List {
@@ -154,13 +154,13 @@ func (r *Result) member(attribute string) (*query.Record, string, error) {
 		return nil, "", failure(diag.Ambiguous, "%s is both an index and the identifier of another member", first).fix("Use Fn::Select on the whole list.")
 	case isIndex && index < len(r.members):
 		return r.members[index], rest, nil
-	case named != nil && (isIndex || r.query.Unheard(first) != nil):
+	case named != nil && (isIndex || r.query.NotInCatalog(first) != nil):
 		// A property wins over a member of the same name, which anyone who can name a resource could plant.
 		return named, strings.TrimPrefix(attribute[len(name):], "."), nil
 	case isIndex:
 		return nil, "", failure(diag.NoValue, "there is no member %d: %s found", index, diag.Count(len(r.members), "resource")).
 			fix("Members count from 0. Set Expect: {Min: %d} to require enough.", index+1).because(ErrNoValue)
-	case strings.ContainsAny(first, "-:/|") && r.query.Unheard(first) != nil:
+	case strings.ContainsAny(first, "-:/|") && r.query.NotInCatalog(first) != nil:
 		return nil, "", failure(diag.NoValue, "%s names no member", diag.Clip(attribute, 100)).
 			fix("It found [%s].", diag.Some(r.Identifiers(), namedCandidates)).because(ErrNoValue)
 	}

@@ -59,8 +59,8 @@ func (q *Query) Refuse(attribute string) error {
 	return nil
 }
 
-// Unheard returns the error for an attribute that is neither the lookup's nor in the catalog, or nil.
-func (q *Query) Unheard(attribute string) error {
+// NotInCatalog returns the error for an attribute that is neither the lookup's nor in the catalog, or nil.
+func (q *Query) NotInCatalog(attribute string) error {
 	name, _, _ := strings.Cut(attribute, ".")
 	if _, computed := q.Attributes[name]; computed || attribute == "" || name == "Lookup" || q.Vague("Attributes") {
 		return nil
@@ -72,7 +72,7 @@ func (q *Query) Unheard(attribute string) error {
 	if d.Stray == name {
 		d.Choices = append(d.Choices, slices.Sorted(maps.Keys(q.Attributes))...)
 	}
-	return unheardOf(q.Type, attribute, d, tree.Origin{})
+	return unknownProperty(q.Type, attribute, d, tree.Origin{})
 }
 
 // Read returns an attribute of a record that knows all that Reads names. The error may be an Absence.
@@ -81,7 +81,7 @@ func (q *Query) Read(ctx context.Context, r *Record, attribute string) (*tree.No
 		return nil, err
 	}
 	value, err := q.value(ctx, r, attribute)
-	if err != nil || props.Exists(value) || value != nil && (r.Has(attribute) || q.Unheard(attribute) == nil) {
+	if err != nil || props.Exists(value) || value != nil && (r.Has(attribute) || q.NotInCatalog(attribute) == nil) {
 		return value, err
 	}
 	holder, wanted := r.Identifier, attribute
@@ -108,7 +108,7 @@ func (q *Query) Read(ctx context.Context, r *Record, attribute string) (*tree.No
 		fix = "Nothing matched, so add it to Default."
 	}
 	lack := finding(diag.NoValue, tree.Origin{}, fix, "%s has no %s", holder, diag.Clip(wanted, 100))
-	if q.Unheard(attribute) != nil {
+	if q.NotInCatalog(attribute) != nil {
 		lack.Code = diag.UnknownProperty
 		return nil, lack
 	}
@@ -193,7 +193,7 @@ func (q *Query) Shape(attribute string) (Shape, error) {
 			attribute, many = inner, false
 		}
 	}
-	s := Shape{Kind: tree.String, Reads: q.Reads(attribute), Doubt: q.Unheard(attribute)}
+	s := Shape{Kind: tree.String, Reads: q.Reads(attribute), Doubt: q.NotInCatalog(attribute)}
 	if attribute != "" && !props.Under(attribute, "Lookup") {
 		d := describe(q.Type, attribute)
 		s.Kind, s.Names = d.Kind(), d.RefersTo
@@ -219,11 +219,11 @@ func (q *Query) memberAttribute(attribute string) (string, bool) {
 	if _, isIndex := props.Index(first); isIndex {
 		return rest, true
 	}
-	if q.Unheard(first) == nil {
+	if q.NotInCatalog(first) == nil {
 		return "", false
 	}
 	for tail := rest; tail != ""; _, tail, _ = strings.Cut(tail, ".") {
-		if q.Unheard(tail) == nil {
+		if q.NotInCatalog(tail) == nil {
 			return tail, true
 		}
 	}

@@ -86,7 +86,7 @@ func forbidden(t *catalog.Type, path string, at tree.Origin) (diag.Diagnostic, b
 	return finding(diag.HiddenData, at, fix, "%s of %s is write-only: AWS never returns it", path, t.Name), true
 }
 
-func unheardOf(t *catalog.Type, path string, d props.Description, at tree.Origin) diag.Diagnostic {
+func unknownProperty(t *catalog.Type, path string, d props.Description, at tree.Origin) diag.Diagnostic {
 	if props.Under(path, "Tags") {
 		return finding(diag.UnknownProperty, at, "Use Match or Identifier.", "%s has no tags", t.Name)
 	}
@@ -111,7 +111,7 @@ func (p *parser) path(path string, at tree.Origin) props.Description {
 	}
 	d := describe(p.Type, path)
 	if d.Property == nil && !slices.ContainsFunc(p.Doubts, func(doubt Doubt) bool { return props.Under(path, doubt.Path) }) {
-		doubt := Doubt{path, unheardOf(p.Type, path, d, at)}
+		doubt := Doubt{path, unknownProperty(p.Type, path, d, at)}
 		if props.Under(path, "Tags") {
 			doubt.Path = "Tags"
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
@@ -106,8 +107,8 @@ func (s *shelf) listed(typeName string, asked question) (resolver.Resource, bool
 		}
 	}
 	parts := identifierObject(asked.identifier).Entries()
-	if parts == nil && typeName == "AWS::SecretsManager::Secret" {
-		parts = []tree.Field{{Key: "Name", Value: tree.NewString(asked.identifier)}}
+	if t, ok := catalog.Find(typeName); ok && parts == nil && t.NameProperty != "" {
+		parts = []tree.Field{{Key: t.NameProperty, Value: tree.NewString(asked.identifier)}}
 	}
 	if parts == nil {
 		return resolver.Resource{}, false
@@ -139,7 +140,11 @@ func hasParts(r resolver.Resource, parts []tree.Field) bool {
 // read also takes aliases, ARNs and other cases, and finds what AWS itself owns.
 func (s *shelf) rulesOut(typeName, identifier string) bool {
 	l, prefix := s.listing(search{}), idPrefix(identifier)
-	if l == nil || prefix == "" || !strings.HasPrefix(typeName, "AWS::EC2::") || typeName == "AWS::EC2::Image" {
+	if l == nil || prefix == "" || !strings.HasPrefix(typeName, "AWS::EC2::") {
+		return false
+	}
+	if t, ok := catalog.Find(typeName); ok && t.NeedsOwners {
+		// A read also finds what other accounts own.
 		return false
 	}
 	return !slices.ContainsFunc(l.resources, func(r resolver.Resource) bool {

@@ -72,6 +72,37 @@ func TestAFileWrittenByHand(t *testing.T) {
 	}
 }
 
+func TestWhichListingsAnswerASearch(t *testing.T) {
+	replay := mustRead(t, `
+Version: 1
+Listings:
+  - Type: AWS::EC2::VPC
+    Narrowings: [{Path: Tags.Name, Values: [prod]}]
+    Resources: [{Identifier: vpc-0a, Properties: {IsDefault: false, OwnerId: "111122223333", Tags: {Name: prod}}}]
+  - Type: AWS::Lambda::Function
+    Search: TagIndex
+    Narrowings: [{Path: Tags.Name, Values: [a]}]
+    Resources: [{Identifier: a, Properties: {Tags: {Name: a}}}]
+  - Type: AWS::ECS::Cluster
+    Resources: [{Identifier: c, Properties: {Tags: {Name: c}}}]
+  - Type: AWS::EC2::Subnet
+    Resources: [{Identifier: subnet-1, Properties: {OwnerId: "111122223333"}}, {Identifier: subnet-2, Properties: {OwnerId: "444455556666"}}]
+`)
+	for _, l := range []lookup{
+		{"AWS::EC2::VPC", "{Tags: {Name: prod}, Match: {IsDefault: false}}", "", `"vpc-0a"`},
+		{"AWS::EC2::VPC", "Match: {IsDefault: false}", "", "the snapshot has no listing of"},
+		{"AWS::Lambda::Function", "{Tags: {Name: a}, Search: TagIndex}", "", `"a"`},
+		{"AWS::Lambda::Function", "Tags: {Name: a}", "", "the snapshot has no listing of"},
+		{"AWS::ECS::Cluster", "{Tags: {Name: c}, Search: TagIndex}", "", `"c"`},
+		// The checks for hidden tags came later than such snapshots, and ask them for nothing that they lack.
+		{"AWS::EC2::VPC", "Tags: {Name: prod, Old: {Exists: false}}", "", `"vpc-0a"`},
+		{"AWS::EC2::VPC", "{Tags: {Name: prod, Team: none}, Expect: ZeroOrOne}", "Lookup.Found", "false"},
+		{"AWS::EC2::Subnet", "{Tags: {Old: {Exists: false}}, Expect: OneOrMore}", "", "the snapshot has no Account"},
+	} {
+		l.check(t, replay)
+	}
+}
+
 func TestADefaultRegionKeepsOtherRegionsOut(t *testing.T) {
 	replay := mustRead(t, byHand+"Region: eu-west-1")
 	lookup{"AWS::EC2::VPC", "Tags: {Name: prod}", "", `"vpc-0a"`}.check(t, replay)

@@ -38,7 +38,7 @@ func attributeIn(n *tree.Node) string {
 func (l *lookup) withComputed(attributes []string, computed []intrinsics.Reference) []string {
 	for _, ref := range computed {
 		meant := ref.Name == l.Name || ref.Name == "" && l.pattern != nil
-		if meant && l.Query != nil && (ref.Attribute == props.Everything || l.Query.Unheard(ref.Attribute) == nil) {
+		if meant && l.Query != nil && (ref.Attribute == props.Everything || l.Query.NotInCatalog(ref.Attribute) == nil) {
 			attributes = append(attributes, ref.Attribute)
 		}
 	}
