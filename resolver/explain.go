@@ -101,7 +101,7 @@ func (s *search) tellApart(ctx context.Context, matches []*candidate) (list, nar
 	// These reads only improve the message, so a failure neither replaces it nor stops the others.
 	var reads sync.WaitGroup
 	for _, r := range unread(named, func(*candidate) []string { return []string{"Tags"} }) {
-		reads.Go(func() { _ = s.read(ctx, r) })
+		reads.Go(func() { _ = s.read(ctx, r, nil) })
 	}
 	reads.Wait()
 	path := distinction(s.Type, named)

@@ -34,9 +34,9 @@ type reading struct {
 }
 
 // read leaves the candidate undecided again. It recovers, because it runs on a goroutine of its own.
-func (s *search) read(ctx context.Context, r reading) error {
+func (s *search) read(ctx context.Context, r reading, alongside []string) error {
 	record, err := memo.Recovered(func() (*query.Record, error) {
-		record, err := s.get(ctx, r.Identifier, r.paths)
+		record, err := s.get(ctx, r.Identifier, r.paths, alongside)
 		if err != nil || r.unconfirmed {
 			// What the tag index said may be out of date, so none of it is kept.
 			return record, err
@@ -63,6 +63,10 @@ func (s *search) readAll(ctx context.Context, readings []reading) error {
 	)
 	group.SetLimit(readsAtOnce)
 	errs := make([]error, len(readings))
+	identifiers := make([]string, len(readings))
+	for i, r := range readings {
+		identifiers[i] = r.Identifier
+	}
 	started, readBefore := time.Now(), s.readsFinished.Load()
 	for i, r := range readings {
 		// The reads of other lookups count too: they share the rate limit, and may soon leave it to this one.
@@ -71,7 +75,7 @@ func (s *search) readAll(ctx context.Context, readings []reading) error {
 			break
 		}
 		group.Go(func() error {
-			if errs[i] = s.read(ctx, r); errs[i] != nil {
+			if errs[i] = s.read(ctx, r, identifiers); errs[i] != nil {
 				failed.Store(true)
 				return errs[i]
 			}

@@ -121,7 +121,7 @@ func (s *search) everyPath() []string {
 }
 
 func (s *search) readDirectly(ctx context.Context) ([]*query.Record, error) {
-	record, err := s.get(ctx, s.plan.Identifier, s.everyPath())
+	record, err := s.get(ctx, s.plan.Identifier, s.everyPath(), nil)
 	switch {
 	case errors.Is(err, ErrNotFound):
 		if parts := strings.Split(s.plan.Identifier, ":"); len(parts) > 5 && parts[0] == "arn" && parts[3] != "" && parts[3] != s.place.Region {

@@ -73,6 +73,9 @@ type GetRequest struct {
 	// Need, sorted, names the top-level properties that the answer must settle.
 	// The name "*" stands for all of them.
 	Need []string
+	// Alongside has the identifiers of all the resources that this search is about to read, this one included,
+	// so that a Source can ask AWS about several in one call. It may be empty, and must not be changed.
+	Alongside []string
 }
 
 // Resource is what a Source knows of one resource.
