@@ -21,6 +21,12 @@ var blocks string
 
 // Find returns the embedded facts about a type. Every call decodes them afresh.
 func Find(name string) (*Type, bool) {
+	t := withNative(name, stored(name))
+	return t, t != nil
+}
+
+// stored returns what was generated from the type's schema, or nil.
+func stored(name string) *Type {
 	for line := range strings.Lines(index) {
 		if rest, ok := strings.CutPrefix(line, name); ok && strings.HasPrefix(rest, " ") {
 			t, err := load(name, strings.TrimSpace(rest))
@@ -28,10 +34,10 @@ func Find(name string) (*Type, bool) {
 				// The data is part of the binary, and a test decodes all of it.
 				panic(fmt.Sprintf("the embedded catalog is damaged at %s: %v", name, err))
 			}
-			return t, true
+			return t
 		}
 	}
-	return nil, false
+	return nil
 }
 
 // Names returns the names of the embedded types, sorted.
@@ -41,7 +47,7 @@ func Names() []string {
 		name, _, _ := strings.Cut(line, " ")
 		names = append(names, name)
 	}
-	return names
+	return sorted(append(names, nativeNames()...))
 }
 
 func load(name, offset string) (*Type, error) {

@@ -9,6 +9,31 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
+const certificateType = "AWS::CertificateManager::Certificate"
+
+func acmService() service {
+	return service{
+		name: "acm",
+		operations: map[string]handler{
+			"ListCertificates":       (*Server).listCertificates,
+			"DescribeCertificate":    (*Server).readCertificate,
+			"ListTagsForCertificate": (*Server).readCertificate,
+		},
+		types: map[string]nativeType{certificateType: {defaults: certificateDefaults, added: []string{"Status", "NotBefore", "NotAfter"}}},
+	}
+}
+
+func certificateDefaults(r *Resource) object {
+	defaults := object{"CertificateArn": r.id(), "Status": str("ISSUED"), "KeyAlgorithm": str("RSA_2048")}
+	if status := r.Properties.Get("Status"); status == nil || status.Text == "ISSUED" {
+		defaults["NotBefore"], defaults["NotAfter"] = str("2026-01-01T00:00:00Z"), str("2027-01-01T00:00:00Z")
+	}
+	if name := r.Properties.Get("DomainName"); name != nil {
+		defaults["SubjectAlternativeNames"] = tree.NewList(name)
+	}
+	return defaults
+}
+
 const summaryNames = 100
 
 func (s *Server) listCertificates(c *call) (object, *fault) {

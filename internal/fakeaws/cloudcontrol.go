@@ -8,6 +8,13 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
+func cloudControlService() service {
+	return service{name: "cloudcontrolapi", prefix: "cloudformation", operations: map[string]handler{
+		"ListResources": (*Server).listResources,
+		"GetResource":   (*Server).getResource,
+	}}
+}
+
 func (s *Server) listResources(c *call) (object, *fault) {
 	k, failure := s.registered(c)
 	if failure != nil {
@@ -127,7 +134,7 @@ func description(identifier string, properties *tree.Node) *tree.Node {
 func (s *Server) registered(c *call) (*kind, *fault) {
 	name := c.arg("TypeName")
 	k, _ := s.kind(name) // Start has checked every schema
-	if k == nil || k.settings.NotFound || name == imageType {
+	if k == nil || k.settings.NotFound || s.directory.types[name].notInCloudControl {
 		return nil, refuse("TypeNotFoundException", "The type '%s' cannot be found.", name)
 	}
 	return k, nil
@@ -162,25 +169,10 @@ func silentAction(typeName string) string {
 	return ""
 }
 
-// nativeOnly returns the properties that Cloud Control does not have.
-func nativeOnly(typeName string) []string {
-	switch typeName {
-	case vpcType, subnetType, groupType:
-		return []string{"IsDefault", "DefaultForAz", "OwnerId"}
-	case certificateType:
-		return []string{"Status", "NotBefore", "NotAfter"}
-	case zoneType:
-		return []string{"PrivateZone"}
-	case secretType:
-		return []string{"Arn"}
-	}
-	return nil
-}
-
 // returned is what Cloud Control shows of a resource.
 func (s *Server) returned(k *kind, r *Resource) *tree.Node {
 	properties := r.Properties
-	for _, path := range slices.Concat(k.WriteOnly, nativeOnly(k.Name)) {
+	for _, path := range slices.Concat(k.WriteOnly, s.directory.types[k.Name].added) {
 		properties = without(properties, path)
 	}
 	silent := silentAction(k.Name)

@@ -10,6 +10,18 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
+func cloudFormationService() service {
+	return service{name: "cloudformation", operations: map[string]handler{
+		"DescribeType":       (*Server).describeType,
+		"DescribeStacks":     (*Server).describeStacks,
+		"GetTemplate":        (*Server).getTemplate,
+		"ListExports":        always((*Server).listExports),
+		"ListImports":        (*Server).listImports,
+		"ListStackResources": (*Server).listStackResources,
+		"ListStacks":         always((*Server).listStacks),
+	}}
+}
+
 // describeType knows only the schemas that the World gives: the catalog keeps facts, not schemas.
 func (s *Server) describeType(c *call) (object, *fault) {
 	name := c.arg("TypeName")

@@ -9,6 +9,45 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
+const (
+	vpcType    = "AWS::EC2::VPC"
+	subnetType = "AWS::EC2::Subnet"
+	groupType  = "AWS::EC2::SecurityGroup"
+	imageType  = "AWS::EC2::Image"
+)
+
+func ec2Service() service {
+	no := tree.NewBool(false)
+	return service{
+		name: "ec2",
+		operations: map[string]handler{
+			"DescribeVpcs": (*Server).describeEC2, "DescribeSubnets": (*Server).describeEC2,
+			"DescribeSecurityGroups": (*Server).describeEC2, "DescribeImages": (*Server).describeEC2,
+			"DescribeVpcAttribute": always(describeVPCExtra), "DescribeRouteTables": always(describeVPCExtra),
+		},
+		types: map[string]nativeType{
+			vpcType: {added: []string{"IsDefault", "OwnerId"}, defaults: func(r *Resource) object {
+				return object{"VpcId": r.id(), "IsDefault": no, "OwnerId": str(r.Account)}
+			}},
+			subnetType: {added: []string{"DefaultForAz", "OwnerId"}, defaults: func(r *Resource) object {
+				return object{"SubnetId": r.id(), "DefaultForAz": no, "OwnerId": str(r.Account)}
+			}},
+			groupType: {added: []string{"OwnerId"}, defaults: func(r *Resource) object {
+				return object{"Id": r.id("GroupId"), "GroupId": r.id("Id"), "OwnerId": str(r.Account)}
+			}},
+			imageType: {notInCloudControl: true, defaults: func(r *Resource) object {
+				return object{"ImageId": r.id(), "State": str("available"), "OwnerId": str(r.Account)}
+			}},
+		},
+		encode: func(c *call, answer object, failure *fault) []byte {
+			if failure != nil {
+				return dialect{}.document("Response", object{"Errors": failure.element().node(), "RequestID": str(c.id)})
+			}
+			return dialect{field: ec2Element, item: func(string) string { return "item" }}.document(c.operation+"Response", answer)
+		},
+	}
+}
+
 // ec2Call is what differs between EC2's Describe calls.
 type ec2Call struct {
 	typeName, set string
@@ -93,7 +132,7 @@ func (s *Server) describeEC2(c *call) (object, *fault) {
 }
 
 // describeVPCExtra gives every VPC the same answer. Only OpenTofu asks, in the benchmark.
-func describeVPCExtra(c *call) object {
+func describeVPCExtra(_ *Server, c *call) object {
 	if c.operation == "DescribeRouteTables" {
 		return object{"RouteTableSet": tree.NewList(object{"RouteTableId": str("rtb-0main")}.node())}
 	}

@@ -9,6 +9,21 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
+const (
+	keyType   = "AWS::KMS::Key"
+	aliasType = "AWS::KMS::Alias"
+)
+
+func kmsService() service {
+	return service{
+		name:       "kms",
+		operations: map[string]handler{"ListKeys": (*Server).listKeys, "DescribeKey": (*Server).readKey, "ListResourceTags": (*Server).readKey},
+		types: map[string]nativeType{keyType: {defaults: func(r *Resource) object {
+			return object{"KeyId": r.id(), "Arn": r.arn("kms", "key/"+r.id("KeyId").Scalar()), "Enabled": tree.NewBool(!r.Deleting)}
+		}}},
+	}
+}
+
 var keyIDForm = regexp.MustCompile(`^(arn:|alias/|mrk-|[0-9a-f-]+$)`)
 
 // listKeys includes the keys that are being deleted, as KMS does.

@@ -11,19 +11,6 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-// The types that a service other than Cloud Control serves.
-const (
-	vpcType         = "AWS::EC2::VPC"
-	subnetType      = "AWS::EC2::Subnet"
-	groupType       = "AWS::EC2::SecurityGroup"
-	imageType       = "AWS::EC2::Image"
-	certificateType = "AWS::CertificateManager::Certificate"
-	zoneType        = "AWS::Route53::HostedZone"
-	secretType      = "AWS::SecretsManager::Secret"
-	keyType         = "AWS::KMS::Key"
-	aliasType       = "AWS::KMS::Alias"
-)
-
 // object builds a map. Its nil values are left out.
 type object map[string]*tree.Node
 
@@ -98,13 +85,32 @@ func atoi(text string) int {
 	return n
 }
 
-// dialect is how a service names XML elements.
+// dialect is how a service names XML elements. The zero dialect keeps keys, and calls the items of a list "member".
 type dialect struct {
 	field func(key string) string
-	item  func(list string) string
+	// item may return "" for a list whose items each take the list's own name.
+	item func(list string) string
+}
+
+func (d dialect) document(root string, content object) []byte {
+	if d.field == nil {
+		d.field = func(key string) string { return key }
+	}
+	if d.item == nil {
+		d.item = func(string) string { return "member" }
+	}
+	var out bytes.Buffer
+	d.write(&out, root, content.node())
+	return out.Bytes()
 }
 
 func (d dialect) write(out *bytes.Buffer, name string, n *tree.Node) {
+	if n.Is(tree.List) && d.item(name) == "" {
+		for _, item := range n.Items {
+			d.write(out, name, item)
+		}
+		return
+	}
 	out.WriteString("<" + name + ">")
 	_ = xml.EscapeText(out, []byte(n.Text)) // a Buffer never fails
 	for _, item := range n.Items {

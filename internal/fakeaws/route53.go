@@ -3,10 +3,38 @@ package fakeaws
 import (
 	"fmt"
 	"net/http"
+	"path"
 	"strings"
 
 	"github.com/datalookup/datalookup/tree"
 )
+
+const zoneType = "AWS::Route53::HostedZone"
+
+func route53Service() service {
+	return service{
+		name: "route53",
+		operations: map[string]handler{
+			"ListHostedZones":     (*Server).listZones,
+			"GetHostedZone":       (*Server).readZone,
+			"ListTagsForResource": (*Server).readZone,
+		},
+		types: map[string]nativeType{zoneType: {global: true, added: []string{"PrivateZone"}, defaults: func(r *Resource) object {
+			return object{"Id": r.id(), "PrivateZone": tree.NewBool(r.Properties.Get("VPCs") != nil)}
+		}}},
+		route: func(c *call, request *http.Request) {
+			parent, last := path.Split(strings.TrimPrefix(request.URL.Path, "/2013-04-01"))
+			c.form.Set("Id", last)
+			c.operation = map[string]string{"/": "ListHostedZones", "/hostedzone/": "GetHostedZone", "/tags/hostedzone/": "ListTagsForResource"}[parent]
+		},
+		encode: func(c *call, answer object, failure *fault) []byte {
+			if failure != nil {
+				return dialect{}.document("ErrorResponse", failure.element())
+			}
+			return dialect{item: func(list string) string { return strings.TrimSuffix(list, "s") }}.document(c.operation+"Response", answer)
+		},
+	}
+}
 
 func (s *Server) listZones(c *call) (object, *fault) {
 	page, next := s.behaviour(zoneType).page(s.visible(c, zoneType, every), c.arg("marker"), 100)

@@ -6,6 +6,19 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
+const secretType = "AWS::SecretsManager::Secret"
+
+func secretsManagerService() service {
+	return service{
+		name:       "secretsmanager",
+		operations: map[string]handler{"ListSecrets": (*Server).listSecrets, "DescribeSecret": (*Server).describeSecret},
+		types: map[string]nativeType{secretType: {added: []string{"Arn"}, defaults: func(r *Resource) object {
+			full := cmp.Or(r.id("Id", "Arn"), r.arn("secretsmanager", "secret:"+r.Properties.Get("Name").Scalar()+"-AbCdEf"))
+			return object{"Id": full, "Arn": full}
+		}}},
+	}
+}
+
 func (s *Server) listSecrets(c *call) (object, *fault) {
 	all := s.visible(c, secretType, func(r *Resource) bool { return !r.Deleting })
 	page, next := s.behaviour(secretType).page(all, c.arg("NextToken"), cmp.Or(atoi(c.arg("MaxResults")), 10))

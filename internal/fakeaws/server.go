@@ -3,6 +3,7 @@ package fakeaws
 import (
 	"cmp"
 	"context"
+	"maps"
 	"math/rand/v2"
 	"net/http"
 	"net/http/httptest"
@@ -29,6 +30,7 @@ type Server struct {
 	URL string
 
 	world     World
+	directory directory
 	resources map[string][]*Resource
 	kinds     memo.Map[string, *kind]
 	http      *httptest.Server
@@ -48,6 +50,7 @@ func Start(world World) (*Server, error) {
 	world.Account, world.Region = cmp.Or(world.Account, DefaultAccount), cmp.Or(world.Region, DefaultRegion)
 	s := &Server{
 		world:     world,
+		directory: newDirectory(),
 		resources: map[string][]*Resource{},
 		random:    rand.New(rand.NewPCG(world.Seed, 1)),
 		buckets:   map[string]*rate.Limiter{},
@@ -97,7 +100,7 @@ func (s *Server) Env() []string {
 }
 
 func (s *Server) serve(w http.ResponseWriter, request *http.Request) {
-	c, err := readCall(request)
+	c, err := s.readCall(request)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
@@ -125,55 +128,15 @@ func (s *Server) serve(w http.ResponseWriter, request *http.Request) {
 	if lost {
 		panic(http.ErrAbortHandler) // net/http's way to drop a connection
 	}
+	maps.Copy(w.Header(), c.header)
 	w.Header().Set("X-Amzn-Requestid", c.id)
 	w.WriteHeader(status)
 	_, _ = w.Write(body) // the caller may have gone
 }
 
 func (s *Server) answer(c *call) (object, *fault) {
-	switch c.action() {
-	case "cloudformation:ListResources":
-		return s.listResources(c)
-	case "cloudformation:GetResource":
-		return s.getResource(c)
-	case "cloudformation:DescribeType":
-		return s.describeType(c)
-	case "cloudformation:DescribeStacks":
-		return s.describeStacks(c)
-	case "cloudformation:ListStacks":
-		return s.listStacks(c), nil
-	case "cloudformation:ListStackResources":
-		return s.listStackResources(c)
-	case "cloudformation:ListExports":
-		return s.listExports(c), nil
-	case "cloudformation:ListImports":
-		return s.listImports(c)
-	case "cloudformation:GetTemplate":
-		return s.getTemplate(c)
-	case "sts:GetCallerIdentity":
-		return object{"Account": str(c.account), "Arn": str(c.caller()), "UserId": str("AIDAFAKE")}, nil
-	case "sts:AssumeRole":
-		return s.assumeRole(c)
-	case "ec2:DescribeVpcs", "ec2:DescribeSubnets", "ec2:DescribeSecurityGroups", "ec2:DescribeImages":
-		return s.describeEC2(c)
-	case "ec2:DescribeVpcAttribute", "ec2:DescribeRouteTables":
-		return describeVPCExtra(c), nil
-	case "acm:ListCertificates":
-		return s.listCertificates(c)
-	case "acm:DescribeCertificate", "acm:ListTagsForCertificate":
-		return s.readCertificate(c)
-	case "route53:ListHostedZones":
-		return s.listZones(c)
-	case "route53:GetHostedZone", "route53:ListTagsForResource":
-		return s.readZone(c)
-	case "secretsmanager:ListSecrets":
-		return s.listSecrets(c)
-	case "secretsmanager:DescribeSecret":
-		return s.describeSecret(c)
-	case "kms:ListKeys":
-		return s.listKeys(c)
-	case "kms:DescribeKey", "kms:ListResourceTags":
-		return s.readKey(c)
+	if serve := c.api.operations[c.operation]; serve != nil {
+		return serve(s, c)
 	}
 	return nil, refuse("InvalidAction", "the fake does not serve %s", c.action())
 }

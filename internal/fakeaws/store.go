@@ -89,7 +89,7 @@ func (s *Server) add(pattern Resource) error {
 		return fmt.Errorf("GetFails is NotFound, HandlerInternalFailure or AccessDenied, not %q", pattern.GetFails)
 	}
 	pattern.Account, pattern.Region = cmp.Or(pattern.Account, s.world.Account), cmp.Or(pattern.Region, s.world.Region)
-	if pattern.Type == zoneType {
+	if s.directory.types[pattern.Type].global {
 		pattern.Region = "*"
 	}
 	pattern.Properties = k.withTagList(cmp.Or(pattern.Properties, tree.NewMap()))
@@ -101,7 +101,7 @@ func (s *Server) add(pattern Resource) error {
 			r.Identifier = strings.ReplaceAll(r.Identifier, "{n}", number)
 			r.Properties, r.Listed = numbered(r.Properties, number), numbered(r.Listed, number)
 		}
-		r.Properties = withDefaults(&r)
+		r.Properties = s.withDefaults(&r)
 		if r.Identifier == "" {
 			parts := make([]string, len(k.Identifier))
 			for i, path := range k.Identifier {
@@ -142,49 +142,13 @@ func numbered(n *tree.Node, number string) *tree.Node {
 	return out
 }
 
-// withDefaults fills in what a natively read resource always has, so that a World can be short.
-func withDefaults(r *Resource) *tree.Node {
-	given, no, owner := r.Properties, tree.NewBool(false), str(r.Account)
-	id := func(names ...string) *tree.Node {
-		for _, name := range names {
-			if value := given.Get(name); value != nil {
-				return value
+func (s *Server) withDefaults(r *Resource) *tree.Node {
+	given := r.Properties
+	if defaults := s.directory.types[r.Type].defaults; defaults != nil {
+		for _, f := range defaults(r).node().Fields {
+			if given.Get(f.Key) == nil {
+				given = given.With(f.Key, f.Value)
 			}
-		}
-		return nonEmpty(r.Identifier)
-	}
-	arn := func(service, resource string) *tree.Node {
-		return str(fmt.Sprintf("arn:aws:%s:%s:%s:%s", service, r.Region, r.Account, resource))
-	}
-	var defaults object
-	switch r.Type {
-	case vpcType:
-		defaults = object{"VpcId": id(), "IsDefault": no, "OwnerId": owner}
-	case subnetType:
-		defaults = object{"SubnetId": id(), "DefaultForAz": no, "OwnerId": owner}
-	case groupType:
-		defaults = object{"Id": id("GroupId"), "GroupId": id("Id"), "OwnerId": owner}
-	case imageType:
-		defaults = object{"ImageId": id(), "State": str("available"), "OwnerId": owner}
-	case certificateType:
-		defaults = object{"CertificateArn": id(), "Status": str("ISSUED"), "KeyAlgorithm": str("RSA_2048")}
-		if status := given.Get("Status"); status == nil || status.Text == "ISSUED" {
-			defaults["NotBefore"], defaults["NotAfter"] = str("2026-01-01T00:00:00Z"), str("2027-01-01T00:00:00Z")
-		}
-		if name := given.Get("DomainName"); name != nil {
-			defaults["SubjectAlternativeNames"] = tree.NewList(name)
-		}
-	case zoneType:
-		defaults = object{"Id": id(), "PrivateZone": tree.NewBool(given.Get("VPCs") != nil)}
-	case secretType:
-		full := cmp.Or(id("Id", "Arn"), arn("secretsmanager", "secret:"+given.Get("Name").Scalar()+"-AbCdEf"))
-		defaults = object{"Id": full, "Arn": full}
-	case keyType:
-		defaults = object{"KeyId": id(), "Arn": arn("kms", "key/"+id("KeyId").Scalar()), "Enabled": tree.NewBool(!r.Deleting)}
-	}
-	for _, f := range defaults.node().Fields {
-		if given.Get(f.Key) == nil {
-			given = given.With(f.Key, f.Value)
 		}
 	}
 	return given
@@ -236,4 +200,12 @@ func (b Behaviour) page(all []*Resource, token string, asked int) (page []*Resou
 		start--
 	}
 	return all[start:end], next
+}
+
+// Properties returns those of a resource of the World, defaults included, or nil.
+func (s *Server) Properties(typeName, identifier string) *tree.Node {
+	if i := slices.IndexFunc(s.resources[typeName], named(identifier)); i >= 0 {
+		return s.resources[typeName][i].Properties
+	}
+	return nil
 }

@@ -6,6 +6,15 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 )
 
+func stsService() service {
+	return service{name: "sts", operations: map[string]handler{
+		"AssumeRole": (*Server).assumeRole,
+		"GetCallerIdentity": func(_ *Server, c *call) (object, *fault) {
+			return object{"Account": str(c.account), "Arn": str(c.caller()), "UserId": str("AIDAFAKE")}, nil
+		},
+	}}
+}
+
 // assumeRole refuses a missing role and a wrong ExternalId alike, as STS does.
 func (s *Server) assumeRole(c *call) (object, *fault) {
 	for _, role := range s.world.Roles {

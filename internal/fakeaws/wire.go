@@ -1,12 +1,11 @@
 package fakeaws
 
 import (
-	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"net/http"
 	"net/url"
-	"path"
 	"strconv"
 	"strings"
 
@@ -23,16 +22,19 @@ type call struct {
 	json bool
 	body *tree.Node
 	form url.Values
+	api  service
+	// header is sent with the answer.
+	header http.Header
 }
 
 // readCall tells the service, region and account from the signature's scope. The signature is not checked.
-func readCall(request *http.Request) (*call, error) {
+func (s *Server) readCall(request *http.Request) (*call, error) {
 	_, credential, _ := strings.Cut(request.Header.Get("Authorization"), "Credential=")
 	scope := strings.Split(credential, "/")
 	if len(scope) < 5 {
 		return nil, errors.New("the request is not signed")
 	}
-	c := &call{region: scope[2], service: scope[3]}
+	c := &call{region: scope[2], service: scope[3], api: s.directory.services[scope[3]], header: http.Header{}}
 	if account, ok := strings.CutPrefix(scope[0], keyPrefix); ok {
 		c.account = account
 	}
@@ -47,16 +49,14 @@ func readCall(request *http.Request) (*call, error) {
 		return nil, err
 	}
 	c.form, c.operation = request.Form, request.Form.Get("Action")
-	if c.service == "route53" {
-		parent, last := path.Split(strings.TrimPrefix(request.URL.Path, "/2013-04-01"))
-		c.form.Set("Id", last)
-		c.operation = map[string]string{"/": "ListHostedZones", "/hostedzone/": "GetHostedZone", "/tags/hostedzone/": "ListTagsForResource"}[parent]
+	if c.api.route != nil {
+		c.api.route(c, request)
 	}
 	return c, nil
 }
 
 func (c *call) action() string {
-	return strings.Replace(c.service, "cloudcontrolapi", "cloudformation", 1) + ":" + c.operation
+	return cmp.Or(c.api.prefix, c.service) + ":" + c.operation
 }
 
 func (c *call) caller() string { return "arn:aws:iam::" + c.account + ":user/tester" }
@@ -86,30 +86,23 @@ func (c *call) args(name string) []string {
 }
 
 func (c *call) encode(answer object, failure *fault) (status int, body []byte) {
-	status, root := http.StatusOK, c.operation+"Response"
-	if failure != nil {
+	if status = http.StatusOK; failure != nil {
 		status = failure.status
 	}
-	d := dialect{field: func(key string) string { return key }, item: func(string) string { return "member" }}
 	switch {
+	case c.api.encode != nil:
+		return status, c.api.encode(c, answer, failure)
 	case c.json && failure != nil:
 		return status, object{"__type": str(failure.code), "Message": str(failure.message)}.node().JSON()
 	case c.json:
 		return status, answer.node().JSON()
 	case failure != nil:
-		detail := object{"Error": object{"Code": str(failure.code), "Message": str(failure.message)}.node()}
-		root, answer = "ErrorResponse", detail
-		if c.service == "ec2" {
-			root, answer = "Response", object{"Errors": detail.node(), "RequestID": str(c.id)}
-		}
-	case c.service == "ec2":
-		d = dialect{field: ec2Element, item: func(string) string { return "item" }}
-	case c.service == "route53":
-		d.item = func(list string) string { return strings.TrimSuffix(list, "s") }
-	default:
-		answer = object{c.operation + "Result": answer.node()}
+		return status, dialect{}.document("ErrorResponse", failure.element())
 	}
-	var out bytes.Buffer
-	d.write(&out, root, answer.node())
-	return status, out.Bytes()
+	return status, dialect{}.document(c.operation+"Response", object{c.operation + "Result": answer.node()})
+}
+
+// element is a fault as the XML protocols write it.
+func (f *fault) element() object {
+	return object{"Error": object{"Code": str(f.code), "Message": str(f.message)}.node()}
 }

@@ -11,6 +11,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudcontrol/types"
 
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/source/awscall"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -26,8 +28,13 @@ func cutOffAt(typeName string) int {
 	return 0
 }
 
-func listResources(ctx context.Context, c *conn, request resolver.ListRequest) ([]resolver.Resource, error) {
-	t, err := c.source.catalogType(request.Type)
+func cloudControl() awscall.Service[cloudcontrol.Client, cloudcontrol.Options] {
+	return awscall.Service[cloudcontrol.Client, cloudcontrol.Options]{ID: cloudcontrol.ServiceID, New: cloudcontrol.NewFromConfig}
+}
+
+// listResources returns a listing that is shared. What is remembered is the resources without their secrets, not AWS's answer.
+func (s *Source) listResources(ctx context.Context, c *awscall.Conn, request resolver.ListRequest) ([]resolver.Resource, error) {
+	t, err := s.catalogType(request.Type)
 	if err != nil {
 		return nil, err
 	}
@@ -35,43 +42,53 @@ func listResources(ctx context.Context, c *conn, request resolver.ListRequest) (
 	if request.Model != nil {
 		input.ResourceModel = aws.String(string(request.Model.JSON()))
 	}
-	earlier := 0
-	page := func(out *cloudcontrol.ListResourcesOutput) ([]resolver.Resource, *string, error) {
-		count := len(out.ResourceDescriptions)
-		if count > 0 && count == cutOffAt(request.Type) && earlier == 0 && aws.ToString(out.NextToken) == "" {
-			return nil, nil, &resolver.Error{
-				Cause: fmt.Sprintf("AWS listed exactly %d %s, where it is known to cut the list off, so there may be more", count, request.Type),
-				Fix:   "Look the resource up by Identifier.",
+	return awscall.Once(ctx, c, input, func() ([]resolver.Resource, error) {
+		var listing awscall.Listing
+		err := awscall.EachPage(input, func(next *cloudcontrol.ListResourcesInput) (bool, error) {
+			out, err := awscall.Send(ctx, c, cloudControl(), (*cloudcontrol.Client).ListResources, *next)
+			if err != nil {
+				return false, awscall.UnlessGone(err, "AWS could not find the parent under which to list", "Check ResourceModel.")
 			}
-		}
-		earlier += count
-		resources := make([]resolver.Resource, count)
-		for i := range resources {
-			var ok bool
-			if resources[i], ok = decode(t, &out.ResourceDescriptions[i], false); !ok {
-				return nil, nil, unreadableAnswer("cloudformation:ListResources")
+			more := awscall.Follow(&next.NextToken, out.NextToken)
+			if count := len(out.ResourceDescriptions); count > 0 && count == cutOffAt(request.Type) && len(listing.Resources) == 0 && !more {
+				return false, &resolver.Error{
+					Code:  diag.IncompleteSearch,
+					Cause: fmt.Sprintf("AWS listed exactly %d %s, where it is known to cut the list off, so there may be more", count, request.Type),
+					Fix:   "Look the resource up by Identifier.",
+				}
 			}
+			for _, description := range out.ResourceDescriptions {
+				resource, ok := decode(t, &description, false)
+				if !ok {
+					return false, awscall.UnreadableAnswer("cloudformation:ListResources")
+				}
+				if err := listing.Add(resource); err != nil {
+					return false, err
+				}
+			}
+			return more, nil
+		})
+		if err != nil {
+			return nil, err
 		}
-		return resources, out.NextToken, nil
-	}
-	return everyPage(ctx, c, cloudcontrol.ServiceID, c.cloudControl().ListResources, &input, &input.NextToken, resolver.MaxCandidates, page)
+		return listing.Resources, nil
+	})
 }
 
-func getResource(ctx context.Context, c *conn, typeName, identifier string) (resolver.Resource, error) {
-	input := &cloudcontrol.GetResourceInput{TypeName: &typeName, Identifier: &identifier}
-	// What is remembered is the resource without its secrets, not AWS's answer.
-	return once(ctx, c.source, c.keyFor(input), func() (resolver.Resource, error) {
-		t, err := c.source.catalogType(typeName)
+func (s *Source) getResource(ctx context.Context, c *awscall.Conn, typeName, identifier string) (resolver.Resource, error) {
+	input := cloudcontrol.GetResourceInput{TypeName: &typeName, Identifier: &identifier}
+	return awscall.Once(ctx, c, input, func() (resolver.Resource, error) {
+		t, err := s.catalogType(typeName)
 		if err != nil {
 			return resolver.Resource{}, err
 		}
-		out, err := send(ctx, c, cloudcontrol.ServiceID, c.cloudControl().GetResource, input)
+		out, err := awscall.Send(ctx, c, cloudControl(), (*cloudcontrol.Client).GetResource, input)
 		if err != nil {
 			return resolver.Resource{}, err
 		}
 		resource, ok := decode(t, out.ResourceDescription, true)
 		if !ok {
-			return resolver.Resource{}, unreadableAnswer("cloudformation:GetResource")
+			return resolver.Resource{}, awscall.UnreadableAnswer("cloudformation:GetResource")
 		}
 		if t != nil {
 			resource.Identifier = primaryIdentifier(t, resource)

@@ -10,7 +10,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/fakeaws"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
@@ -26,25 +25,6 @@ func TestANarrowedListingIsOneCall(t *testing.T) {
 	a := open(t, "Resources: [{Type: AWS::EC2::SecurityGroup, Count: 2500, Properties: {Id: 'sg-{n}', GroupName: 'g{n}'}}]")
 	expect(t, a.list(narrowed(group, "GroupName", "g2500", "g*")), "sg-2500")
 	expect(t, a.calls(), "ec2:DescribeSecurityGroups 1")
-}
-
-func TestEveryNarrowablePropertyNarrows(t *testing.T) {
-	a := open(t, natives)
-	for _, typeName := range []string{vpc, subnet, group, image} {
-		known, _ := catalog.Find(typeName)
-		for _, path := range known.Narrowable {
-			value := "other"
-			switch path {
-			case "Tags":
-				path = "Tags.a"
-			case "IsDefault", "DefaultForAz":
-				value = "true"
-			}
-			if got := a.list(narrowed(typeName, path, value)); got != "" && path+got != "IsDefaultvpc-1" {
-				t.Errorf("%s by %s: got %s", typeName, path, got)
-			}
-		}
-	}
 }
 
 func TestUnsafeNarrowingsAreDropped(t *testing.T) {

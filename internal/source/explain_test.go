@@ -16,8 +16,16 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
 
+	"github.com/datalookup/datalookup/internal/fakeaws"
 	"github.com/datalookup/datalookup/resolver"
 )
+
+// sourceAt returns a Source with the account's credentials that calls another loopback server.
+func sourceAt(a account, url string) *Source {
+	cfg := a.fake.Config()
+	cfg.BaseEndpoint = aws.String(url)
+	return New(cfg, fakeaws.DefaultAccount)
+}
 
 func TestAnswersAreExplained(t *testing.T) {
 	const unreadable = "the answer to cloudformation:GetResource cannot be understood. Try again, and check AWS_ENDPOINT_URL if it is set."
@@ -32,7 +40,7 @@ func TestAnswersAreExplained(t *testing.T) {
 		`{"ResourceDescription":{"Identifier":"t","Properties":"{\"Password\":hidden}"}}`:                  unreadable,
 		`{"ResourceDescription":{"Identifier":"t"}}`:                                                       unreadable,
 		`<html>`: unreadable,
-		`{"TypeName":"` + strings.Repeat("x", maxAnswerBytes): "the answer to cloudformation:GetResource is over 32 MB. " + narrowIt,
+		`{"TypeName":"` + strings.Repeat("x", 32<<20): "the answer to cloudformation:GetResource is over 32 MB. " + narrowIt,
 	} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			if strings.Contains(body, "__type") {
@@ -41,7 +49,7 @@ func TestAnswersAreExplained(t *testing.T) {
 			_, _ = io.WriteString(w, body)
 		}))
 		a := open(t, "")
-		a.cfg.BaseEndpoint = &server.URL
+		a.Source = sourceAt(a, server.URL)
 		expect(t, a.get(topic, "t"), want)
 		server.Close()
 	}
@@ -82,7 +90,7 @@ func TestUnreachableEndpoint(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
 	defer server.Close()
 	a := open(t, "")
-	a.cfg.BaseEndpoint = aws.String(server.URL)
+	a.Source = sourceAt(a, server.URL)
 	expect(t, a.get(topic, "t"), "cannot reach "+server.Listener.Addr().String()+". Check the network, the region and AWS_ENDPOINT_URL.")
 }
 

@@ -3,107 +3,122 @@ package source
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/source/awscall"
+	"github.com/datalookup/datalookup/internal/source/reader"
 	"github.com/datalookup/datalookup/resolver"
-	"github.com/datalookup/datalookup/tree"
 )
 
-// listedKey has the owners because an image listed for some is not found for others.
-type listedKey struct {
-	place                        resolver.Place
-	typeName, owners, identifier string
-}
-
-func listNatively(ctx context.Context, c *conn, r reader, request resolver.ListRequest) ([]resolver.Resource, error) {
-	resources, err := r.list(ctx, c, request)
-	key := listedKey{place: c.place, typeName: request.Type, owners: strings.Join(request.Owners, " ")}
-	for _, resource := range resources {
-		key.identifier = resource.Identifier
-		c.source.listed.LoadOrStore(key, resource)
+func (s *Source) listNatively(ctx context.Context, c *awscall.Conn, r *reader.Reader, request resolver.ListRequest) ([]resolver.Resource, error) {
+	t, err := s.catalogType(r.Name)
+	if err != nil {
+		return nil, err
+	}
+	if r.CloudControl == reader.Fallback && !r.Takes(request.Model) {
+		resources, err := s.listResources(ctx, c, request)
+		return slices.Clone(resources), err
+	}
+	resources, err := s.native.List(ctx, c, r, request)
+	// Cloud Control's listing may lack the very resources that a test of an added property asks for.
+	testsAdded := slices.ContainsFunc(request.Narrowings, func(n resolver.Narrowing) bool {
+		name, _, _ := strings.Cut(n.Path, ".")
+		return slices.Contains(r.Added(), name)
+	})
+	if t.Listable && !testsAdded && mayFallBack(r, t.ListActions, err) {
+		others, otherErr := s.listResources(ctx, c, request)
+		return slices.Clone(others), preferred(err, otherErr)
+	}
+	for i := range resources {
+		redact(t, &resources[i])
 	}
 	return resources, err
 }
 
-// getNatively answers with what the plan names and no more, so that the answer
-// is the same whether or not a listing happened to come first.
-func getNatively(ctx context.Context, c *conn, r reader, request resolver.GetRequest) (resolver.Resource, error) {
-	s := r.spec()
-	p := s.plan(request.Need)
-	found, err := find(ctx, c, r, p, request)
+func (s *Source) getNatively(ctx context.Context, c *awscall.Conn, r *reader.Reader, request resolver.GetRequest) (resolver.Resource, error) {
+	t, err := s.catalogType(r.Name)
 	if err != nil {
 		return resolver.Resource{}, err
 	}
-	id := found.Get(s.identifiers[0]).Scalar()
-	if id == "" {
-		return resolver.Resource{}, unreadableAnswer(s.describeAction)
-	}
-	if p.tags {
-		tags, err := s.tags.read(ctx, c, found)
-		if err != nil {
-			return resolver.Resource{}, unlessGone(err, fmt.Sprintf("%s was found, but then %s could not find it", id, s.tags.action), "Try again.")
-		}
-		found = found.With(s.tags.property, tags)
-	}
-	resource := resolver.Resource{Identifier: id, Properties: tree.NewMap(), Complete: p.complete, Settled: p.native}
-	if p.cloudControl {
-		rest, err := getResource(ctx, c, request.Type, id)
-		if err != nil {
-			return resolver.Resource{}, unlessGone(err,
-				fmt.Sprintf("%s exists, but Cloud Control, which has its other properties, cannot find it", id),
-				"Use only "+strings.Join(s.basic, ", ")+".")
-		}
-		resource.Properties, resource.Removed = rest.Properties, rest.Removed
-	}
-	for _, name := range p.native {
-		resource.Properties = resource.Properties.With(name, found.Get(name))
-	}
-	return resource, nil
-}
-
-// find returns a resource's properties from a listing that has those planned, or else describes it.
-func find(ctx context.Context, c *conn, r reader, p plan, request resolver.GetRequest) (*tree.Node, error) {
-	s := r.spec()
-	id, err := s.parse(request.Identifier)
+	resource, needsCloudControl, err := s.native.Get(ctx, c, r, request)
 	if err != nil {
-		return nil, err
-	}
-	if entry, ok := c.source.listed.Load(listedKey{c.place, request.Type, strings.Join(request.Owners, " "), id}); ok {
-		listed := entry.(resolver.Resource)
-		lacks := func(name string) bool {
-			return slices.Contains(p.native, name) && !slices.Contains(listed.Settled, name)
+		// Cloud Control takes some forms of identifier that the service does not.
+		_, malformed := r.Parse(request.Identifier)
+		if malformed != nil && r.CloudControl == reader.Fallback || mayFallBack(r, t.ReadActions, err) {
+			return s.getInstead(ctx, c, r, t, request, err)
 		}
-		if !slices.ContainsFunc(s.basic, lacks) && !slices.ContainsFunc(s.detailed, lacks) {
-			return listed.Properties, nil
-		}
+		return resolver.Resource{}, err
 	}
-	return r.describe(ctx, c, id, request.Owners)
+	redact(t, &resource)
+	if !needsCloudControl {
+		return resource, nil
+	}
+	rest, err := s.getResource(ctx, c, r.Name, resource.Identifier)
+	if err != nil {
+		return resolver.Resource{}, awscall.UnlessGone(err,
+			fmt.Sprintf("%s exists, but Cloud Control, which has its other properties, cannot find it", resource.Identifier),
+			"Use only "+strings.Join(r.Listed(), ", ")+".")
+	}
+	for _, name := range resource.Settled {
+		rest.Properties = rest.Properties.With(name, resource.Properties.Get(name))
+	}
+	rest.Identifier, rest.Removed = resource.Identifier, slices.Compact(slices.Sorted(slices.Values(slices.Concat(rest.Removed, resource.Removed))))
+	return withUnread(rest, t, except(r.Added(), resource.Settled), request.Need), nil
 }
 
-// parse checks an identifier here, because some services call a malformed one not found.
-func (s spec) parse(identifier string) (string, error) {
-	id := identifier
-	if fields := jsonIdentifier(identifier).Entries(); len(fields) == 1 && slices.Contains(s.identifiers, fields[0].Key) {
-		id = fields[0].Value.Scalar()
+// getInstead reads through Cloud Control after the reader failed with refusal.
+func (s *Source) getInstead(
+	ctx context.Context, c *awscall.Conn, r *reader.Reader, t *catalog.Type, request resolver.GetRequest, refusal error,
+) (resolver.Resource, error) {
+	added := r.Added()
+	if slices.ContainsFunc(request.Need, func(name string) bool { return slices.Contains(added, name) || name == "*" && len(added) > 0 }) {
+		return resolver.Resource{}, refusal
 	}
-	match := s.form.FindStringSubmatch(id)
-	if match == nil {
-		return "", &resolver.Error{
-			Cause: fmt.Sprintf("the identifier %q is malformed", identifier),
-			Fix:   "Write one such as " + s.example + ", or search with Match or Tags.",
-		}
+	resource, err := s.getResource(ctx, c, r.Name, request.Identifier)
+	if err != nil {
+		return resolver.Resource{}, preferred(refusal, err)
 	}
-	return match[1], nil
+	return withUnread(resource, t, added, request.Need), nil
 }
 
-// resources makes a page of a listing from what a service returned.
-func resources[T any](s spec, items []T, convert func(T) *tree.Node) []resolver.Resource {
-	complete := s.plan(nil).complete
-	page := make([]resolver.Resource, len(items))
-	for i, item := range items {
-		properties := convert(item)
-		page[i] = resolver.Resource{Identifier: properties.Get(s.identifiers[0]).Scalar(), Properties: properties, Settled: s.basic, Complete: complete}
+// mayFallBack reports whether the reader was denied a call that Cloud Control's handler does not need. Denied
+// one that it does need, a handler fails too, or worse, hides the denial and shows a resource without its tags.
+func mayFallBack(r *reader.Reader, handlerActions []string, err error) bool {
+	denied := awscall.DeniedAction(err)
+	return r.CloudControl == reader.Fallback && denied != "" &&
+		!slices.ContainsFunc(handlerActions, func(action string) bool { return strings.EqualFold(action, denied) })
+}
+
+// preferred returns Cloud Control's result, unless that is a denial too. The reader's is then the one to put right.
+func preferred(fromReader, fromCloudControl error) error {
+	if awscall.DeniedAction(fromCloudControl) != "" {
+		return fromReader
 	}
-	return page
+	return fromCloudControl
+}
+
+// withUnread marks properties as unread in a resource from Cloud Control, where they would otherwise count as absent.
+func withUnread(resource resolver.Resource, t *catalog.Type, unread, need []string) resolver.Resource {
+	if len(unread) == 0 {
+		return resource
+	}
+	known := slices.AppendSeq(slices.Clone(need), maps.Keys(t.Root.Fields))
+	for _, f := range resource.Properties.Entries() {
+		known = append(known, f.Key)
+	}
+	slices.Sort(known)
+	resource.Complete, resource.Settled = false, except(slices.Compact(known), unread)
+	return resource
+}
+
+// except returns the names that are not among others.
+func except(names, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(others, name) })
+}
+
+func redact(t *catalog.Type, resource *resolver.Resource) {
+	resource.Properties, resource.Removed = t.Redact(resource.Properties, resource.Complete)
 }

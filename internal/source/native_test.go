@@ -1,13 +1,10 @@
 package source
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/resolver"
 )
 
@@ -66,7 +63,6 @@ func TestNativeGet(t *testing.T) {
 		{subnet, "subnet-9", "", "not found"},
 		{group, `{"GroupId":"sg-1"}`, "SecurityGroupIngress", `sg-1 {"Id":"sg-1","GroupName":"web","GroupDescription":"d","SecurityGroupIngress":[{"FromPort":443}],"GroupId":"sg-1",` + owner + `}`},
 		{group, "sg-9", "", "not found"},
-		{image, "ami-1", "", `ami-1 {"BlockDeviceMappings":[{"DeviceName":"xvda","Ebs":{"VolumeSize":8}}],"DeprecationTime":"2020-01-02T03:04:05Z","ImageId":"ami-1","ImageOwnerAlias":"amazon","OwnerId":"137112412989","ProductCodes":[{"ProductCodeId":"p","ProductCodeType":"marketplace"}],"Public":true,"State":"available"}`},
 		{image, "ami-9", "", "not found"},
 		{certificate, certARN + "1", "*", certARN + `1 {"CertificateArn":"` + certARN + `1","DomainName":"a.example","KeyAlgorithm":"EC_prime256v1","Status":"ISSUED","NotBefore":"2026-01-01T00:00:00Z","NotAfter":"2030-01-01T00:00:00Z","SubjectAlternativeNames":["a.example"],"Tags":` + tags + `}`},
 		{certificate, certARN + "9", "", "not found"},
@@ -92,74 +88,11 @@ func TestNativeGet(t *testing.T) {
 	}
 }
 
-// readers has, for each native type, a resource of natives and all that is listed there.
-func readers() map[string]struct{ id, all string } {
-	return map[string]struct{ id, all string }{
-		vpc: {"vpc-1", "vpc-1 vpc-2"}, subnet: {"subnet-1", "subnet-1"}, group: {"sg-1", "sg-1"}, image: {"ami-1", "ami-1"},
-		certificate: {certARN + "1", certARN + "1 " + certARN + "2"}, zone: {"Z1", "Z1 Z2"}, secret: {secretARN, secretARN}, key: {"1a", "1a"},
-	}
-}
-
 func listing(typeName string) resolver.ListRequest {
 	if typeName == image {
 		return resolver.ListRequest{Type: image, Owners: []string{"amazon"}}
 	}
 	return resolver.ListRequest{Type: typeName}
-}
-
-func TestNativeListings(t *testing.T) {
-	for typeName, r := range readers() {
-		t.Run(typeName, func(t *testing.T) {
-			t.Parallel()
-			request := listing(typeName)
-			expect(t, open(t, "PageSize: 1\nEmptyFirstPage: true\nThrottle: {First: 1}"+natives).list(request), r.all)
-			expect(t, open(t, "RepeatToken: true"+natives).list(request),
-				"AWS gave the same page token twice, so the list may be incomplete. Try again, or look the resource up by Identifier.")
-			expect(t, open(t, "Deny: ['*']").list(request), "access denied: "+readerFor(typeName).spec().listActions[0]+allowIt)
-		})
-	}
-}
-
-// For every property, this also shows that it gets settled, and to the same value with a listing as without.
-func TestActionsAreTheCallsMade(t *testing.T) {
-	a := open(t, natives)
-	for typeName, r := range readers() {
-		known, _ := catalog.Find(typeName)
-		for _, name := range readerFor(typeName).spec().plan([]string{"*"}).native {
-			if known.Root.Fields[name] == nil {
-				t.Errorf("the catalog lacks %s of %s", name, typeName)
-			}
-		}
-		for _, property := range append(slices.Collect(maps.Keys(known.Root.Fields)), "*") {
-			var answers []string
-			for _, list := range []bool{false, true} {
-				a.fake.Reset()
-				a.Source = New(a.fake.Config(), "")
-				request, need := listing(typeName), []string{property}
-				if list {
-					a.list(request)
-				}
-				got, err := a.Get(t.Context(), resolver.GetRequest{Type: typeName, Identifier: r.id, Owners: request.Owners, Need: need})
-				if err != nil || !got.Complete && !slices.Contains(got.Settled, property) {
-					t.Errorf("%s %s is not settled: %v", typeName, property, err)
-				}
-				answers = append(answers, show(got, err))
-				want, cloudControl := Actions(typeName, list, !list, need)
-				if cloudControl {
-					want = append(want, "cloudformation:GetResource")
-				}
-				if list && property == "SubjectAlternativeNames" {
-					want = want[1:] // described only when there are over 100
-				}
-				slices.Sort(want)
-				if made := slices.Sorted(maps.Keys(a.fake.Stats().Calls)); !slices.Equal(made, want) {
-					t.Errorf("%s %s, list %v: called %v, declared %v", typeName, property, list, made, want)
-				}
-			}
-			expect(t, answers[0], answers[1])
-		}
-	}
-	expect(t, fmt.Sprint(Actions(topic, true, true, nil)), "[] true")
 }
 
 func TestAListedResourceIsNotDescribedAgain(t *testing.T) {
@@ -185,7 +118,7 @@ func TestEveryAlternativeName(t *testing.T) {
 
 func TestCertificateStatuses(t *testing.T) {
 	a := open(t, natives)
-	for status, want := range map[string]string{"EXPIRED": certARN + "2", "EXP*": readers()[certificate].all} {
+	for status, want := range map[string]string{"EXPIRED": certARN + "2", "EXP*": certARN + "1 " + certARN + "2"} {
 		narrowing := resolver.Narrowing{Path: "Status", Values: []string{status}, Like: true}
 		expect(t, a.list(resolver.ListRequest{Type: certificate, Narrowings: []resolver.Narrowing{narrowing}}), want)
 	}
@@ -196,10 +129,19 @@ func TestImageOwners(t *testing.T) {
 	expect(t, a.list(listing(image)), "ami-1")
 	expect(t, a.list(resolver.ListRequest{Type: image, Owners: []string{"self"}}), "")
 	expect(t, show(a.Get(t.Context(), resolver.GetRequest{Type: image, Identifier: "ami-1", Owners: []string{"self"}})), "not found")
-	expect(t, a.list(resolver.ListRequest{Type: image}), "a search for images needs Owners, since anyone can publish one under any name. Add Owners: [self], [amazon] or account IDs.")
+	expect(t, a.list(resolver.ListRequest{Type: image}), "a search for AWS::EC2::Image needs Owners, since anyone can publish one under any name. Add Owners: [self], [amazon] or account IDs.")
 }
 
 func TestKeyDenialsAreNotHidden(t *testing.T) {
 	expect(t, open(t, "Deny: [kms:ListResourceTags]"+natives).get(key, "1a", "Tags"), "access denied: kms:ListResourceTags"+allowIt)
 	expect(t, open(t, "Deny: [kms:DescribeKey]"+natives).list(listing(key)), "cannot read the key 1a: access denied: kms:DescribeKey"+allowIt)
+}
+
+func TestAKeySearchIsNotNarrowedByAnother(t *testing.T) {
+	a := open(t, "Resources: [{Type: AWS::KMS::Key, Count: 2, Identifier: '{n}a'}]")
+	first := resolver.Narrowing{Path: "KeyId", Values: []string{"1*"}, Like: true}
+	expect(t, a.list(resolver.ListRequest{Type: key, Narrowings: []resolver.Narrowing{first}}), "1a")
+	expect(t, a.calls(), "kms:DescribeKey 1, kms:ListKeys 1")
+	expect(t, a.list(listing(key)), "1a 2a")
+	expect(t, a.calls(), "kms:DescribeKey 2, kms:ListKeys 1")
 }

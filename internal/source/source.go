@@ -4,77 +4,70 @@ package source
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"sync"
+	"sync/atomic"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	cfntypes "github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
-	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/memo"
+	"github.com/datalookup/datalookup/internal/source/awscall"
+	"github.com/datalookup/datalookup/internal/source/native"
+	"github.com/datalookup/datalookup/internal/source/reader"
 	"github.com/datalookup/datalookup/resolver"
 )
 
 // Source is the live resolver.Source. It remembers every answer, so it serves one invocation.
 type Source struct {
-	cfg     aws.Config
-	account string
-
-	conns   memo.Map[resolver.Place, *conn]
-	gates   memo.Map[gateKey, *gate]
+	session *awscall.Session
+	native  reader.Run
 	types   memo.Map[string, *catalog.Type]
-	answers memo.Map[answerKey, any]
-	// listed maps a listedKey to the resolver.Resource that a native listing returned.
-	listed sync.Map
 }
 
 // New returns a Source that looks with cfg's credentials, which belong to account.
 // If account is "", STS is asked when somebody wants to know.
 func New(cfg aws.Config, account string) *Source {
-	cfg.HTTPClient = newTransport(cfg.HTTPClient)
-	return &Source{cfg: cfg, account: account}
+	return &Source{session: awscall.NewSession(cfg, account)}
 }
 
 // List implements resolver.Source.
 func (s *Source) List(ctx context.Context, request resolver.ListRequest) ([]resolver.Resource, error) {
-	c, err := s.connect(ctx, request.Place)
+	c, err := s.session.Connect(ctx, request.Place)
 	if err != nil {
 		return nil, err
 	}
-	var resources []resolver.Resource
-	if r := readerFor(request.Type); r != nil {
-		resources, err = listNatively(ctx, c, r, request)
-	} else {
-		resources, err = listResources(ctx, c, request)
+	if r := native.Find(request.Type); r != nil {
+		return s.listNatively(ctx, c, r, request)
 	}
+	resources, err := s.listResources(ctx, c, request)
 	return slices.Clone(resources), err
 }
 
 // Get implements resolver.Source.
 func (s *Source) Get(ctx context.Context, request resolver.GetRequest) (resolver.Resource, error) {
-	c, err := s.connect(ctx, request.Place)
+	c, err := s.session.Connect(ctx, request.Place)
 	if err != nil {
 		return resolver.Resource{}, err
 	}
-	if r := readerFor(request.Type); r != nil {
-		return getNatively(ctx, c, r, request)
+	if r := native.Find(request.Type); r != nil {
+		return s.getNatively(ctx, c, r, request)
 	}
-	return getResource(ctx, c, request.Type, request.Identifier)
+	return s.getResource(ctx, c, request.Type, request.Identifier)
 }
 
 // Schema implements resolver.Source.
 func (s *Source) Schema(ctx context.Context, place resolver.Place, typeName string) ([]byte, error) {
-	c, err := s.connect(ctx, place)
+	c, err := s.session.Connect(ctx, place)
 	if err != nil {
 		return nil, err
 	}
-	input := &cloudformation.DescribeTypeInput{Type: cfntypes.RegistryTypeResource, TypeName: &typeName}
-	out, err := ask(ctx, c, cloudformation.ServiceID, c.cloudFormation().DescribeType, input)
-	if errorCode(err) == "TypeNotFoundException" {
+	service := awscall.Service[cloudformation.Client, cloudformation.Options]{ID: cloudformation.ServiceID, New: cloudformation.NewFromConfig}
+	input := cloudformation.DescribeTypeInput{Type: cfntypes.RegistryTypeResource, TypeName: &typeName}
+	out, err := awscall.Ask(ctx, c, service, (*cloudformation.Client).DescribeType, input)
+	if awscall.ErrorCode(err) == "TypeNotFoundException" {
 		return nil, fmt.Errorf("the type %s was %w", typeName, resolver.ErrNotFound)
 	}
 	if err != nil {
@@ -84,28 +77,15 @@ func (s *Source) Schema(ctx context.Context, place resolver.Place, typeName stri
 }
 
 // Account implements resolver.Source.
-func (s *Source) Account(ctx context.Context) (string, error) {
-	if s.account != "" {
-		return s.account, nil
-	}
-	c, err := s.connect(ctx, resolver.Place{})
-	if err != nil {
-		return "", err
-	}
-	out, err := ask(ctx, c, sts.ServiceID, c.sts().GetCallerIdentity, &sts.GetCallerIdentityInput{})
-	if err != nil {
-		return "", err
-	}
-	return aws.ToString(out.Account), nil
-}
+func (s *Source) Account(ctx context.Context) (string, error) { return s.session.Account(ctx) }
 
 // Config returns the settings for a client of the caller's own that looks in place.
 func (s *Source) Config(ctx context.Context, place resolver.Place) (aws.Config, error) {
-	c, err := s.connect(ctx, place)
+	c, err := s.session.Connect(ctx, place)
 	if err != nil {
 		return aws.Config{}, err
 	}
-	return c.cfg.Copy(), nil
+	return c.Config(), nil
 }
 
 // catalogType returns what the catalog knows of a type, or nil.
@@ -116,10 +96,18 @@ func (s *Source) catalogType(name string) (*catalog.Type, error) {
 	})
 }
 
-// unlessGone turns a NotFound about something known to exist into a failure, so that it never counts as "no match".
-func unlessGone(err error, cause, fix string) error {
-	if errors.Is(err, resolver.ErrNotFound) {
-		return &resolver.Error{Cause: cause, Fix: fix}
+// Actions returns the sorted IAM actions that a type's native reader needs to list, to read directly, or both,
+// when those top-level properties ("*" for all) are tested or used; and whether Cloud Control's Get is needed too.
+// For a type that has no reader, it returns nil and true.
+func Actions(typeName string, list, read bool, properties []string) (actions []string, cloudControl bool) {
+	if r := native.Find(typeName); r != nil {
+		return r.Actions(list, read, properties)
 	}
-	return err
+	return nil, true
 }
+
+// Explain turns an error of the AWS SDK into one plain line with a fix. Other errors come back as they are.
+func Explain(err error) error { return awscall.Explain(err) }
+
+// CountCalls returns a context that counts the HTTP attempts made under it.
+func CountCalls(ctx context.Context) (context.Context, *atomic.Int64) { return awscall.CountCalls(ctx) }

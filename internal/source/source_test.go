@@ -3,6 +3,7 @@ package source
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/fakeaws"
 	"github.com/datalookup/datalookup/resolver"
+	"github.com/datalookup/datalookup/tree"
 )
 
 const (
@@ -24,6 +26,7 @@ const (
 	key         = "AWS::KMS::Key"
 
 	threeTopics = "\nResources: [{Type: AWS::SNS::Topic, Count: 3, Properties: {TopicArn: 't{n}', DisplayName: 'd{n}'}}]"
+	narrowIt    = "Narrow the search, or look the resource up by Identifier."
 	allowIt     = " is not allowed. Allow it for the role that does the lookup; datalookup policy prints all that a template needs."
 )
 
@@ -89,6 +92,16 @@ func show(resource resolver.Resource, err error) string {
 	}
 	if len(resource.Removed) > 0 {
 		out += fmt.Sprint(" without ", resource.Removed)
+	}
+	return out
+}
+
+type fields map[string]*tree.Node
+
+func object(all fields) *tree.Node {
+	out := tree.NewMap()
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		out = out.With(name, all[name])
 	}
 	return out
 }

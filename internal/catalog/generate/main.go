@@ -5,7 +5,6 @@ package main
 
 import (
 	"archive/zip"
-	_ "embed"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,11 +13,6 @@ import (
 
 	"github.com/datalookup/datalookup/internal/catalog"
 )
-
-// imageSchema describes what DescribeImages returns. The registry has no type for images.
-//
-//go:embed image.json
-var imageSchema string
 
 func main() {
 	if len(os.Args) != 4 {
@@ -76,10 +70,5 @@ func readSchemas(path string) (map[string]*catalog.Type, error) {
 		}
 		types[t.Name] = t
 	}
-	image, err := catalog.FromSchema([]byte(imageSchema))
-	if err != nil {
-		return nil, err
-	}
-	types[image.Name] = image
 	return types, nil
 }

@@ -72,7 +72,6 @@ func TestMerge(t *testing.T) {
 	text := &catalog.Property{Kind: catalog.Scalar}
 	line := &catalog.Property{Kind: catalog.Object, Fields: fields{"Item": {Kind: catalog.Scalar, RefersTo: []string{"AWS::Shop::Item"}}}}
 	want := map[string]*catalog.Type{
-		"AWS::EC2::Image": types["AWS::EC2::Image"],
 		"AWS::Shop::Cart": {
 			Name: "AWS::Shop::Cart", Identifier: []string{"Shop", "Id"}, RefPath: "Id", Stateful: true,
 			Replacing: []string{"Lines.Item"}, MayReplace: []string{"Shop"},
