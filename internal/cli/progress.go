@@ -43,6 +43,13 @@ func (p *progress) update(change func()) {
 	if len(p.running) > 0 {
 		line = fmt.Sprintf("%d done, looking up %s", p.done, diag.Printable(strings.Join(p.running, ", ")))
 	}
-	// A line that wrapped could not be erased.
-	fmt.Fprint(p.console, "\r"+ansi.EraseEntireLine+ansi.Truncate(line, p.console.width-1, "..."))
+	p.console.status(line)
+}
+
+// status writes a line on a terminal, in the place of the last one. An empty line erases it.
+func (c console) status(line string) {
+	if c.live {
+		// A line that wrapped could not be erased.
+		fmt.Fprint(c, "\r"+ansi.EraseEntireLine+ansi.Truncate(line, c.width-1, "..."))
+	}
 }

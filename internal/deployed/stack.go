@@ -2,6 +2,7 @@ package deployed
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -12,6 +13,7 @@ import (
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/memo"
 	"github.com/datalookup/datalookup/internal/template"
+	"github.com/datalookup/datalookup/internal/transform"
 )
 
 // Mask is what CloudFormation shows for the value of a NoEcho parameter.
@@ -98,6 +100,25 @@ func (s *Stack) template(ctx context.Context, stage types.TemplateStage) (*templ
 		}
 		return template.Read(s.Label(), strings.NewReader(body))
 	})
+}
+
+// ForgetTemplates frees the templates' memory, which adds up over a region. Nothing else may be using the stack.
+func (s *Stack) ForgetTemplates() {
+	s.templates = memo.Map[types.TemplateStage, *template.Document]{}
+}
+
+// Record returns the answers that the stack was deployed with, and false if it has no record.
+func (s *Stack) Record(ctx context.Context) (answers []transform.Answer, found bool, _ error) {
+	document, err := s.Processed(ctx)
+	if err != nil {
+		return nil, false, err
+	}
+	answers, found, err = transform.ReadRecord(document.Root)
+	if finding := (diag.Diagnostic{}); errors.As(err, &finding) {
+		finding.File = s.Label()
+		return nil, true, finding
+	}
+	return answers, found, err
 }
 
 // PhysicalIDs returns the IDs of the stack's resources by logical ID.

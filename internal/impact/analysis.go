@@ -51,9 +51,10 @@ type Analysis struct {
 	types       Types
 
 	// These are worked out when they are first needed.
-	uses      []Use
-	unrolled  *tree.Node
-	mentioned *index
+	uses        []Use
+	usesByValue map[[2]string][]Use
+	unrolled    *tree.Node
+	mentioned   *index
 }
 
 // Of starts the analysis of a template.

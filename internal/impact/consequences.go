@@ -141,7 +141,7 @@ func (a *Analysis) knockOns(use Use) (uses []Use) {
 	}
 	for _, reference := range a.UsesOf(use.Resource) {
 		if reference.Resource != use.Resource && (use.Effect != Updates || a.types.UpdateMayChange(use.ResourceType, use.Path[3:], reference.Attribute)) {
-			certain := use.Effect == Replaces && reference.Lookup == use.Resource && namesOneResource(reference.Attribute)
+			certain := use.Effect == Replaces && reference.Lookup == use.Resource && NamesOneResource(reference.Attribute)
 			uses = append(uses, linked(ByResource, certain, []Use{reference})...)
 		}
 	}

@@ -71,7 +71,7 @@ func (types Types) UpdateMayChange(typeName string, steps []string, attribute st
 	case slices.Contains(t.Replacing, attribute):
 		return false
 	}
-	return followsUpdates.MatchString(attribute) || !namesOneResource(attribute) && !locates.MatchString(attribute)
+	return followsUpdates.MatchString(attribute) || !NamesOneResource(attribute) && !locates.MatchString(attribute)
 }
 
 var (
@@ -80,8 +80,8 @@ var (
 	locates        = regexp.MustCompile(`(?i)(name|url|uri|address|port|endpoint)$`)
 )
 
-// namesOneResource reports whether an attribute ("" for Ref) is an identifier, which a replacement changes.
-func namesOneResource(attribute string) bool {
+// NamesOneResource reports whether an attribute ("" for Ref) is an identifier, which a replacement changes.
+func NamesOneResource(attribute string) bool {
 	return attribute == "" || identifies.MatchString(attribute)
 }
 

@@ -59,6 +59,18 @@ func (a *Analysis) Uses() []Use {
 	return a.uses
 }
 
+// UsesOfValue returns those of Uses that one attribute of a lookup goes to.
+func (a *Analysis) UsesOfValue(lookup, attribute string) []Use {
+	if a.usesByValue == nil {
+		a.usesByValue = map[[2]string][]Use{}
+		for _, use := range a.Uses() {
+			key := [2]string{use.Lookup, use.Attribute}
+			a.usesByValue[key] = append(a.usesByValue[key], use)
+		}
+	}
+	return a.usesByValue[[2]string{lookup, attribute}]
+}
+
 // UsesOf returns the places that refer to a parameter, a resource or a lookup, or may through a computed name.
 func (a *Analysis) UsesOf(name string) []Use { return a.index().values.of(name) }
 

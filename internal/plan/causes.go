@@ -44,7 +44,7 @@ func nameLookups(p *Plan, top *stackPair) {
 }
 
 func (c *causes) collect(p *stackPair) {
-	if p.local == nil {
+	if p.after == nil || p.assumed() {
 		return
 	}
 	for _, l := range p.local.Output.Lookups {
@@ -105,11 +105,18 @@ func (c *causes) name(r *Resource, uses []lookupUse) {
 		}
 		return
 	}
+	// Most changes are just where a moved answer goes, which spares a resource with many the search through all its uses.
+	exact := map[string]string{}
+	for _, use := range slices.Backward(uses) {
+		if use.moved && !use.Indirect {
+			exact[strings.Join(use.Path[2:], "\x00")] = use.lookup
+		}
+	}
 	for _, change := range r.Changes {
 		if change.cause != nil {
 			c.name(change.cause, c.usesIn(change.cause.Name))
 			change.Lookup = change.cause.lookup()
-		} else {
+		} else if change.Lookup = exact[strings.Join(change.Steps, "\x00")]; change.Lookup == "" {
 			change.Lookup = lookupAt(change.Steps, uses)
 		}
 	}
@@ -118,7 +125,7 @@ func (c *causes) name(r *Resource, uses []lookupUse) {
 // lookup returns the one behind a resource's gravest change that has any.
 func (r *Resource) lookup() (name string) {
 	for _, c := range r.Changes {
-		if c.effect == r.worst {
+		if c.Effect == r.worst {
 			name = cmp.Or(name, c.Lookup)
 		}
 	}
@@ -136,7 +143,7 @@ func lookupAt(steps []string, uses []lookupUse) (name string) {
 			reaches = slices.Equal(steps, []string{"Condition"})
 		}
 		switch {
-		case !reaches:
+		case !reaches, use.KnockOn:
 		case use.moved:
 			return use.lookup
 		case use.Whole && len(at) <= len(steps):

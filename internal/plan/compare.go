@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/masked"
 )
 
 // verdict says whether a deployed value and today's differ.
@@ -113,7 +113,7 @@ func (p *planner) eachPart(before, after *value, visit func(step string, before,
 		for i, key := range after.keys {
 			held := key
 			if unmatched[held] == nil {
-				held = deployed.Masked(key)
+				held = masked.Text(key)
 			}
 			visit(key, unmatched[held], after.items[i])
 			delete(unmatched, held)
@@ -134,7 +134,7 @@ func (p *planner) compare(before, after *value) (v verdict) {
 	case before == nil && after == nil:
 		return verdict{}
 	case before.is(literal) && after.is(literal):
-		return sameIf(deployed.SameText(before.text, after.text))
+		return sameIf(masked.SameText(before.text, after.text))
 	case p.eachPart(before, after, func(_ string, a, b *value) { v = v.and(p.compare(a, b)) }):
 		return v
 	case before.is(list) && after.is(list):
@@ -233,7 +233,7 @@ func trimShared(held, today string, fromEnd bool) (string, string) {
 	for held != "" && today != "" {
 		a, sizeA := decode(held)
 		b, sizeB := decode(today)
-		if !deployed.SameRune(a, b) {
+		if !masked.SameRune(a, b) {
 			break
 		}
 		held, today = cut(held, sizeA), cut(today, sizeB)

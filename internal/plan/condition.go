@@ -3,7 +3,7 @@ package plan
 import (
 	"strconv"
 
-	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/masked"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -82,7 +82,7 @@ func (s *side) equals(a, b *value) *value {
 	}
 	x, y := a.node(), b.node()
 	// A deployed template has ? for a character that the stack's parameters still show.
-	forward, backward := deployed.SameValue(x, y), deployed.SameValue(y, x)
+	forward, backward := masked.SameValue(x, y), masked.SameValue(y, x)
 	return newBool(forward && backward || s.isDeployed && (forward || backward))
 }
 

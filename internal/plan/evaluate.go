@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/datalookup/datalookup/internal/deployed"
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/masked"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -200,7 +200,7 @@ func (s *side) findInMap(arguments []*tree.Node) *value {
 		}
 		next := found.Get(key.text)
 		if next == nil && s.isDeployed {
-			next = found.Get(deployed.Masked(key.text))
+			next = found.Get(masked.Text(key.text))
 		}
 		found, path = next, append(path, key.text)
 	}

@@ -52,7 +52,7 @@ func (s *side) packagedProperties(name string) *tree.Node {
 		}
 		return properties
 	}
-	if s.isDeployed {
+	if s.isDeployed || s.assumed() {
 		return properties
 	}
 	packaged := stacks.WithoutLocalArtifacts(resource.With("Properties", properties), &tree.Node{Kind: tree.Unknown, Text: localArtifact})

@@ -12,6 +12,7 @@ import (
 	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/stacks"
 	"github.com/datalookup/datalookup/internal/transform"
+	"github.com/datalookup/datalookup/tree"
 )
 
 // childrenAtOnce is how many nested stacks are read from CloudFormation side by side.
@@ -85,11 +86,9 @@ func (p *stackPair) setDeployed(held *deployed.Stack) error {
 	if err != nil {
 		return err
 	}
-	answers, _, err := transform.ReadRecord(document.Root)
+	answers, _, err := held.Record(p.ctx)
 	if err != nil {
-		finding := findingOf(err)
-		finding.File = held.Label()
-		return finding
+		return err
 	}
 	for i, answer := range answers {
 		p.recorded[answer.Name] = &answers[i]
@@ -113,6 +112,10 @@ func (p *stackPair) child(name string) *stackPair {
 	}
 	child := p.newPair(p, name)
 	p.children[name] = child
+	if p.SameChildren {
+		child.assumeSame(p.localChild(name), p.before.hasChild(name), p.after.hasChild(name))
+		return child
+	}
 	if p.after.hasChild(name) {
 		local := p.localChild(name)
 		if local == nil || local.Output == nil {
@@ -138,6 +141,23 @@ func (p *stackPair) child(name string) *stackPair {
 	return child
 }
 
+// assumeSame takes a nested stack's local template for the deployed one too.
+func (p *stackPair) assumeSame(local *stacks.Stack, isDeployed, isWanted bool) {
+	if local == nil || local.Output == nil {
+		p.obstacle = "its template is not a local file"
+		return
+	}
+	if p.local = local; isDeployed {
+		p.before = p.newSide(local.Root, true)
+	}
+	if isWanted {
+		p.after = p.newSide(local.Root, false)
+	}
+}
+
+// assumed reports whether the stack is a nested one that is taken to be deployed from its local template.
+func (p *stackPair) assumed() bool { return p.SameChildren && p.parent != nil }
+
 func (p *stackPair) localChild(name string) *stacks.Stack {
 	if p.local == nil {
 		return nil
@@ -155,6 +175,9 @@ func (s *side) hasChild(name string) bool {
 
 // readChildren reads the deployed nested stacks side by side, so that child finds their answers waiting.
 func (p *stackPair) readChildren() {
+	if p.SameChildren {
+		return
+	}
 	var group errgroup.Group
 	group.SetLimit(childrenAtOnce)
 	for _, name := range p.before.section("Resources").names {
@@ -196,6 +219,22 @@ func (p *stackPair) changedResources() (changed []*Resource) {
 		}
 	}
 	return slices.Concat(changed, p.openEntries("Resources"), p.changedTransforms())
+}
+
+// changedConditions returns the qualified names of those, here and in the nested stacks, that come out the other way or may.
+func (p *stackPair) changedConditions() (names []string) {
+	if p.before == nil || p.after == nil {
+		return nil
+	}
+	for _, name := range p.after.section("Conditions").names {
+		if expression := tree.NewString(name); p.compare(p.before.condition(expression), p.after.condition(expression)).state != same {
+			names = append(names, p.qualified(name))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(p.children)) {
+		names = append(names, p.children[name].changedConditions()...)
+	}
+	return names
 }
 
 // changedOutputs leaves out DataLookupKept, which only makes CloudFormation store the record.

@@ -98,6 +98,9 @@ func (s *side) defaultOf(name string) *value {
 
 // storedValue returns the value of a parameter of an SSM type. Each deployment reads the store again.
 func (s *side) storedValue(parameter string, storedName *value) *value {
+	if s.assumed() {
+		return newCall("Ref", "the parameter store is not read for a nested stack", storedName)
+	}
 	if s.isDeployed {
 		if resolved := s.held.Parameters[parameter].Resolved; resolved != nil && *resolved != deployed.Mask {
 			return newText(*resolved)

@@ -24,6 +24,9 @@ type Input struct {
 	Arguments []stacks.Argument
 	// Source reads the parameters of an SSM type.
 	Source resolver.Source
+	// SameChildren reads no nested stack from AWS. Each is taken to be deployed from its
+	// local template, and its own lookups to give the same answers to the same questions.
+	SameChildren bool
 }
 
 // Plan is what a deployment would change. Its findings are warnings about the comparison itself.
@@ -31,7 +34,9 @@ type Plan struct {
 	Stack string
 	// Resources has those that change, in template order, each nested stack's after it. Outputs has the top stack's.
 	Resources, Outputs []*Resource
-	Findings           diag.List
+	// Conditions has the qualified names of those that come out the other way, or may.
+	Conditions []string
+	Findings   diag.List
 }
 
 // Action is what a deployment would do to a resource. Its values appear in --json output.
@@ -72,14 +77,15 @@ type Change struct {
 	Deployed, Today *tree.Node
 	// Action is what this change alone would do.
 	Action Action
+	// Effect is what it does to the resource, if it is real.
+	Effect impact.Effect
 	// Lookup names the lookup behind the change, if there is one.
 	Lookup string
 	// Reason says why the change is unknown, or which other resource's change causes it.
 	Reason string
 
-	// cause is that other resource, and effect is what the change does if it is real.
-	cause  *Resource
-	effect impact.Effect
+	// cause is that other resource.
+	cause *Resource
 	// certain is set if the values are known to differ.
 	certain bool
 	today   *value
@@ -98,6 +104,13 @@ func (r *Resource) MayBeLost() bool { return r.worst > impact.Updates }
 
 // Changed reports whether anything would change, or is unknown.
 func (p *Plan) Changed() bool { return len(p.Resources)+len(p.Outputs) > 0 }
+
+// CertainlyChanged reports whether anything is known to change.
+func (p *Plan) CertainlyChanged() bool {
+	return slices.ContainsFunc(slices.Concat(p.Resources, p.Outputs), func(r *Resource) bool {
+		return r.Action != Unknown || slices.ContainsFunc(r.Changes, func(c *Change) bool { return c.Action != Unknown })
+	})
+}
 
 // Beyond returns the resources and outputs that p changes in a way that another plan does not, each with only those changes.
 func (p *Plan) Beyond(other *Plan) []*Resource {
@@ -143,7 +156,7 @@ func Compare(ctx context.Context, in Input) (*Plan, error) {
 	if err := top.setDeployed(in.Deployed); err != nil {
 		return nil, err
 	}
-	result := &Plan{Stack: in.Deployed.Name, Resources: top.changedResources(), Outputs: top.changedOutputs()}
+	result := &Plan{Stack: in.Deployed.Name, Resources: top.changedResources(), Outputs: top.changedOutputs(), Conditions: top.changedConditions()}
 	if ctx.Err() != nil {
 		return nil, diag.Diagnostic{Code: diag.Timeout, Cause: "time ran out while comparing with stack " + in.Deployed.Name, Fix: "Raise --timeout, or try again."}
 	}

@@ -44,7 +44,7 @@ func (p *stackPair) compareResource(name string) *Resource {
 			hidden = true
 			// A published application's version never changes, so with the same properties it is the same stack.
 			if r.Action == "" && (len(r.Changes) > 0 || p.after.properties(name).get("Location").get("SemanticVersion") == nil) {
-				r.Changes = append(r.Changes, &Change{Action: Unknown, Reason: "its resources are not compared, because " + obstacle, effect: impact.Deletes})
+				r.Changes = append(r.Changes, &Change{Action: Unknown, Reason: "its resources are not compared, because " + obstacle, Effect: impact.Deletes})
 			}
 		}
 	}
@@ -64,8 +64,20 @@ func (p *stackPair) retained(name string, r *Resource, hidesResources bool) bool
 		return p.before.retains(name, impact.Deletes)
 	}
 	deletable := r.worst == impact.Deletes
-	replaceable := slices.ContainsFunc(r.Changes, func(c *Change) bool { return c.effect == impact.MayReplace || c.effect == impact.Replaces })
+	replaceable := slices.ContainsFunc(r.Changes, func(c *Change) bool { return c.Effect == impact.MayReplace || c.Effect == impact.Replaces })
 	return !hidesResources && (!deletable || p.before.retains(name, impact.Deletes)) && (!replaceable || p.after.retains(name, impact.Replaces))
+}
+
+// retains reports whether a resource's policy, as a side evaluates it, keeps its data when it is deleted or replaced.
+func (s *side) retains(name string, effect impact.Effect) bool {
+	if s == nil {
+		return false
+	}
+	policies := tree.NewMap()
+	for _, key := range []string{"DeletionPolicy", "UpdateReplacePolicy"} {
+		policies = policies.With(key, tree.NewString(s.evaluate(s.resource(name).Get(key)).literalText()))
+	}
+	return s.Today.Analysis.Retains(policies, effect)
 }
 
 // compareExistence sets the Action of an entry that is added or deleted, and notes a change if that is not known.
@@ -93,13 +105,13 @@ func (p *stackPair) compareExistence(r *Resource, sectionName, name string) (onB
 			change.Action, change.cause = Unknown, v.cause
 			change.Reason = "whether it exists is not known: " + cmp.Or(is.explanation(), was.explanation())
 			if !was.isFalse() && !is.isTrue() {
-				change.effect = impact.Deletes
+				change.Effect = impact.Deletes
 			}
 			r.Changes = append(r.Changes, change)
 		}
 		return declaredOnBoth && !was.isFalse() && !is.isFalse()
 	}
-	if change.Action, change.effect = r.Action, r.worst; declaredOnBoth {
+	if change.Action, change.Effect = r.Action, r.worst; declaredOnBoth {
 		r.Changes = append(r.Changes, change)
 	}
 	return false
@@ -108,7 +120,7 @@ func (p *stackPair) compareExistence(r *Resource, sectionName, name string) (onB
 func typeChange(old, now string) *Change {
 	c := &Change{
 		Steps: []string{"Type"}, Deployed: tree.NewString(old), Today: tree.NewString(now), today: newText(now),
-		Action: Replace, effect: impact.Replaces, Reason: "CloudFormation refuses to change a type, so give the resource another logical ID",
+		Action: Replace, Effect: impact.Replaces, Reason: "CloudFormation refuses to change a type, so give the resource another logical ID",
 	}
 	if catalog.CreatedType(old) == catalog.CreatedType(now) {
 		c.Action, c.Reason = Unknown, "what SAM makes of it cannot be compared with a plain resource"
@@ -169,13 +181,13 @@ func (p *stackPair) effectOf(typeName string, steps []string) impact.Effect {
 
 // setEffect turns the Action of a change from update into what the change does to its resource.
 func (c *Change) setEffect(effect impact.Effect) {
-	c.effect = effect
+	c.Effect = effect
 	switch {
 	case c.Action == Unknown, effect == impact.Updates:
 	case effect == impact.Replaces && c.certain:
 		c.Action = Replace
 	default:
-		c.Action, c.effect = MayReplace, impact.MayReplace
+		c.Action, c.Effect = MayReplace, impact.MayReplace
 	}
 }
 
@@ -187,9 +199,9 @@ func (r *Resource) sumUp() bool {
 	r.Action = Unknown
 	known := impact.Updates
 	for _, c := range r.Changes {
-		r.worst = max(r.worst, c.effect)
-		if c.Action != Unknown && c.effect >= known {
-			r.Action, known = c.Action, c.effect
+		r.worst = max(r.worst, c.Effect)
+		if c.Action != Unknown && c.Effect >= known {
+			r.Action, known = c.Action, c.Effect
 		}
 	}
 	if r.worst > known {

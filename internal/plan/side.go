@@ -18,6 +18,9 @@ type side struct {
 	// A deployed original template has its lookups, and today's has those that failed.
 	lookups map[string]*transform.Answer
 
+	// unanswered has the declarations of the lookups in Resources.
+	unanswered map[string]*tree.Node
+
 	declarations map[string]*tree.Node
 	sections     map[string]*section
 	parameters   map[string]*value
@@ -41,7 +44,7 @@ type section struct {
 func (p *stackPair) newSide(root *tree.Node, isDeployed bool) *side {
 	s := &side{
 		stackPair: p, isDeployed: isDeployed, root: root, lookups: map[string]*transform.Answer{},
-		declarations: map[string]*tree.Node{}, sections: map[string]*section{},
+		unanswered: map[string]*tree.Node{}, declarations: map[string]*tree.Node{}, sections: map[string]*section{},
 		parameters: map[string]*value{}, conditions: map[string]*value{}, evaluated: map[string]*value{}, outputs: map[string]*value{}, mapped: map[*tree.Node]*value{},
 	}
 	s.interpreter = &intrinsics.Interpreter{Context: p.ctx, Scope: intrinsics.ScopeFunc(s.answer), Conditions: root.Get("Conditions"), Mappings: root.Get("Mappings")}
@@ -71,9 +74,7 @@ func (s *side) section(name string) *section {
 		case unexpanded(f.Key) != "":
 			found.open = append(found.open, f.Key)
 		case outline.IsLookup(f.Value):
-			if _, recorded := s.lookups[f.Key]; !recorded {
-				s.lookups[f.Key] = nil
-			}
+			s.unanswered[f.Key] = f.Value
 		default:
 			found.names, found.entries[f.Key] = append(found.names, f.Key), f.Value
 		}
@@ -109,6 +110,9 @@ func (s *side) resolve(text string) *value {
 		return recorded(name, answer, attribute)
 	}
 	resource := s.resource(name)
+	if s.unanswered[name] != nil {
+		return s.unansweredLookup(name, attribute)
+	}
 	if output, ok := strings.CutPrefix(attribute, "Outputs."); ok && outline.IsChild(resource) {
 		if child := s.child(name); child.obstacle == "" && child.side(s.isDeployed) != nil {
 			return child.side(s.isDeployed).output(output)
@@ -119,6 +123,21 @@ func (s *side) resolve(text string) *value {
 		return newUnknown(name + " is not in the template")
 	}
 	return &value{kind: reference, target: target{s.stackPair, name, attribute}}
+}
+
+// unansweredLookup stands for a value of a lookup that was not asked. In a nested
+// stack that is assumed to be as deployed, it is the same for as long as its inputs are.
+func (s *side) unansweredLookup(name, attribute string) *value {
+	why := "lookup " + s.qualified(name) + " has no answer"
+	if !s.assumed() {
+		return newUnknown(why)
+	}
+	if s.evaluated[name] == nil {
+		// Met again before it is replaced below, this entry ends a cycle.
+		s.evaluated[name] = newUnknown(why)
+		s.evaluated[name] = newCall(conditionCall, why, newText(name), s.exists(s.unanswered[name]), s.evaluate(s.unanswered[name].Get("Properties")))
+	}
+	return newCall("Lookup", why, s.evaluated[name], newText(attribute))
 }
 
 func (s *side) output(name string) *value {

@@ -3,6 +3,8 @@ package plan
 import (
 	"slices"
 	"strings"
+
+	"github.com/datalookup/datalookup/internal/impact"
 )
 
 // target is a resource's attribute, or its Ref if the attribute is "".
@@ -28,8 +30,10 @@ func (t target) outcome() verdict {
 	switch {
 	case r.Action == Add, r.Action == Delete:
 		return because(different, "is on one side only")
-	case r.Action == Replace:
+	case r.Action == Replace && impact.NamesOneResource(t.attribute):
 		return because(different, "is replaced")
+	case r.Action == Replace:
+		return because(possiblyDifferent, "is replaced")
 	case t.attribute == "" && t.stack.before.hasChild(t.resource) && t.stack.after.hasChild(t.resource) && !r.changes("Condition"):
 		// Whatever happens inside it, a nested stack keeps its ID.
 		return verdict{}
@@ -40,7 +44,7 @@ func (t target) outcome() verdict {
 	}
 	var v verdict
 	for _, c := range r.Changes {
-		if len(c.Steps) < 2 || c.Steps[0] != "Properties" || !t.changesWith(r, c.Steps[1:]) {
+		if len(c.Steps) == 0 || c.Steps[0] != "Properties" || !t.stack.types.UpdateMayChange(r.Type, c.Steps[1:], t.attribute) {
 			continue
 		}
 		if c.Action == Unknown {
@@ -49,14 +53,6 @@ func (t target) outcome() verdict {
 		v = because(possiblyDifferent, "is updated")
 	}
 	return v
-}
-
-// changesWith reports whether an update in place of one property may change what the target gives.
-func (t target) changesWith(r *Resource, steps []string) bool {
-	if r.Type == samFunction && t.attribute == "Version" {
-		return true
-	}
-	return updateMayChange(steps, t.attribute)
 }
 
 // generatedOutcome is for a resource that SAM adds. Its name starts with that of the resource it is made for,
@@ -83,7 +79,7 @@ func (t target) isNew() bool {
 		return false
 	}
 	r := t.stack.result(t.resource)
-	return r != nil && (r.Action == Add || r.Action == Replace)
+	return r != nil && (r.Action == Add || r.Action == Replace && impact.NamesOneResource(t.attribute))
 }
 
 // namesAnother reports whether two references give the IDs or ARNs of two resources.
@@ -96,7 +92,7 @@ func (t target) namesAnother(other target) bool {
 // a Ref is the resource's physical ID, and an attribute may be the value of an output.
 func (t target) deployedValue() (string, bool) {
 	p := t.stack
-	if p.before == nil {
+	if p.before == nil || p.held == nil {
 		return "", false
 	}
 	if p.attributes == nil {

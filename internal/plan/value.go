@@ -54,7 +54,8 @@ const (
 const (
 	// secretCall wraps the value of a NoEcho parameter, so that it is never shown.
 	secretCall = "NoEcho"
-	// conditionCall wraps a condition that cannot be decided.
+	// conditionCall wraps a condition that cannot be decided, or a lookup that was not asked. Many
+	// values may share one, so it is compared once and never written out.
 	conditionCall = "Condition"
 )
 

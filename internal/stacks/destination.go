@@ -25,17 +25,7 @@ type Destination struct {
 // DestinationsOf returns each place that an attribute of a lookup reaches, once. The attribute is "" for Ref.
 // What it reaches only through another lookup is left to that lookup.
 func (s *Stack) DestinationsOf(lookup, attribute string) []Destination {
-	uses := slices.DeleteFunc(slices.Clone(s.Analysis.Uses()), func(use impact.Use) bool { return use.Lookup != lookup || use.Attribute != attribute })
-	return slices.DeleteFunc(s.follow(uses...), func(d Destination) bool { return d.ByLookup })
-}
-
-func distinct(destinations []Destination) []Destination {
-	seen := map[string]bool{}
-	return slices.DeleteFunc(destinations, func(d Destination) bool {
-		repeated := seen[d.String()]
-		seen[d.String()] = true
-		return repeated
-	})
+	return slices.DeleteFunc(s.follow(s.Analysis.UsesOfValue(lookup, attribute)...), func(d Destination) bool { return d.ByLookup })
 }
 
 // Holder returns the resource that the place is in, after the nested stacks that lead to it: Blue/Db.

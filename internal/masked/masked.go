@@ -1,4 +1,6 @@
-package deployed
+// Package masked compares with what GetTemplate returns, in which each character outside
+// ASCII has become ?, and numbers and booleans may have become strings.
+package masked
 
 import (
 	"slices"
@@ -8,8 +10,8 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-// Masked returns text as GetTemplate does, with ? for each character outside ASCII.
-func Masked(text string) string {
+// Text returns text as GetTemplate would.
+func Text(text string) string {
 	return strings.Map(func(r rune) rune {
 		if r > unicode.MaxASCII {
 			return '?'
@@ -37,7 +39,7 @@ func SameValue(held, today *tree.Node) bool {
 		return false
 	}
 	for _, f := range today.Fields {
-		if !SameValue(held.Get(f.Key), f.Value) && !SameValue(held.Get(Masked(f.Key)), f.Value) {
+		if !SameValue(held.Get(f.Key), f.Value) && !SameValue(held.Get(Text(f.Key)), f.Value) {
 			return false
 		}
 	}

@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/plan"
+	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/transform"
+)
+
+// stacksAtOnce is how many stacks are worked on side by side. CloudFormation throttles more.
+const stacksAtOnce = 12
+
+// surveyed is what a command made of one stack that has a record, or that could not be read.
+type surveyed[T any] struct {
+	stack  *deployed.Stack
+	result T
+	// findings are set if the stack could not be read.
+	findings diag.List
+}
+
+// survey visits every stack of the region that has a record, and returns the results by name, with the number of all stacks.
+// One stack's failure does not stop the others.
+func survey[T any](ctx context.Context, a *app, account *deployed.Account, visit func(*deployed.Stack, []transform.Answer) (T, error)) ([]surveyed[T], int, error) {
+	all, err := account.Stacks(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	all = slices.DeleteFunc(all, (*deployed.Stack).Empty)
+	var (
+		group   errgroup.Group
+		mu      sync.Mutex
+		done    int
+		results = make([]surveyed[T], len(all))
+	)
+	group.SetLimit(stacksAtOnce)
+	for i, stack := range all {
+		group.Go(func() error {
+			answers, found, err := stack.Record(ctx)
+			if found && err == nil {
+				results[i].result, err = visit(stack, answers)
+			}
+			if found || err != nil {
+				results[i].stack, results[i].findings = stack, inStack(stack, err)
+			}
+			stack.ForgetTemplates()
+			mu.Lock()
+			defer mu.Unlock()
+			done++
+			a.stderr.status(fmt.Sprintf("%d of %d stacks done", done, len(all)))
+			return nil
+		})
+	}
+	_ = group.Wait() // failures are among the results
+	a.stderr.status("")
+	return slices.DeleteFunc(results, func(r surveyed[T]) bool { return r.stack == nil }), len(all), nil
+}
+
+// inStack returns an error as findings that name the stack.
+func inStack(stack *deployed.Stack, err error) diag.List {
+	if err == nil {
+		return nil
+	}
+	findings := slices.Clone(asFindings(err))
+	for i := range findings {
+		findings[i].File = cmp.Or(findings[i].File, stack.Label())
+	}
+	return findings
+}
+
+// walkHeld transforms the template that a stack was deployed from, with the stack's parameters.
+// Its nested stacks are left out, since each is a stack of the region too.
+func walkHeld(ctx context.Context, stack *deployed.Stack, options stacks.Options) (plan.Input, error) {
+	document, err := stack.Original(ctx)
+	if err != nil {
+		return plan.Input{}, err
+	}
+	file := &stacks.File{Document: document, Name: stack.Label()}
+	options.Region, options.StackName, options.Reach = stack.Region, stack.Name, stacks.TopOnly
+	options.Arguments = plan.Arguments(stack, file, nil)
+	top, err := stacks.Walk(ctx, file, options)
+	return plan.Input{Deployed: stack, Today: top, Arguments: options.Arguments, Source: options.Source}, err
+}

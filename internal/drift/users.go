@@ -1,0 +1,131 @@
+package drift
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/datalookup/datalookup/internal/masked"
+	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/transform"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// User is a lookup of a deployed stack that found a given resource, or read its ID from another.
+type User struct {
+	Lookup, Type string
+	// Values are those that came from the resource, or are its ID.
+	Values []UsedValue
+	// InputTo names the lookups that took this one as an input.
+	InputTo []string
+}
+
+// UsedValue is a recorded value and the places that it went to.
+type UsedValue struct {
+	Attribute string
+	Value     *tree.Node
+	// Places are paths from the top of the template.
+	Places [][]string
+}
+
+// UsersOf returns the recorded lookups that name a resource, by its identifier or its ARN, without their places.
+func UsersOf(id string, recorded []transform.Answer) (users []User) {
+	for _, answer := range recorded {
+		user := User{Lookup: answer.Name, Type: answer.Type}
+		found := slices.ContainsFunc(answer.Identifiers, func(identifier string) bool { return names(identifier, id) })
+		for _, v := range answer.Values {
+			if found || v.Value.Any(func(n *tree.Node) bool { return n.IsScalar() && names(n.Text, id) }) {
+				user.Values = append(user.Values, UsedValue{Attribute: v.Attribute, Value: v.Value})
+			}
+		}
+		if found || len(user.Values) > 0 {
+			users = append(users, user)
+		}
+	}
+	return users
+}
+
+// names reports whether recorded text is an ID, has it as a part of a composite identifier, or is the same resource with or without its ARN.
+func names(held, id string) bool {
+	endsARN := func(arn, name string) bool {
+		return name != "" && strings.HasPrefix(arn, "arn:") && (strings.HasSuffix(arn, "/"+name) || strings.HasSuffix(arn, ":"+name))
+	}
+	return masked.SameText(held, id) || slices.Contains(strings.Split(held, "|"), masked.Text(id)) ||
+		endsARN(held, masked.Text(id)) || endsARN(masked.Text(id), held)
+}
+
+// FindPlaces fills in where the users' values went. The original template, walked without AWS, has the references to them.
+// Where it does not, as when it was rendered, the values are sought in the processed template.
+func FindPlaces(users []User, original *stacks.Stack, processed *tree.Node) {
+	for i := range users {
+		user := &users[i]
+		for _, l := range original.Output.Lookups {
+			if l.Name == user.Lookup {
+				user.InputTo = l.Feeds
+			}
+		}
+		for j := range user.Values {
+			v := &user.Values[j]
+			for _, d := range original.DestinationsOf(user.Lookup, attributeOf(v.Attribute)) {
+				if !d.Indirect {
+					v.Places = append(v.Places, d.Path)
+				}
+			}
+			if v.Places == nil {
+				v.Places = placesOf(v.Value, processed)
+			}
+		}
+	}
+}
+
+func placesOf(value, template *tree.Node) (places [][]string) {
+	var sought []string
+	value.Any(func(n *tree.Node) bool {
+		// A number or a boolean could have come from anywhere.
+		if _, err := strconv.ParseFloat(n.Text, 64); err != nil && n.Text != "" && n.Text != "true" && n.Text != "false" {
+			sought = append(sought, n.Text)
+		}
+		return false
+	})
+	holdsOne := func(n *tree.Node) bool {
+		return slices.ContainsFunc(sought, func(text string) bool { return containsWord(n.Text, text) })
+	}
+	var visit func(n *tree.Node, path []string)
+	visit = func(n *tree.Node, path []string) {
+		isFunction := len(n.Entries()) == 1 && strings.HasPrefix(n.Fields[0].Key, "Fn::")
+		if isFunction || !slices.ContainsFunc(n.Elements(), func(item *tree.Node) bool { return !item.IsScalar() }) && !n.Is(tree.Map) {
+			if n.Any(holdsOne) {
+				places = append(places, slices.Clone(path))
+			}
+			return
+		}
+		for i, item := range n.Items {
+			visit(item, append(path, strconv.Itoa(i)))
+		}
+		for _, f := range n.Fields {
+			visit(f.Value, append(path, f.Key))
+		}
+	}
+	for _, section := range []string{"Conditions", "Resources", "Outputs"} {
+		visit(cmp.Or(template.Get(section), tree.NewMap()), []string{section})
+	}
+	return places
+}
+
+// containsWord reports whether a word is in a text with no letter or digit next to it: vpc-0a is not in vpc-0ab.
+func containsWord(text, word string) bool {
+	continues := func(i int) bool {
+		return i >= 0 && i < len(text) && unicode.In(rune(text[i]), unicode.Letter, unicode.Digit)
+	}
+	for start := 0; ; start++ {
+		i := strings.Index(text[start:], word)
+		if i < 0 {
+			return false
+		}
+		if start += i; !continues(start-1) && !continues(start+len(word)) {
+			return true
+		}
+	}
+}
