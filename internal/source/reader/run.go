@@ -76,7 +76,7 @@ func (run *Run) Get(ctx context.Context, c *awscall.Conn, r *Reader, request res
 	}
 	details, errs := awscall.Each(p.details, func(i int) (Fields, error) {
 		if r.Details[i].ReadBatch != nil {
-			return run.batches.read(ctx, c, r, i, id, nil)
+			return run.batches.read(ctx, c, r, i, id, request.Alongside)
 		}
 		return r.Details[i].Read(ctx, c, found)
 	})
