@@ -93,7 +93,7 @@ func (s *substitution) noteDependencies(before, after *Node) {
 	if !before.Any(isCall) {
 		return
 	}
-	names, _ := s.in.Evaluate(after, s.context())
+	names, _ := s.in.Evaluate(after, s.surroundings())
 	names.Any(func(name *Node) bool {
 		s.binding.computed = append(s.binding.computed, name.Scalar())
 		return false

@@ -58,7 +58,7 @@ func (d *danglers) node(n *Node, identifiers []string) {
 		for _, targets := range results(n.Get("DependsOn")) {
 			for _, target := range append([]*Node{targets}, targets.Elements()...) {
 				// Substitute replaces a reference with a computed name, but takes no such name out of DependsOn.
-				if value, _ := d.in.Evaluate(target, d.in.context(identifiers)); slices.Contains(d.removed, value.Scalar()) {
+				if value, _ := d.in.Evaluate(target, d.in.surroundings(identifiers)); slices.Contains(d.removed, value.Scalar()) {
 					d.fail(value.Text, target, "Remove it: a lookup is answered before any resource is made.", "DependsOn computes the name of the lookup "+value.Text)
 				}
 				d.name(target, identifiers)
@@ -79,7 +79,7 @@ func (d *danglers) name(n *Node, identifiers []string) {
 		d.written(n.Text, n)
 		return
 	}
-	value, problems := d.in.Evaluate(n, d.in.context(identifiers))
+	value, problems := d.in.Evaluate(n, d.in.surroundings(identifiers))
 	if value.Known() {
 		return
 	}

@@ -38,7 +38,7 @@ func (s *substitution) kindOf(n *Node) tree.Kind {
 	case "Fn::Length":
 		return tree.Number
 	case "Fn::FindInMap":
-		if value, _ := s.in.Evaluate(n, s.context()); value.IsScalar() {
+		if value, _ := s.in.Evaluate(n, s.surroundings()); value.IsScalar() {
 			return value.Kind
 		}
 	}
@@ -56,7 +56,7 @@ func resultsAsStrings(n *Node) *Node {
 	candidates := results(n)
 	return rewrite(n, func(part *Node) *Node {
 		if part.IsScalar() && !isString(part) && slices.Contains(candidates, part) {
-			return standingFor(part, stringOf(part))
+			return inPlaceOf(part, stringOf(part))
 		}
 		return part
 	})

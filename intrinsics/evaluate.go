@@ -47,7 +47,7 @@ func (e *evaluation) value(n *Node) *Node {
 		return n
 	case isCall(n):
 		if value := e.call(n); value != nil {
-			return standingFor(n, value)
+			return inPlaceOf(n, value)
 		}
 		return nil
 	case n.Is(tree.List):

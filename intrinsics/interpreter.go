@@ -84,15 +84,15 @@ func (in *Interpreter) scopeOr(fallback Scope) Scope {
 	return in.Scope
 }
 
-// context is the scope for what decides a substitution without being replaced: conditions and computed names.
-func (in *Interpreter) context(identifiers []string) Scope {
-	return shadow(in.scopeOr(ScopeFunc(knowsNothing)), identifiers)
+// surroundings is the scope for what decides a substitution without being replaced: conditions and computed names.
+func (in *Interpreter) surroundings(identifiers []string) Scope {
+	return hideIdentifiers(in.scopeOr(ScopeFunc(knowsNothing)), identifiers)
 }
 
 func knowsNothing(Reference) Answer { return Answer{} }
 
-// shadow hides the identifiers of enclosing loops from a scope.
-func shadow(scope Scope, identifiers []string) Scope {
+// hideIdentifiers hides the identifiers of enclosing loops from a scope.
+func hideIdentifiers(scope Scope, identifiers []string) Scope {
 	if len(identifiers) == 0 {
 		return scope
 	}

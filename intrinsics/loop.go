@@ -49,11 +49,12 @@ type expander struct {
 	how Expansion
 	// computed has the names that references came to when identifiers were replaced.
 	computed []string
-	// guards must all come out as they want for the current node to be evaluated.
-	guards []guard
+	// conditions are those around the current node.
+	conditions []enclosing
 }
 
-type guard struct {
+// enclosing is a condition around a node, and the value that it must have for the node to be evaluated.
+type enclosing struct {
 	condition *Node
 	wants     bool
 }
@@ -107,24 +108,25 @@ func (x *expander) node(n *Node, path []string, all bool) *Node {
 }
 
 func (x *expander) under(condition *Node, wants bool) (leave func()) {
-	x.guards = append(x.guards, guard{condition, wants})
-	return func() { x.guards = x.guards[:len(x.guards)-1] }
+	x.conditions = append(x.conditions, enclosing{condition, wants})
+	return func() { x.conditions = x.conditions[:len(x.conditions)-1] }
 }
 
 // unevaluated reports whether CloudFormation would skip all that a loop's body makes here.
 func (x *expander) unevaluated(body *Node, path []string) bool {
-	fails := func(g guard) bool {
-		holds, known, _ := x.in.Decide(g.condition, x.in.context(nil))
+	fails := func(g enclosing) bool {
+		holds, known, _ := x.in.Decide(g.condition, x.in.surroundings(nil))
 		return known && holds != g.wants
 	}
-	return slices.ContainsFunc(x.guards, fails) || len(path) == 1 && !slices.ContainsFunc(body.Fields, func(f tree.Field) bool {
+	return slices.ContainsFunc(x.conditions, fails) || len(path) == 1 && !slices.ContainsFunc(body.Fields, func(f tree.Field) bool {
 		if _, inner := Loop(f); inner != nil {
 			return !x.unevaluated(inner, path)
 		}
-		return f.Value.Get("Condition") == nil || !fails(guard{f.Value.Get("Condition"), true})
+		return f.Value.Get("Condition") == nil || !fails(enclosing{f.Value.Get("Condition"), true})
 	})
 }
 
+// distinct refuses the keys that loops have made twice.
 func (x *expander) distinct(fields []tree.Field) []tree.Field {
 	seen := make(map[string]bool, len(fields))
 	return slices.DeleteFunc(fields, func(f tree.Field) bool {
@@ -148,7 +150,7 @@ func (x *expander) loop(f tree.Field, path []string, all bool) []tree.Field {
 		return []tree.Field{f}
 	}
 	// Only expanding it shows what its computed names come to.
-	trial := expander{in: x.in, how: x.how, guards: slices.Clip(x.guards)}
+	trial := expander{in: x.in, how: x.how, conditions: slices.Clip(x.conditions)}
 	fields := trial.unroll(f, path)
 	if !slices.ContainsFunc(trial.computed, x.willBeGone) {
 		if named, _ := computeNames(f, len(path)); trial.Pending && named != f && x.computesAttribute(named) {

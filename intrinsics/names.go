@@ -89,7 +89,7 @@ func (m *namer) node(n *Node, depth int) *Node {
 // name rewrites a name, or a list of them.
 func (m *namer) name(n *Node) *Node {
 	if n.Is(tree.String) && !n.Data && m.usesIdentifier(n.Text) {
-		return newCall(n, "Fn::Sub", standingFor(&Node{Origin: tree.Origin{Line: n.Origin.Line}}, n))
+		return newCall(n, "Fn::Sub", inPlaceOf(&Node{Origin: tree.Origin{Line: n.Origin.Line}}, n))
 	}
 	items := slices.Clone(n.Items)
 	for i, item := range items {
@@ -124,13 +124,13 @@ func (m *namer) sub(argument *Node) *Node {
 	if variables == own {
 		return argument
 	}
-	return &Node{Kind: tree.List, Origin: tree.Origin{Line: argument.Origin.Line}, Items: []*Node{standingFor(template, tree.NewString(text)), variables}}
+	return &Node{Kind: tree.List, Origin: tree.Origin{Line: argument.Origin.Line}, Items: []*Node{inPlaceOf(template, tree.NewString(text)), variables}}
 }
 
 // reference returns the Ref or Fn::GetAtt that a variable of Fn::Sub stands for.
 func (m *namer) reference(text string, template *Node) *Node {
 	at := &Node{Origin: tree.Origin{Line: template.Origin.Line}}
-	part := func(text string) *Node { return m.name(standingFor(at, tree.NewString(text))) }
+	part := func(text string) *Node { return m.name(inPlaceOf(at, tree.NewString(text))) }
 	// A dot inside an inner variable does not end the name.
 	dot := strings.IndexByte(variable.ReplaceAllStringFunc(text, func(inner string) string { return strings.Repeat("x", len(inner)) }), '.')
 	if dot < 0 {

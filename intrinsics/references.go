@@ -19,7 +19,7 @@ func (in *Interpreter) References(n *Node, identifiers []string, visit func(Refe
 	}
 	switch name, argument := Call(n); name {
 	case "Ref", "Fn::GetAtt":
-		e := evaluation{in: in, scope: in.context(identifiers)}
+		e := evaluation{in: in, scope: in.surroundings(identifiers)}
 		if ref, ok := e.reference(n); ok {
 			found(ref)
 		}

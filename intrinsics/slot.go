@@ -31,7 +31,7 @@ const (
 
 func (s Slot) optional() bool { return s == Property || s == StackParameter }
 
-// leaves reports whether the value leaves the template.
+// leaves reports whether the value goes on to another template, where any text may stand beside it.
 func (s Slot) leaves() bool { return s == OutputValue || s == StackParameter }
 
 func (s Slot) item() Slot {
@@ -67,8 +67,8 @@ func argumentSlot(function string, index int) Slot {
 	return Required
 }
 
-// fit converts a value to what its place takes, or reports why it cannot go there.
-func (s *substitution) fit(value *Node, ref Reference, at place) *Node {
+// convert converts a value to what its place takes, or reports why it cannot go there.
+func (s *substitution) convert(value *Node, ref Reference, at place) *Node {
 	switch slot := at.slot; {
 	case value.Is(tree.Unknown), slot == Property, slot == Required:
 		return value
@@ -91,7 +91,7 @@ func (s *substitution) asText(value *Node, ref Reference) *Node {
 	switch {
 	case value.Is(tree.String):
 	case value.IsScalar():
-		return standingFor(value, stringOf(value))
+		return inPlaceOf(value, stringOf(value))
 	case value.Is(tree.List):
 		s.fail(diag.WrongDestination, ref.Name, value, `Join it, as in Fn::Join: [",", `+spelling(ref)+`], or pick one item.`,
 			"%s is a list, but a string is needed here", subject(ref))
@@ -123,8 +123,8 @@ func (s *substitution) commaList(list *Node, ref Reference) *Node {
 	parts := make([]string, len(list.Items))
 	for i, item := range list.Items {
 		parts[i] = item.Text
-		if s.couldForm(item, true) {
-			s.refuseNeighbours(ref.Name, list)
+		if s.couldFormMarker(item, true) {
+			s.refuseMarker(ref.Name, list)
 		}
 	}
 	return &Node{Kind: tree.String, Text: strings.Join(parts, ","), Data: true, Origin: list.Origin}

@@ -28,7 +28,7 @@ func (s *substitution) sub(n *Node, at place) *Node {
 	if len(values) == 0 && slices.Equal(own, variables.Entries()) {
 		return n
 	}
-	if open && variables == nil && !at.inCall && !at.slot.leaves() && allInert(values) {
+	if open && variables == nil && !at.inCall && !at.slot.leaves() && allHarmless(values) {
 		// The commonest case by far, and nothing in it or around it needs guarding.
 		return buildSub(n, parts, nil, values, couldBeMisread)
 	}
@@ -105,7 +105,7 @@ func buildSub(n *Node, parts []subPart, own []tree.Field, values map[string]*Nod
 			write(tree.Piece{Text: "${" + aliases[part.variable] + "}"})
 		}
 	}
-	template = standingFor(template, tree.Concatenate(pieces...))
+	template = inPlaceOf(template, tree.Concatenate(pieces...))
 	// The text keeps its pieces, but its variables are still the author's.
 	template.Data = false
 	switch {
@@ -140,7 +140,7 @@ func freshName(base string, taken map[string]bool) string {
 
 // couldBeMisread reports whether value, written after before, could open or become part of a variable.
 func couldBeMisread(before, value string) bool {
-	if strings.Contains(value, "${") || strings.Contains(value, "&{") || openings(value) != 0 {
+	if strings.Contains(value, "${") || strings.Contains(value, "&{") || markerStarts(value) != 0 {
 		return true
 	}
 	endsInSigil := func(text string) bool { return strings.HasSuffix(text, "$") || strings.HasSuffix(text, "&") }

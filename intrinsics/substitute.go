@@ -62,8 +62,9 @@ type substitution struct {
 	in    *Interpreter
 	scope Scope
 	site  Site
-	// holes are the references with no value inside the outermost function so far.
-	holes    []Problem
+	// missing has a problem for each reference with no value in the current outermost function.
+	// They are reported only if CloudFormation would evaluate them.
+	missing  []Problem
 	selected selections
 	// binding is set while a loop's identifier is being replaced.
 	binding *binding
@@ -96,7 +97,7 @@ func (s *substitution) fail(code Code, name string, at *Node, fix, format string
 	s.Problems = append(s.Problems, Problem{Code: code, Name: name, Cause: fmt.Sprintf(format, args...), Fix: fix, Origin: at.Origin})
 }
 
-func (s *substitution) context() Scope { return s.in.context(s.site.Loops) }
+func (s *substitution) surroundings() Scope { return s.in.surroundings(s.site.Loops) }
 
 func (s *substitution) node(n *Node, at place) *Node {
 	uses, out := len(s.Uses), n
@@ -104,7 +105,7 @@ func (s *substitution) node(n *Node, at place) *Node {
 	case n == nil:
 		return nil
 	case n.Data:
-		out = s.fit(n, Reference{}, at)
+		out = s.convert(n, Reference{}, at)
 	case isCall(n) && at.inCall:
 		out = s.call(n, at)
 	case isCall(n):
@@ -251,7 +252,7 @@ func (s *substitution) fold(call *Node, at place, uses int) *Node {
 	if argument.Any(isCall) {
 		return call
 	}
-	value, problems := s.in.Evaluate(call, s.context())
+	value, problems := s.in.Evaluate(call, s.surroundings())
 	if len(s.Problems) > 0 {
 		// These would only repeat what is wrong with an argument.
 		problems = nil
@@ -263,7 +264,7 @@ func (s *substitution) fold(call *Node, at place, uses int) *Node {
 			// It stays, and is a mistake only if CloudFormation comes to evaluate it.
 		case name == "Fn::Select":
 			// A list that is too short is like an absent attribute: harmless where it is never evaluated.
-			s.holes = append(s.holes, p)
+			s.missing = append(s.missing, p)
 		default:
 			s.Problems = append(s.Problems, p)
 		}
@@ -272,7 +273,7 @@ func (s *substitution) fold(call *Node, at place, uses int) *Node {
 		return call
 	}
 	if value.Data {
-		value = s.fit(value, Reference{Name: s.nameSince(uses)}, at)
+		value = s.convert(value, Reference{Name: s.nameSince(uses)}, at)
 	}
 	return value
 }
@@ -288,7 +289,7 @@ func (s *substitution) nameSince(uses int) string {
 func (s *substitution) reference(n *Node, at place) *Node {
 	name, argument := Call(n)
 	out := withArgument(n, s.arguments(name, argument))
-	e := evaluation{in: s.in, scope: s.context()}
+	e := evaluation{in: s.in, scope: s.surroundings()}
 	ref, ok := e.reference(out)
 	if !ok {
 		return out
@@ -332,21 +333,21 @@ func (s *substitution) replace(ref Reference, n *Node, at place) (value *Node, m
 	case answer.State == NoValue && answer.Optional && at.slot.optional() && !at.inCall:
 		value = removed(n)
 	case answer.State == NoValue:
-		s.holes = append(s.holes, problem)
+		s.missing = append(s.missing, problem)
 	case answer.State == Unknown:
 		s.Pending = true
 		if answer.Value != nil {
 			use.Kind = answer.Value.Kind
-			s.fit(standingFor(n, answer.Value), ref, at)
+			s.convert(inPlaceOf(n, answer.Value), ref, at)
 		}
-	case s.admit(answer.Value, ref, n):
+	case s.mayWrite(answer.Value, ref, n):
 		use.Value, use.Kind = answer.Value, answer.Value.Kind
-		value = s.fit(standingFor(n, answer.Value), ref, at)
+		value = s.convert(inPlaceOf(n, answer.Value), ref, at)
 	}
 	s.Uses = append(s.Uses, use)
 	return value, true
 }
 
 func removed(n *Node) *Node {
-	return standingFor(n, tree.NewMap(tree.Field{Key: "Ref", Value: tree.NewString(noValue)}))
+	return inPlaceOf(n, tree.NewMap(tree.Field{Key: "Ref", Value: tree.NewString(noValue)}))
 }

@@ -163,8 +163,8 @@ func withArgument(call, argument *Node) *Node {
 	return call.With(call.Fields[0].Key, argument)
 }
 
-// standingFor returns value with the origin of what it replaces, which keeps the comments there.
-func standingFor(old, value *Node) *Node {
+// inPlaceOf returns value with the origin of what it replaces, which keeps the comments there.
+func inPlaceOf(old, value *Node) *Node {
 	out := *value
 	out.Origin = old.Origin
 	return &out

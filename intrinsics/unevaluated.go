@@ -10,17 +10,18 @@ import (
 // A reference with no value is a mistake only where CloudFormation would evaluate
 // it. This file takes such references out of untaken branches and skipped entries.
 
-// outermost rewrites a call that no other call encloses, and settles the holes in it.
+// outermost rewrites a call that no other call encloses, and reports the references in it
+// that have no value, unless the entry that holds it is skipped.
 func (s *substitution) outermost(n *Node, at place) *Node {
 	uses := len(s.Uses)
 	out := s.call(n, at)
-	holes := s.holes
-	s.holes = nil
-	if len(holes) == 0 {
+	missing := s.missing
+	s.missing = nil
+	if len(missing) == 0 {
 		return out
 	}
 	if s.site.Condition != nil {
-		holds, known := s.decide(s.site.Condition, holes[0])
+		holds, known := s.decide(s.site.Condition, missing[0])
 		if !known {
 			return out
 		}
@@ -29,21 +30,21 @@ func (s *substitution) outermost(n *Node, at place) *Node {
 			return removed(n)
 		}
 	}
-	s.Problems = append(s.Problems, holes...)
+	s.Problems = append(s.Problems, missing...)
 	return out
 }
 
-// decide evaluates a condition on which need hangs, and reports need if that can never be done.
-func (s *substitution) decide(condition *Node, need Problem) (holds, known bool) {
-	holds, known, problems := s.in.Decide(condition, shadow(s.in.scopeOr(s.scope), s.site.Loops))
+// decide evaluates the condition that says whether a problem matters. If the condition can never be known, it reports the problem.
+func (s *substitution) decide(condition *Node, problem Problem) (holds, known bool) {
+	holds, known, problems := s.in.Decide(condition, hideIdentifiers(s.in.scopeOr(s.scope), s.site.Loops))
 	switch {
 	case known:
 	case len(problems) > 0:
-		need.Cause += ", and the condition around it cannot be decided: " + problems[0].Cause
-		s.Problems = append(s.Problems, need)
+		problem.Cause += ", and the condition around it cannot be decided: " + problems[0].Cause
+		s.Problems = append(s.Problems, problem)
 	case len(s.site.Loops) > 0 && isCall(condition):
-		need.Cause += ", and the condition around it is named by a loop"
-		s.Problems = append(s.Problems, need)
+		problem.Cause += ", and the condition around it is named by a loop"
+		s.Problems = append(s.Problems, problem)
 	default:
 		s.Pending = true
 	}
@@ -52,25 +53,27 @@ func (s *substitution) decide(condition *Node, need Problem) (holds, known bool)
 
 // arm is one rewritten branch of an Fn::If.
 type arm struct {
-	node  *Node
-	uses  []Use
-	holes []Problem
+	node    *Node
+	uses    []Use
+	missing []Problem
 }
 
 func (s *substitution) arm(n *Node, at place) arm {
-	uses, holes := len(s.Uses), len(s.holes)
+	uses, missing := len(s.Uses), len(s.missing)
 	node := s.node(n, at)
-	a := arm{node, slices.Clone(s.Uses[uses:]), slices.Clone(s.holes[holes:])}
-	s.Uses, s.holes = s.Uses[:uses], s.holes[:holes]
+	a := arm{node, slices.Clone(s.Uses[uses:]), slices.Clone(s.missing[missing:])}
+	s.Uses, s.missing = s.Uses[:uses], s.missing[:missing]
 	return a
 }
 
 func (s *substitution) keep(arms ...arm) {
 	for _, a := range arms {
-		s.Uses, s.holes = append(s.Uses, a.uses...), append(s.holes, a.holes...)
+		s.Uses, s.missing = append(s.Uses, a.uses...), append(s.missing, a.missing...)
 	}
 }
 
+// branch rewrites both branches of an Fn::If and leaves the choice to CloudFormation, unless the
+// branch that is not taken cannot be written. The Fn::If then becomes its other branch.
 func (s *substitution) branch(n *Node, at place) *Node {
 	_, argument := Call(n)
 	if len(argument.Elements()) != 3 {
@@ -87,31 +90,31 @@ func (s *substitution) branch(n *Node, at place) *Node {
 
 	// CloudFormation does not flatten a list that Fn::If puts in a list, so the branch is chosen here.
 	splices := at.splice && (taken.node.Data && taken.node.Is(tree.List) || untaken.node.Data && untaken.node.Is(tree.List))
-	needs := slices.Concat(taken.holes, untaken.holes)
+	problemsIfTaken := slices.Concat(taken.missing, untaken.missing)
 	if splices {
-		needs = append(needs, Problem{
+		problemsIfTaken = append(problemsIfTaken, Problem{
 			Code:   diag.NotKnownYet,
 			Cause:  "a looked-up list is an item of a list only under a condition",
 			Fix:    "Put the Fn::If around the whole list.",
 			Origin: n.Origin,
 		})
 	}
-	if len(needs) == 0 {
+	if len(problemsIfTaken) == 0 {
 		s.keep(taken, untaken)
 		return both
 	}
 	problems := len(s.Problems)
-	holds, known := s.decide(condition, needs[0])
+	holds, known := s.decide(condition, problemsIfTaken[0])
 	if !known {
 		// The resource around it may be skipped, which makes even this harmless.
-		s.holes, s.Problems = append(s.holes, s.Problems[problems:]...), s.Problems[:problems]
+		s.missing, s.Problems = append(s.missing, s.Problems[problems:]...), s.Problems[:problems]
 		s.Uses = slices.Concat(s.Uses, taken.uses, untaken.uses)
 		return both
 	}
 	if !holds {
 		taken, untaken = untaken, taken
 	}
-	if !splices && len(untaken.holes) == 0 {
+	if !splices && len(untaken.missing) == 0 {
 		s.keep(taken, untaken)
 		return both
 	}

@@ -25,7 +25,7 @@ func (x *expander) unroll(f tree.Field, path []string) []tree.Field {
 		}
 		bound, computed := x.in.bind(body, identifier, item, path)
 		x.computed = append(x.computed, computed...)
-		x.merge(attribute(bound, source))
+		x.merge(creditUses(bound, source))
 		fields = append(fields, x.node(bound.Node, path, true).Fields...)
 	}
 	for _, made := range fields {
@@ -41,18 +41,18 @@ func (x *expander) unroll(f tree.Field, path []string) []tree.Field {
 // items evaluates a loop's collection. The source is the use that it comes from, if any.
 func (x *expander) items(f tree.Field, path []string) (items []*Node, source *Use, ok bool) {
 	s := x.in.substitution(x.how.Scope, Site{Path: append(path, f.Key)})
-	// Inside a call, a reference with no value is left among the holes.
+	// Inside a call, a reference with no value is left in missing.
 	written := s.node(f.Value.Items[1], place{slot: Collection, inCall: true, inArgument: true})
-	if _, body := Loop(f); len(s.holes) > 0 && x.unevaluated(body, path) {
+	if _, body := Loop(f); len(s.missing) > 0 && x.unevaluated(body, path) {
 		return nil, nil, true
 	}
-	s.Problems = append(s.Problems, s.holes...)
+	s.Problems = append(s.Problems, s.missing...)
 	if len(s.Problems) > 0 || s.Pending {
 		// The loop stays, so Substitute meets its uses again.
 		x.merge(Outcome{Problems: s.Problems})
 		return nil, nil, false
 	}
-	list, problems := x.in.Evaluate(written, s.context())
+	list, problems := x.in.Evaluate(written, s.surroundings())
 	x.merge(Outcome{Uses: s.Uses, Problems: problems})
 	if !list.Known() {
 		return nil, nil, false
@@ -67,8 +67,8 @@ func (x *expander) items(f tree.Field, path []string) (items []*Node, source *Us
 	return list.Items, source, true
 }
 
-// attribute credits the uses of a loop's identifier to the reference that the loop runs over.
-func attribute(bound Outcome, source *Use) Outcome {
+// creditUses credits the uses of a loop's identifier to the reference that the loop runs over.
+func creditUses(bound Outcome, source *Use) Outcome {
 	out := Outcome{Problems: bound.Problems}
 	for i := range out.Problems {
 		if out.Problems[i].Name = ""; source != nil {

@@ -55,8 +55,8 @@ func (b *basis) merge(other basis) {
 	}
 }
 
-// holdsIn reports whether a scope still answers as it did.
-func (b basis) holdsIn(scope Scope) bool {
+// stillHoldsIn reports whether a scope still answers as it did.
+func (b basis) stillHoldsIn(scope Scope) bool {
 	return !b.incomplete && !slices.ContainsFunc(b.readings, func(r reading) bool { return scope.Resolve(r.ref).State != r.state })
 }
 
@@ -64,7 +64,7 @@ func (e *evaluation) verdictOf(name string, at *Node) verdict {
 	if v, ok := e.verdicts[name]; ok {
 		return v
 	}
-	if v, ok := e.in.verdicts[name]; ok && (v.value.Is(tree.Bool) || v.basis.holdsIn(e.in.Scope)) {
+	if v, ok := e.in.verdicts[name]; ok && (v.value.Is(tree.Bool) || v.basis.stillHoldsIn(e.in.Scope)) {
 		return v
 	}
 	if e.in.stopped(at) {
