@@ -74,7 +74,7 @@ func (a *app) diff(ctx context.Context, path, stack string, gate gateFlags) erro
 		return diag.Diagnostic{Code: diag.NoStack, Cause: "stack " + p.stack.Name + " has not been deployed yet", Fix: "Use datalookup preview to see today's answers."}
 	}
 	arguments := plan.Arguments(p.stack, files[0], given)
-	top, err := a.walk(ctx, p.session, files[0], stacks.Options{Arguments: arguments, StackName: cmp.Or(a.stackName, p.stack.Name), Reach: stacks.TopAndUses})
+	top, err := a.walk(ctx, p.session, files[0], stacks.Options{Arguments: arguments, StackName: cmp.Or(a.stackName, p.stack.Name), Reach: stacks.TopAndUses, EveryInclude: true})
 	if err != nil {
 		return err
 	}

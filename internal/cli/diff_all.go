@@ -50,8 +50,9 @@ func (a *app) diffAll(ctx context.Context, gate gateFlags) error {
 		return err
 	}
 	// The stacks share one Source, which makes each call once.
+	options := stacks.Options{Source: s.source, Unready: s.unready, Fetch: a.fetcher(s)}
 	results, total, err := survey(ctx, a, account, func(stack *deployed.Stack, _ []transform.Answer) (stackDrift, error) {
-		return diffHeld(ctx, stack, stacks.Options{Source: s.source, Unready: s.unready})
+		return diffHeld(ctx, stack, options)
 	})
 	if err != nil {
 		return err

@@ -59,7 +59,7 @@ func (a *app) doctor(ctx context.Context, paths []string, version string) error 
 	result := diagnosis{Installation: installation, CommandVersion: version}
 	if !findings.Failed() {
 		for _, file := range files {
-			trials, found := a.try(ctx, function, file, stacks.Options{Source: s.source, Region: s.region, StackName: a.stackName, Arguments: arguments})
+			trials, found := a.try(ctx, function, file, stacks.Options{Source: s.source, Region: s.region, StackName: a.stackName, Arguments: arguments, Fetch: a.fetcher(s)})
 			result.Templates, findings = append(result.Templates, trials...), append(findings, found...)
 		}
 	}

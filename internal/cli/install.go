@@ -157,7 +157,7 @@ func (a *app) addNeeds(ctx context.Context, settings *install.Settings, paths, r
 // macroNeeds leaves out, with a warning, a lookup whose type or role is not known: no permission is granted on a guess.
 func macroNeeds(s *stacks.Stack) (needs []policy.Need, doubts diag.List) {
 	for _, l := range s.Output.Lookups {
-		doubt := diag.Diagnostic{Code: diag.NotKnownYet, Warning: true, File: s.Name, Line: l.Line, Subject: l.Name}
+		doubt := s.Located(diag.Diagnostic{Code: diag.NotKnownYet, Warning: true, File: s.Name, Line: l.Line, Subject: l.Name})
 		switch {
 		case l.Query == nil:
 			doubt.Cause, doubt.Fix = "its type is not known, so nothing is allowed for it", "Give the parameters that decide it with -p."

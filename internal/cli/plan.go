@@ -101,7 +101,7 @@ func (a *app) newPlanner(ctx context.Context, stack string) (*planner, error) {
 // A mistake or a failed lookup is among the plan's Findings, and what depends on it is unknown.
 func (p *planner) plan(ctx context.Context, file *stacks.File, given []stacks.Argument) (*plan.Plan, error) {
 	arguments := plan.Arguments(p.stack, file, given)
-	top, err := p.app.walk(ctx, p.session, file, stacks.Options{Arguments: arguments, StackName: cmp.Or(p.app.stackName, p.stack.Name)})
+	top, err := p.app.walk(ctx, p.session, file, stacks.Options{Arguments: arguments, StackName: cmp.Or(p.app.stackName, p.stack.Name), EveryInclude: true})
 	if err != nil {
 		return nil, err
 	}

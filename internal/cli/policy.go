@@ -76,7 +76,7 @@ func needsOf(tops []*stacks.Stack) (needed []policy.Need, doubts diag.List) {
 	for _, top := range tops {
 		for _, s := range top.Followed() {
 			for _, l := range s.Output.Lookups {
-				doubt := diag.Diagnostic{Code: diag.NotKnownYet, Warning: true, File: s.Name, Line: l.Line, Subject: l.Name, Fix: "Give the parameters that decide it with -p."}
+				doubt := s.Located(diag.Diagnostic{Code: diag.NotKnownYet, Warning: true, File: s.Name, Line: l.Line, Subject: l.Name, Fix: "Give the parameters that decide it with -p."})
 				if l.Query == nil {
 					doubt.Cause = "its type is not known, so the policy lacks its actions"
 					doubts = append(doubts, doubt)

@@ -19,7 +19,9 @@ type stackJSON struct {
 }
 
 type lookupJSON struct {
-	Name, Type  string
+	Name, Type string
+	// File is set if the lookup is in an included file.
+	File        string `json:",omitzero"`
 	Line        int
 	Status      string
 	Identifiers []string
@@ -61,7 +63,10 @@ func previewJSON(top *stacks.Stack, region string, findings diag.List) previewRe
 
 func lookupsJSON(s *stacks.Stack, risks []stacks.Risk) (lookups []lookupJSON) {
 	for _, l := range s.Output.Lookups {
-		lookup := lookupJSON{Name: l.Name, Type: l.Type, Line: l.Line, Status: status(l), InputTo: l.Feeds}
+		lookup := lookupJSON{Name: l.Name, Type: l.Type, Status: status(l), InputTo: l.Feeds}
+		if lookup.File, lookup.Line = s.Locate(l.Line); lookup.File == s.Name {
+			lookup.File = ""
+		}
 		if l.Result != nil {
 			lookup.Identifiers = l.Result.Identifiers()
 		}
@@ -80,7 +85,8 @@ func lookupsJSON(s *stacks.Stack, risks []stacks.Risk) (lookups []lookupJSON) {
 
 func usesJSON(destinations []stacks.Destination) (uses []useJSON) {
 	for _, d := range destinations {
-		uses = append(uses, useJSON{d.Stack.ID(), d.Stack.Name, d.Line, d.Path, d.ResourceType, d.Impact(), d.Stateful})
+		file, line := d.Stack.Locate(d.Line)
+		uses = append(uses, useJSON{d.Stack.ID(), file, line, d.Path, d.ResourceType, d.Impact(), d.Stateful})
 	}
 	return uses
 }

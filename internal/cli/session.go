@@ -10,6 +10,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/config"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/include"
 	"github.com/datalookup/datalookup/internal/snapshot"
 	"github.com/datalookup/datalookup/internal/source"
 	"github.com/datalookup/datalookup/internal/stacks"
@@ -26,6 +27,7 @@ type session struct {
 	live        *source.Source
 	credentials *credentials
 	recorder    *snapshot.Recorder
+	fetch       include.Fetch
 }
 
 // connect makes no call, and asks for no credentials.
@@ -127,15 +129,35 @@ func (a *app) walk(ctx context.Context, s *session, file *stacks.File, options s
 	defer cancel()
 	progress := &progress{console: a.stderr}
 	options.Source, options.Unready, options.Region, options.Watch = s.source, s.unready, s.region, progress.watch
+	if s.live != nil || options.EveryInclude {
+		options.Fetch = a.fetcher(s)
+	}
 	top, err := stacks.Walk(ctx, file, options)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(s.signedOut(ctx), err)
 	}
 	for _, stack := range top.Followed() {
-		a.inputs = append(a.inputs, stack.Name)
+		a.inputs = append(a.inputs, stack.Paths()...)
 	}
 	if top.Findings().Failed() {
 		return top, s.signedOut(ctx)
 	}
 	return top, nil
+}
+
+// fetcher reads includes from S3, each once in a session.
+func (a *app) fetcher(s *session) include.Fetch {
+	if s.fetch == nil {
+		s.fetch = include.FromS3(func(ctx context.Context) (aws.Config, error) {
+			online := s
+			if s.live == nil {
+				online = a.connectToAWS(ctx)
+			}
+			if online.unready != nil {
+				return aws.Config{}, online.unready
+			}
+			return online.live.Config(ctx, resolver.Place{})
+		})
+	}
+	return s.fetch
 }

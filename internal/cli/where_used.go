@@ -67,12 +67,14 @@ func (a *app) whereUsed(ctx context.Context, id string) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, a.timeout)
 	defer cancel()
-	account, err := a.cloudFormation(ctx, a.connectToAWS(ctx))
+	s := a.connectToAWS(ctx)
+	account, err := a.cloudFormation(ctx, s)
 	if err != nil {
 		return err
 	}
+	options := stacks.Options{Fetch: a.fetcher(s)}
 	results, total, err := survey(ctx, a, account, func(stack *deployed.Stack, recorded []transform.Answer) ([]drift.User, error) {
-		return usersIn(ctx, stack, drift.UsersOf(id, recorded))
+		return usersIn(ctx, stack, drift.UsersOf(id, recorded), options)
 	})
 	if err != nil {
 		return err
@@ -98,7 +100,7 @@ func (a *app) whereUsed(ctx context.Context, id string) error {
 }
 
 // usersIn adds the places to the users in one stack. With an error, it still returns the users.
-func usersIn(ctx context.Context, stack *deployed.Stack, users []drift.User) ([]drift.User, error) {
+func usersIn(ctx context.Context, stack *deployed.Stack, users []drift.User, options stacks.Options) ([]drift.User, error) {
 	if len(users) == 0 {
 		return nil, nil
 	}
@@ -106,7 +108,7 @@ func usersIn(ctx context.Context, stack *deployed.Stack, users []drift.User) ([]
 	if err != nil {
 		return users, err
 	}
-	original, err := walkHeld(ctx, stack, stacks.Options{})
+	original, err := walkHeld(ctx, stack, options)
 	if err != nil {
 		return users, err
 	}

@@ -22,9 +22,9 @@ func differences(s *stacks.Stack, processed *tree.Node) (findings diag.List) {
 	}
 	for _, l := range s.Output.Lookups {
 		if cause := difference(answerOf(theirs, l.Name), answerOf(own, l.Name)); cause != "" {
-			findings = append(findings, diag.Diagnostic{
+			findings = append(findings, s.Located(diag.Diagnostic{
 				Code: diag.AnswerDiffers, File: s.Name, Line: l.Line, Subject: strings.TrimPrefix(s.ID()+"/"+l.Name, "/"), Cause: cause, Fix: whyDifferent,
-			})
+			}))
 		}
 	}
 	if len(findings) > 0 {

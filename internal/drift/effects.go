@@ -255,11 +255,11 @@ func (e *effects) rewired(today *stacks.Stack, changes []Change) (warnings diag.
 			continue
 		}
 		if c := e.changes[placeKey(use.Resource, use.Path[2:])]; c != nil && c.Lookup == use.Lookup && c.Action != plan.Unknown {
-			warnings = append(warnings, diag.Diagnostic{
+			warnings = append(warnings, today.Located(diag.Diagnostic{
 				Code: diag.NotCompared, Warning: true, File: today.Name, Line: use.Line, Subject: use.Lookup,
 				Cause: "its answer is as deployed, but " + use.Resource + "." + c.Path() + " was deployed with another value",
 				Fix:   "That is an edit of the template: datalookup plan shows what it does.",
-			})
+			}))
 		}
 	}
 	return warnings

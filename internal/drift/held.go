@@ -23,11 +23,11 @@ func CompareHeld(ctx context.Context, in plan.Input) (*Report, error) {
 	for _, l := range in.Today.Output.Lookups {
 		differs := slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Lookup == l.Name })
 		if differs && mayBeMasked(l, in.Today.Output.Expanded) {
-			doubts = append(doubts, diag.Diagnostic{
+			doubts = append(doubts, in.Today.Located(diag.Diagnostic{
 				Code: diag.NotCompared, File: in.Today.Name, Line: l.Line, Subject: l.Name,
 				Cause: "it cannot be asked again from the deployed template, where ? may stand for a character outside ASCII",
 				Fix:   "Run diff on the template's file, with --stack.",
-			})
+			}))
 		}
 	}
 	if doubts != nil {

@@ -19,6 +19,7 @@ func services() []service {
 		ec2Service(),
 		kmsService(),
 		route53Service(),
+		s3Service(),
 		secretsManagerService(),
 		stsService(),
 	}

@@ -36,6 +36,7 @@ type World struct {
 	Resources       []Resource
 	Roles           []Role
 	Stacks          []Stack
+	Objects         []Object
 
 	// Behaviour holds for every type. In YAML its keys are written at the top level.
 	Behaviour

@@ -57,11 +57,11 @@ func (s *side) packagedProperties(name string) *tree.Node {
 	}
 	packaged := stacks.WithoutLocalArtifacts(resource.With("Properties", properties), &tree.Node{Kind: tree.Unknown, Text: localArtifact})
 	if s.before.resource(name) != nil && !packaged.Known() {
-		s.warn(diag.Diagnostic{
+		s.warn(s.local.Located(diag.Diagnostic{
 			Code: diag.NotCompared, File: s.local.Name, Line: int(resource.Origin.Line), Subject: s.qualified(name),
 			Cause: "its local artifact is not compared with the one that was packaged and deployed",
 			Fix:   "To compare it, package the template first and plan the result.",
-		})
+		}))
 	}
 	return packaged.Get("Properties")
 }

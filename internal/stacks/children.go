@@ -78,10 +78,13 @@ func (s *Stack) passedDown(child string, properties *tree.Node, loops []string) 
 
 // followPassed returns the refusals of the looked-up text that the stack is passed, and notes what it passes on.
 func (s *Stack) followPassed(ctx context.Context, input transform.Input) (refusals diag.List) {
-	var passed transform.Passed
-	if s.Parent != nil {
-		passed = s.Parent.passedOn[s.call.Name]
-	}
-	refusals, s.passedOn = transform.FollowPassed(ctx, input, s.Output, passed)
+	refusals, s.passedOn = transform.FollowPassed(ctx, input, s.Output, s.passedText())
 	return refusals
+}
+
+func (s *Stack) passedText() transform.Passed {
+	if s.Parent == nil {
+		return nil
+	}
+	return s.Parent.passedOn[s.call.Name]
 }

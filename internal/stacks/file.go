@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/include"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -22,6 +23,10 @@ type File struct {
 	Name string
 	// Dir is where its relative paths start.
 	Dir string
+
+	// A Stack's File has its includes expanded in Root. If it had any, written is the Root as it was read.
+	written  *tree.Node
+	includes *include.Expansion
 }
 
 // Read reads a template. Its error is a diag.Diagnostic.
@@ -30,14 +35,18 @@ func Read(name string, r io.Reader) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if root := document.Root; !root.Get("Resources").Is(tree.Map) {
-		return nil, diag.Diagnostic{
-			Code: diag.InvalidTemplate, File: name, Line: max(int(root.Origin.Line), 1),
-			Cause: "this is not a CloudFormation template: it has no map of Resources",
-			Fix:   "Check the file's name, and the spelling and indentation of that section.",
-		}
+	if !document.Root.Get("Resources").Is(tree.Map) && !include.InTransformSection(document.Root) {
+		return nil, noResources(name, document.Root)
 	}
 	return &File{Document: document, Name: name, Dir: filepath.Dir(name)}, nil
+}
+
+func noResources(name string, root *tree.Node) diag.Diagnostic {
+	return diag.Diagnostic{
+		Code: diag.InvalidTemplate, File: name, Line: max(int(root.Origin.Line), 1),
+		Cause: "this is not a CloudFormation template: it has no map of Resources",
+		Fix:   "Check the file's name, and the spelling and indentation of that section.",
+	}
 }
 
 // Open opens a file for reading. Its error is a diag.Diagnostic.

@@ -27,7 +27,7 @@ type Rendered struct {
 
 // Render returns the stack's plain template. A format of "" is that of its file.
 func (s *Stack) Render(format template.Format) ([]byte, error) {
-	return s.write(s.Output.Template, format)
+	return s.write(s.plain(), format)
 }
 
 func (s *Stack) write(root *tree.Node, format template.Format) ([]byte, error) {
@@ -59,7 +59,14 @@ type renderer struct {
 }
 
 func (r renderer) render(s *Stack, name string) ([]Rendered, error) {
-	root, err := relocate(s.Output.Template, s.Dir, r.dir)
+	// A nested stack must be written out to point to its rendered file.
+	var followed []int
+	for _, child := range s.Children {
+		if child.Output != nil {
+			followed = append(followed, int(child.call.Location.Origin.Line))
+		}
+	}
+	root, err := relocate(s.plain(followed...), s.Dir, r.dir)
 	if err != nil {
 		return nil, err
 	}
@@ -67,11 +74,11 @@ func (r renderer) render(s *Stack, name string) ([]Rendered, error) {
 	for _, child := range s.Children {
 		resource := root.Get("Resources").Get(child.call.Name)
 		if resource == nil && slices.ContainsFunc(child.All(), func(s *Stack) bool { return s.hasLookups }) {
-			return nil, diag.Diagnostic{
+			return nil, s.Located(diag.Diagnostic{
 				Code: diag.InvalidChild, File: s.Name, Line: child.call.Line, Subject: child.call.Name,
 				Cause: "this nested stack has lookups and comes from a loop that stays a loop, so it cannot point to a rendered file of its own",
 				Fix:   "Write the nested stacks out one by one, or deploy through the macro.",
-			}
+			})
 		}
 		if resource == nil || child.Output == nil {
 			continue

@@ -64,12 +64,12 @@ func (s *Stack) risk(l transform.Lookup) (Risk, bool) {
 	if properties.Get("Expect") != nil {
 		fix = "Pin the answer with an Assert and a stricter Expect in the lookup's Properties."
 	}
-	return Risk{s, l.Name, diag.Diagnostic{
+	return Risk{s, l.Name, s.Located(diag.Diagnostic{
 		Code: diag.CouldLoseData, Warning: true, File: s.Name, Line: l.Line,
 		Subject: strings.Join(append(slices.Clone(s.Path), l.Name), "/"),
 		Cause:   fmt.Sprintf("another answer %s %s %s, and the data held there", verb, strings.Join(slices.Sorted(maps.Keys(deeds)), " or "), diag.Some(holders, 5)),
 		Fix:     fix,
-	}, properties}, true
+	}), properties}, true
 }
 
 // pin holds a lookup to the resources that it found, and to those of their values that matter.

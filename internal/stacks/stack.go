@@ -54,10 +54,10 @@ func (s *Stack) Followed() []*Stack {
 func (s *Stack) Omissions() (warnings diag.List) {
 	for _, stack := range s.All() {
 		if stack.Unfollowed != "" && len(stack.findings) == 0 {
-			warnings = append(warnings, diag.Diagnostic{
+			warnings = append(warnings, stack.Parent.Located(diag.Diagnostic{
 				Code: diag.ChildNotFollowed, Warning: true, File: stack.Parent.Name, Line: stack.call.Line,
 				Subject: stack.ID(), Cause: "not followed, because " + stack.Unfollowed,
-			})
+			}))
 		}
 	}
 	return warnings
@@ -81,7 +81,10 @@ func (s *Stack) Findings() (findings diag.List) {
 			if stack.File != nil && finding.File == stack.Name && times[finding] < uses[stack.Name] {
 				finding.Subject = strings.TrimSuffix(stack.ID()+"/"+finding.Subject, "/")
 			}
-			findings = append(findings, finding)
+			if stack.Parent != nil {
+				finding = stack.Parent.Located(finding)
+			}
+			findings = append(findings, stack.Located(finding))
 		}
 	}
 	return findings.Distinct()

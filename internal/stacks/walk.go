@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/include"
 	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/resolver"
@@ -51,6 +52,10 @@ type Options struct {
 	// Strict makes a wrong Transform an error in the top stack too, where it is
 	// otherwise a warning because the command does the macro's work itself.
 	Strict bool
+	// Fetch reads the includes that are in S3. It is nil if AWS may not be called.
+	Fetch include.Fetch
+	// EveryInclude fetches them also for a template that has nothing to do with lookups.
+	EveryInclude bool
 	// Watch is as in transform.Input.
 	Watch func(ctx context.Context, name, typeName string) (context.Context, func(matches int, err error))
 }
@@ -94,7 +99,11 @@ func Walk(ctx context.Context, file *File, options Options) (*Stack, error) {
 	}
 	if w.Reach == TopOnly {
 		for _, s := range top.All()[1:] {
-			top.findings = append(top.findings, slices.DeleteFunc(s.findings, func(d diag.Diagnostic) bool { return d.Code != diag.UnsafeValue })...)
+			for _, finding := range s.findings {
+				if finding.Code == diag.UnsafeValue {
+					top.findings = append(top.findings, s.Located(finding))
+				}
+			}
 		}
 		top.Children = nil
 	}
@@ -107,7 +116,6 @@ func Walk(ctx context.Context, file *File, options Options) (*Stack, error) {
 }
 
 func (w *walker) run(ctx context.Context, s *Stack) error {
-	s.hasLookups = outline.HasLookups(s.Root)
 	input := transform.Input{
 		Template: s.Root, Parameters: scope{walker: w, stack: s}, StoredNames: true,
 		Region: w.Region, Source: w.Source, Watch: w.Watch,
@@ -115,6 +123,15 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 	if s.Parent != nil && w.Reach != Whole {
 		input.Source = nil
 	}
+	included, usable := w.expandIncludes(ctx, s, input)
+	switch {
+	case !usable && s.Parent == nil:
+		return included
+	case !usable:
+		s.Unfollowed, s.findings = "its template cannot be used", included
+		return nil
+	}
+	input.Template, s.hasLookups = s.Root, outline.HasLookups(s.Root)
 	if s.hasLookups && input.Source != nil && w.Unready != nil {
 		return w.Unready
 	}
@@ -124,6 +141,9 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 		// The parent reports that failure.
 		return s.waitsForParent && d.Code == diag.NotKnownYet
 	})
+	if input.Source == nil {
+		findings = allowForUnread(findings, s.Root)
+	}
 	if s.Parent != nil && input.Source == nil && findings.Failed() {
 		// A change set fails on a value that only a deployment can tell, but a direct deployment does not.
 		input.Parameters = scope{walker: w, stack: s, direct: true}
@@ -154,7 +174,7 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 	if s.Parent != nil {
 		s.findings = s.checkPassed()
 	}
-	s.findings = append(s.findings, findings.Sorted()...)
+	s.findings = slices.Concat(s.findings, included, findings.Sorted())
 	return nil
 }
 
@@ -173,16 +193,19 @@ func (s *Stack) checkSize() diag.List {
 
 // descend adds a stack's children, and returns those to run.
 func (w *walker) descend(parent *Stack) (followed []*Stack, _ error) {
+	if parent.Output == nil {
+		return nil, nil
+	}
 	for _, call := range parent.calls() {
 		if w.Reach == TopOnly && len(parent.passedOn[call.Name]) == 0 {
 			continue
 		}
 		if w.stacks++; w.stacks > maxStacks {
-			return nil, diag.Diagnostic{
+			return nil, parent.Located(diag.Diagnostic{
 				Code: diag.TooLarge, File: parent.Name, Line: call.Line, Subject: call.Name,
 				Cause: fmt.Sprintf("there are more than %d nested stacks, which is more than CloudFormation deploys at once", maxStacks),
 				Fix:   "Split the tree.",
-			}
+			})
 		}
 		s := &Stack{Parent: parent, Path: append(slices.Clone(parent.Path), call.Name), call: call}
 		parent.Children = append(parent.Children, s)

@@ -33,6 +33,8 @@ type Document struct {
 	Format Format
 	// Warnings are those of ReadTemplate.
 	Warnings diag.List
+	// Lines counts the lines of the file.
+	Lines int
 
 	// layouts is indexed by Origin.Layout, less one.
 	layouts []layout
@@ -73,7 +75,12 @@ func read(r io.Reader) (*Document, []tree.Repeat, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return parse(text)
+	d, repeats, err := parse(text)
+	if err == nil {
+		// The YAML parser takes the last three for line breaks too.
+		d.Lines = 1 + count(text, "\n", "\u0085", "\u2028", "\u2029")
+	}
+	return d, repeats, err
 }
 
 // parse tries JSON first, because the YAML parser rejects some valid JSON.

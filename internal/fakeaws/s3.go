@@ -1,0 +1,50 @@
+package fakeaws
+
+import (
+	"cmp"
+	"net/http"
+	"strings"
+)
+
+// Object is the content of an object in S3.
+type Object struct {
+	Bucket, Key, Body string
+	// Region is the bucket's, and defaults to the World's.
+	Region string
+}
+
+func s3Service() service {
+	return service{name: "s3", operations: map[string]handler{"GetObject": (*Server).getObject}, route: routeS3, encode: encodeS3}
+}
+
+// routeS3 relies on the SDK, which names this operation in the query, and puts the bucket in the path for a loopback address.
+func routeS3(c *call, request *http.Request) {
+	bucket, key, _ := strings.Cut(strings.TrimPrefix(request.URL.Path, "/"), "/")
+	c.operation = c.form.Get("x-id")
+	c.form.Set("Bucket", bucket)
+	c.form.Set("Key", key)
+}
+
+func encodeS3(_ *call, answer object, failure *fault) []byte {
+	if failure != nil {
+		return dialect{}.document("Error", object{"Code": str(failure.code), "Message": str(failure.message)})
+	}
+	return []byte(answer["Body"].Scalar())
+}
+
+func (s *Server) getObject(c *call) (object, *fault) {
+	missing := refuse("NoSuchBucket", "The specified bucket does not exist")
+	for _, o := range s.world.Objects {
+		switch region := cmp.Or(o.Region, s.world.Region); {
+		case o.Bucket != c.arg("Bucket"):
+		case region != c.region:
+			c.header.Set("X-Amz-Bucket-Region", region)
+			return nil, refuse("PermanentRedirect", "The bucket must be addressed using the specified endpoint.").withStatus(http.StatusMovedPermanently)
+		case o.Key == c.arg("Key"):
+			return object{"Body": str(o.Body)}, nil
+		default:
+			missing = refuse("NoSuchKey", "The specified key does not exist.")
+		}
+	}
+	return nil, missing.withStatus(http.StatusNotFound)
+}
