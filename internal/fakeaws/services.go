@@ -22,6 +22,7 @@ func services() []service {
 		s3Service(),
 		secretsManagerService(),
 		stsService(),
+		taggingService(),
 	}
 }
 

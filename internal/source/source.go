@@ -39,6 +39,9 @@ func (s *Source) List(ctx context.Context, request resolver.ListRequest) ([]reso
 	if err != nil {
 		return nil, err
 	}
+	if request.TagIndex {
+		return s.listTagged(ctx, c, request)
+	}
 	if r := native.Find(request.Type); r != nil {
 		return s.listNatively(ctx, c, r, request)
 	}
