@@ -1,40 +1,26 @@
 package cli
 
 import (
-	"fmt"
 	"io"
-	"os"
 	"strings"
 	"testing"
 
-	"golang.org/x/sys/unix"
+	"github.com/datalookup/datalookup/internal/pty"
 )
 
 // onTerminal returns what a command writes to a pseudo-terminal.
 func onTerminal(t *testing.T, args ...string) string {
 	t.Helper()
-	master, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
+	screen, terminal, err := pty.Open()
 	if err != nil {
 		t.Skip(err)
 	}
-	defer master.Close()
-	number, err := unix.IoctlGetInt(int(master.Fd()), unix.TIOCGPTN)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if err := unix.IoctlSetPointerInt(int(master.Fd()), unix.TIOCSPTLCK, 0); err != nil {
-		t.Fatal(err)
-	}
-	terminal, err := os.OpenFile(fmt.Sprint("/dev/pts/", number), os.O_RDWR|unix.O_NOCTTY, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
+	defer screen.Close()
 	go func() {
 		defer terminal.Close()
 		Run("test", args, nil, terminal, terminal)
 	}()
-	// The read ends in an error once the other side is closed.
-	text, _ := io.ReadAll(master)
+	text, _ := io.ReadAll(screen) // it always ends in an error
 	return strings.ReplaceAll(string(text), "\r\n", "\n")
 }
 
@@ -56,5 +42,15 @@ func TestColourAndProgressOnlyOnATerminal(t *testing.T) {
 	t.Setenv("NO_COLOR", "1")
 	if shown = onTerminal(t, args...); shown != plain.stdout {
 		t.Errorf("under NO_COLOR: %q", shown)
+	}
+}
+
+func TestARegionsProgressIsShownAndErased(t *testing.T) {
+	t.Setenv("TERM", "xterm-256color")
+	t.Setenv("NO_COLOR", "")
+	serve(t, `Stacks: [{Name: a, Template: "Resources: {}"}, {Name: b, Template: "Resources: {}"}]`)
+	const want = "\r\x1b[2K1 of 2 stacks done\r\x1b[2K2 of 2 stacks done\r\x1b[2K2 stacks in"
+	if shown := onTerminal(t, "diff", "--all"); !strings.HasPrefix(shown, want) {
+		t.Errorf("got %q, want it to start with %q", shown, want)
 	}
 }

@@ -145,12 +145,17 @@ func (s *side) definition(name string) *value {
 	return v
 }
 
-// properties evaluates those of a resource, once. Without any, it gives an empty object.
+// properties evaluates those of a resource. Without any, it gives an empty object.
 func (s *side) properties(name string) *value {
+	evaluate := func() *value { return cmp.Or(s.evaluate(s.packagedProperties(name)), &value{kind: object}) }
+	// Only a nested stack's are needed again, for each of its parameters.
+	if !outline.IsChild(s.resource(name)) {
+		return evaluate()
+	}
 	if s.evaluated[name] == nil {
 		// Met again before it is replaced below, this entry ends a cycle through nested stacks.
 		s.evaluated[name] = newUnknown("the properties of " + name + " depend on themselves")
-		s.evaluated[name] = cmp.Or(s.evaluate(s.packagedProperties(name)), &value{kind: object})
+		s.evaluated[name] = evaluate()
 	}
 	return s.evaluated[name]
 }
