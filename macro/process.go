@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/repeatedkey"
 	"github.com/datalookup/datalookup/internal/source"
@@ -42,11 +43,19 @@ func (h *Handler) process(ctx context.Context, request Request) ([]byte, error) 
 	}
 	cfg := h.Config.Copy()
 	cfg.Region = request.Region
+	live := source.New(cfg, "")
+	stack := newStackSource(ctx, live, request.AccountID)
+	answers := &keep.Stack{
+		Search: keep.NewSearch(stack, request.Region),
+		Read:   func(ctx context.Context) (*keep.Record, error) { return request.deployedRecord(ctx, live, stack) },
+	}
 	out := transform.Run(ctx, transform.Input{
 		Template:   template,
 		Parameters: intrinsics.ScopeFunc(request.parameter),
 		Region:     request.Region,
-		Source:     newStackSource(ctx, source.New(cfg, ""), request.AccountID),
+		Settings:   request.settings(),
+		Source:     stack,
+		Answers:    answers,
 		Watch:      h.watch(request),
 	})
 	if failures := slices.DeleteFunc(out.Diagnostics, func(d diag.Diagnostic) bool { return d.Warning }); len(failures) > mostFailures {

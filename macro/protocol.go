@@ -19,7 +19,7 @@ type Request struct {
 	TransformID string `json:"transformId"`
 	// Fragment is the template, without its Transform.
 	Fragment json.RawMessage `json:"fragment"`
-	// Params are those given to the transform. Only StackName is read.
+	// Params are those given to the transform: StackName, Keep, Region, RoleArn and ExternalId.
 	Params map[string]json.RawMessage `json:"params"`
 	// TemplateParameterValues has a string, a number or an array for each of the template's parameters.
 	TemplateParameterValues map[string]json.RawMessage `json:"templateParameterValues"`

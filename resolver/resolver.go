@@ -48,7 +48,17 @@ func New(source Source, region string) *Resolver { return &Resolver{source: sour
 
 // Resolve answers a query. Its error is an *Error, or several joined by errors.Join.
 func (r *Resolver) Resolve(ctx context.Context, q Query) (*Result, error) {
-	result, err := memo.Recovered(func() (*Result, error) { return r.resolve(ctx, q) })
+	return r.answer(ctx, q, func(s *search) (*Result, error) { return s.run(ctx) })
+}
+
+func (r *Resolver) answer(ctx context.Context, q Query, run func(*search) (*Result, error)) (*Result, error) {
+	result, err := memo.Recovered(func() (*Result, error) {
+		s, err := r.prepare(ctx, q)
+		if err != nil {
+			return nil, err
+		}
+		return run(s)
+	})
 	var findings diag.List
 	if errors.As(err, &findings) {
 		errs := make([]error, len(findings))
@@ -63,7 +73,7 @@ func (r *Resolver) Resolve(ctx context.Context, q Query) (*Result, error) {
 	return result, nil
 }
 
-func (r *Resolver) resolve(ctx context.Context, q Query) (*Result, error) {
+func (r *Resolver) prepare(ctx context.Context, q Query) (*search, error) {
 	if !q.Properties.Known() || q.Properties != nil && !q.Properties.Is(tree.Map) {
 		return nil, failure(diag.InvalidLookup, "the properties of a lookup must be a map of known values")
 	}
@@ -79,8 +89,7 @@ func (r *Resolver) resolve(ctx context.Context, q Query) (*Result, error) {
 	if len(findings) > 0 {
 		return nil, findings
 	}
-	s := search{Resolver: r, Query: parsed, place: place, attributes: q.Attributes}
-	return s.run(ctx)
+	return &search{Resolver: r, Query: parsed, place: place, attributes: q.Attributes}, nil
 }
 
 // place is checked before the rest, because describing the type may already call there.

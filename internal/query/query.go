@@ -76,6 +76,9 @@ func PropertyNames() []string {
 	}
 }
 
+// TemplatePropertyNames adds those that a template's transform takes off a lookup before the search.
+func TemplatePropertyNames() []string { return append(PropertyNames(), "Keep", "Revision") }
+
 // Parse reads a lookup's evaluated properties, which may be nil or partly
 // tree.Unknown. The Query is usable for checks even if there are findings.
 func Parse(t *catalog.Type, properties *tree.Node) (*Query, diag.List) {
@@ -137,8 +140,10 @@ func (p *parser) fail(at tree.Origin, fix, format string, args ...any) {
 }
 
 func (p *parser) stray(f tree.Field) {
-	fix := diag.Suggest(f.Key, PropertyNames(), "A lookup takes "+strings.Join(PropertyNames(), ", ")+".")
+	fix := diag.Suggest(f.Key, TemplatePropertyNames(), "A lookup takes "+strings.Join(TemplatePropertyNames(), ", ")+".")
 	switch {
+	case slices.Contains(TemplatePropertyNames(), f.Key):
+		fix = "Only a lookup in a template can keep its answer."
 	case p.Type.Root.Fields[f.Key] != nil:
 		fix = "It is a property of " + p.Type.Name + ": move it under Match."
 	case f.Key == "JmesPathQuery":

@@ -6,7 +6,6 @@ import (
 
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/intrinsics"
-	"github.com/datalookup/datalookup/resolver"
 )
 
 // Analyse starts the analysis of a finished run. The context is for the few parameters whose value takes a call.
@@ -16,7 +15,7 @@ func Analyse(ctx context.Context, in Input, out *Output) *impact.Analysis {
 
 // finishedScope answers as the run did at its end.
 func finishedScope(ctx context.Context, in Input, out *Output) *scope {
-	s := &scope{names: declare(cmp.Or(out.Expanded, in.Template)), given: newParameters(ctx, in, resolver.New(in.Source, in.Region)), wanted: wanted{}}
+	s := &scope{names: declare(cmp.Or(out.Expanded, in.Template)), given: newParameters(ctx, in), wanted: wanted{}}
 	for i, l := range s.lookups[:min(len(s.lookups), len(out.Lookups))] {
 		l.Lookup = out.Lookups[i]
 		l.outcome = &outcome{skippedBy: l.SkippedBy, result: l.Result, answers: map[string]intrinsics.Answer{}}

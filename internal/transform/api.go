@@ -5,6 +5,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
@@ -23,9 +24,20 @@ type Input struct {
 	Region string
 	// Source is nil to find mistakes only: every lookup is then unknown, and so is a parameter without a value.
 	Source resolver.Source
+	// Settings are the Parameters that Transform gives the macro. By default they are read from Template.
+	Settings *tree.Node
+	// Answers answers the lookups. By default it searches the Source, and a kept lookup fails for want of a stack.
+	Answers Answers
 	// Watch, if set, is called from a lookup's goroutine as it starts. The lookup
 	// runs under the context that it returns, and calls done when it ends.
 	Watch func(ctx context.Context, name, typeName string) (_ context.Context, done func(matches int, err error))
+}
+
+// Answers is where answers come from: a search, a deployed stack or a lock file. It is used from many goroutines.
+type Answers interface {
+	// Prepare is told, without blocking, that a kept answer will be asked for.
+	Prepare(context.Context)
+	Answer(context.Context, keep.Question) (*keep.Answer, error)
 }
 
 // Output is what became of an Input. It is plain data: Analyse works out the rest from it.
@@ -44,6 +56,8 @@ type Output struct {
 	Expanded, Conditions *tree.Node
 	// Uses are the references to lookups that were replaced, in template order.
 	Uses []intrinsics.Use
+	// Decisive names the parameters, sorted, whose values decided a lookup or what was written for one.
+	Decisive []string
 }
 
 // Lookup is one lookup, after loops are expanded as far as they can be.
@@ -57,5 +71,7 @@ type Lookup struct {
 	// Feeds names the lookups that take this one as an input.
 	Feeds []string
 	// Result is nil unless the lookup was answered.
-	Result *resolver.Result
+	Result *keep.Answer
+	// Kept is set if it gives the deployed answer with these parameters, and MayKeep if it could with any.
+	Kept, MayKeep bool
 }

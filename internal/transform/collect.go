@@ -1,9 +1,11 @@
 package transform
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
@@ -41,7 +43,9 @@ func collect(r *run) *collection {
 		return c
 	}
 	in, literally := c.interpret(c.valueOf), c.interpret(c.literal(nil))
+	defaults := c.takeSettings(cmp.Or(r.Settings, outline.Settings(r.Template)), in)
 	for _, l := range c.lookups {
+		l.defaults = defaults
 		c.checkForm(l)
 		c.trace(l, in, literally)
 	}
@@ -93,6 +97,7 @@ func (c *collection) trace(l *lookup, in, literally *intrinsics.Interpreter) {
 		}
 		l.literal = evaluate(l, literally, scope)
 	})
+	l.MayKeep = l.literal.keep != keep.Never
 	consulted = slices.DeleteFunc(consulted, func(name string) bool { return slices.Contains(l.loops, name) })
 	l.inputs = slices.Concat(l.inputs, l.after, c.lookupsAmong(consulted))
 }

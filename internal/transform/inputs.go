@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/intrinsics"
@@ -19,10 +20,16 @@ type reading struct {
 	// typeName is "" if it is not known.
 	typeName   string
 	properties *tree.Node
-	problems   diag.List
+	// keep is "" if it is not known.
+	keep            keep.Mode
+	revision        string
+	revisionUnknown bool
+	problems        diag.List
 }
 
-func (r *reading) complete() bool { return r.typeName != "" && r.properties.Known() }
+func (r *reading) complete() bool {
+	return r.typeName != "" && r.properties.Known() && r.keep != "" && !r.revisionUnknown
+}
 
 func (r *reading) fail(at *tree.Node, fix, format string, args ...any) {
 	r.problems = append(r.problems, diag.Diagnostic{Code: diag.InvalidLookup, Cause: fmt.Sprintf(format, args...), Fix: fix, Line: int(at.Origin.Line)})
@@ -39,6 +46,7 @@ func evaluate(l *lookup, in *intrinsics.Interpreter, scope intrinsics.Scope) (r 
 		r.fail(written, "Write them as Tags: ..., Match: ... and so on.", "Properties must be a map")
 		r.properties = &tree.Node{Kind: tree.Unknown}
 	}
+	r.takeDefaults(l, in, scope)
 	if mentions(r.properties, dynamicReference) || !r.properties.Known() && mentions(written, dynamicReference) {
 		r.fail(written, dynamicFix, "a {{resolve:...}} string cannot be known at change-set time: CloudFormation resolves it after macros have run")
 	}
@@ -46,6 +54,7 @@ func evaluate(l *lookup, in *intrinsics.Interpreter, scope intrinsics.Scope) (r 
 		r.properties = r.properties.With("Tags", withoutRemoved(tags))
 	}
 	r.takeType(l.body.Get("Type"))
+	r.takeKeeping()
 	return r
 }
 

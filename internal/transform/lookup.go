@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/resolver"
@@ -21,6 +22,8 @@ type lookup struct {
 	loops   []string
 	pattern *regexp.Regexp
 
+	// defaults has the template's settings for every lookup.
+	defaults []tree.Field
 	// literal is its properties as far as no parameter or lookup decides them.
 	literal reading
 	// after has the lookups that it names, and inputs also those that its conditions read.
@@ -41,9 +44,9 @@ func (l *lookup) path() []string { return []string{"Resources", l.Name} }
 type outcome struct {
 	// skippedBy is the condition that was false.
 	skippedBy string
-	// question identifies what was asked of the resolver, which gave result or err.
+	// question identifies what was asked, which gave result or err.
 	question string
-	result   *resolver.Result
+	result   *keep.Answer
 	err      error
 	answers  map[string]intrinsics.Answer
 }
@@ -99,7 +102,7 @@ func expected(q *query.Query, attribute string) intrinsics.Answer {
 	return intrinsics.Answer{State: intrinsics.Unknown, Value: &tree.Node{Kind: shape.Kind, Data: true}}
 }
 
-func read(result *resolver.Result, attribute string) intrinsics.Answer {
+func read(result *keep.Answer, attribute string) intrinsics.Answer {
 	value, err := result.Attribute(attribute)
 	if err == nil {
 		return known(value)

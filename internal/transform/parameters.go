@@ -24,12 +24,17 @@ type parameters struct {
 	answers  map[string]intrinsics.Answer
 	// defaulted has the parameters that were needed and took their Default.
 	defaulted map[string]bool
+	// decisive has those that were needed and had a value.
+	decisive map[string]bool
 	// stored has the parameters that were needed and whose value is in the parameter store.
 	stored map[string]bool
 }
 
-func newParameters(ctx context.Context, in Input, r *resolver.Resolver) *parameters {
-	return &parameters{Input: in, ctx: ctx, resolver: r, answers: map[string]intrinsics.Answer{}, defaulted: map[string]bool{}, stored: map[string]bool{}}
+func newParameters(ctx context.Context, in Input) *parameters {
+	return &parameters{
+		Input: in, ctx: ctx, resolver: resolver.New(in.Source, in.Region),
+		decisive: map[string]bool{}, answers: map[string]intrinsics.Answer{}, defaulted: map[string]bool{}, stored: map[string]bool{},
+	}
 }
 
 func (g *parameters) declaration(name string) *tree.Node {
@@ -48,7 +53,7 @@ func (g *parameters) atHand(ref intrinsics.Reference) intrinsics.Answer {
 	if declared := g.declaration(ref.Name); declared == nil || strings.HasPrefix(declared.Get("Type").Scalar(), storedPrefix) {
 		return intrinsics.Answer{}
 	}
-	return g.value(ref.Name)
+	return g.find(ref.Name)
 }
 
 // concealed refuses a NoEcho parameter, and is the zero Answer for any other.
@@ -60,7 +65,16 @@ func concealed(name string, declaration *tree.Node) intrinsics.Answer {
 		"Use a parameter that is not NoEcho.")
 }
 
+// value answers for a parameter on which the result depends.
 func (g *parameters) value(name string) intrinsics.Answer {
+	answer := g.find(name)
+	if answer.State == intrinsics.Known {
+		g.decisive[name] = true
+	}
+	return answer
+}
+
+func (g *parameters) find(name string) intrinsics.Answer {
 	declaration := g.declaration(name)
 	if refusal := concealed(name, declaration); refusal.State == intrinsics.Failed {
 		return refusal

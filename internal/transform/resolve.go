@@ -1,10 +1,12 @@
 package transform
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/memo"
 	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/intrinsics"
@@ -18,6 +20,7 @@ const lookupsAtOnce = 128
 type scheduler struct {
 	*run
 	*scope
+	collected   *collection
 	interpreter *intrinsics.Interpreter
 	running     int
 	done        chan answered
@@ -25,6 +28,8 @@ type scheduler struct {
 	findings findings
 	// learned is set if any lookup's outcome differs from the last round's.
 	learned bool
+	// analysed is set once this round has worked out which lookups could replace a resource.
+	analysed bool
 }
 
 type answered struct {
@@ -33,8 +38,9 @@ type answered struct {
 }
 
 // resolve gives every lookup an outcome, and reports whether any of them is new.
-func resolve(r *run, sc *scope, in *intrinsics.Interpreter) (_ findings, learned bool) {
-	s := scheduler{run: r, scope: sc, interpreter: in, done: make(chan answered, len(sc.lookups))}
+func resolve(r *run, c *collection, in *intrinsics.Interpreter) (_ findings, learned bool) {
+	s := scheduler{run: r, scope: c.scope, collected: c, interpreter: in, done: make(chan answered, len(c.lookups))}
+	s.prepare()
 	for {
 		switch {
 		case s.startReady():
@@ -103,6 +109,7 @@ func (s *scheduler) start(l *lookup) {
 	switch {
 	case !r.complete() && s.awaits(l, forInputs):
 	case s.offline():
+		l.Kept = s.keeps(l, r.keep)
 		byDefault := slices.ContainsFunc(slices.Concat(forCondition, forInputs), func(name string) bool { return s.given.defaulted[name] })
 		s.check(l, r, byDefault || slices.ContainsFunc(s.lookupsAmong(forInputs), s.skippedByDefault))
 	case !decided:
@@ -146,8 +153,9 @@ func (s *scheduler) check(l *lookup, r reading, byDefault bool) {
 }
 
 func (s *scheduler) search(l *lookup, r reading) {
-	q := resolver.Query{Type: r.typeName, Properties: r.properties, Attributes: s.wanted.of(l.Name)}
-	question := q.Type + string(q.Properties.JSON())
+	l.Kept = s.keeps(l, r.keep)
+	q := keep.Question{Lookup: l.Name, Revision: r.revision, Kept: l.Kept, Query: resolver.Query{Type: r.typeName, Properties: r.properties, Attributes: s.wanted.of(l.Name)}}
+	question := fmt.Sprintf("%s %s %q %t", q.Type, q.Properties.JSON(), q.Revision, q.Kept)
 	if last := s.outcomes[l.Name]; last != nil && last.question == question && last.serves(q.Attributes) {
 		s.finish(l, last)
 		return
@@ -155,18 +163,18 @@ func (s *scheduler) search(l *lookup, r reading) {
 	l.started = true
 	s.running++
 	go func() {
-		result, err := memo.Recovered(func() (*resolver.Result, error) { return s.run.search(l.Name, q) })
+		result, err := memo.Recovered(func() (*keep.Answer, error) { return s.run.answer(q) })
 		s.done <- answered{l, &outcome{question: question, result: result, err: err, answers: map[string]intrinsics.Answer{}}}
 	}()
 }
 
-// search is a worker's whole job.
-func (r *run) search(name string, q resolver.Query) (*resolver.Result, error) {
+// answer is a worker's whole job.
+func (r *run) answer(q keep.Question) (*keep.Answer, error) {
 	ctx, done := r.ctx, func(int, error) {}
 	if r.Watch != nil {
-		ctx, done = r.Watch(ctx, name, q.Type)
+		ctx, done = r.Watch(ctx, q.Lookup, q.Type)
 	}
-	result, err := r.resolver.Resolve(ctx, q)
+	result, err := r.Answers.Answer(ctx, q)
 	if err != nil {
 		done(0, err)
 		return nil, err

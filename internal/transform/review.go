@@ -1,6 +1,7 @@
 package transform
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/diag"
@@ -19,7 +20,7 @@ type review struct {
 func finish(c *collection, result rewriting, overrun *intrinsics.Problem) *Output {
 	v := review{c.scope, result}
 	v.linkInputs()
-	out := &Output{Template: v.template, Expanded: c.expanded, Conditions: c.conditions}
+	out := &Output{Template: v.template, Expanded: c.expanded, Conditions: c.conditions, Decisive: slices.Sorted(maps.Keys(v.given.decisive))}
 	var computed []intrinsics.Reference
 	if v.given.offline() {
 		computed = computedReferences(c.expanded)
@@ -31,7 +32,7 @@ func finish(c *collection, result rewriting, overrun *intrinsics.Problem) *Outpu
 		subject.Context = v.given.ctx
 		v.checkUses(impact.Of(subject))
 		v.checkNotEmpty()
-		v.template = v.withRecord(v.template)
+		v.addRecord()
 		if v.given.offline() {
 			v.checkUnused(computed)
 		} else if !v.findings.failed() {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/outline"
-	"github.com/datalookup/datalookup/resolver"
 )
 
 const (
@@ -40,7 +40,7 @@ func (r *run) rounds() *Output {
 			return &Output{Template: r.Template, Diagnostics: c.findings.inOrder(c.expanded)}
 		}
 		interpreter := c.interpret(c.valueOf)
-		failures, learned := resolve(r, c.scope, interpreter)
+		failures, learned := resolve(r, c, interpreter)
 		result := rewrite(c, interpreter)
 		result.findings = slices.Concat(c.findings, failures, result.findings)
 
@@ -58,18 +58,23 @@ func (r *run) rounds() *Output {
 type run struct {
 	Input
 	ctx        context.Context
-	resolver   *resolver.Resolver
 	parameters *parameters
 	types      impact.Types
 	// outcomes is by lookup name.
 	outcomes   map[string]*outcome
 	attributes wanted
+	// replacing has the lookups of which another answer could replace or delete a resource.
+	replacing map[string]bool
 }
 
 func newRun(ctx context.Context, in Input) *run {
-	r := &run{Input: in, ctx: ctx, resolver: resolver.New(in.Source, in.Region), types: impact.Types{}, outcomes: map[string]*outcome{}, attributes: wanted{}}
-	r.parameters = newParameters(ctx, in, r.resolver)
-	return r
+	if in.Answers == nil {
+		in.Answers = &keep.Stack{Search: keep.NewSearch(in.Source, in.Region), Read: func(context.Context) (*keep.Record, error) { return nil, keep.NotNamed() }}
+	}
+	return &run{
+		Input: in, ctx: ctx, parameters: newParameters(ctx, in), types: impact.Types{},
+		outcomes: map[string]*outcome{}, attributes: wanted{}, replacing: map[string]bool{},
+	}
 }
 
 func (in Input) offline() bool { return in.Source == nil }

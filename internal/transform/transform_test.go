@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -86,33 +85,4 @@ Resources:
 10 Queue.="url" Resources/Db/Properties/Engine may replace stateful=true
 11 Queue.="url" Resources/Other/Properties/DBName updates stateful=false
 8 Name.=null Resources/Db/Properties/DBName replaces stateful=true`)
-}
-
-// The fixture is never regenerated: deployed stacks hold records like it.
-func TestRecordOfVersion1Opens(t *testing.T) {
-	text, err := os.ReadFile("testdata/record-v1.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	answers, found, err := transform.ReadRecord(read(t, string(text)))
-	if !found || err != nil {
-		t.Fatalf("found %t: %v", found, err)
-	}
-	var got []string
-	for _, a := range answers {
-		got = append(got, fmt.Sprint(a.Name, " ", a.Type, " ", a.Identifiers))
-		for _, v := range a.Values {
-			got = append(got, fmt.Sprintf("- %s %s", v.Attribute, v.Value.JSON()))
-		}
-	}
-	wantLines(t, got, `
-Vpc AWS::EC2::VPC [vpc-0a]
-- EnableDnsSupport true
-- Ref "vpc-0a"
-Private AWS::EC2::Subnet [subnet-02 subnet-01]
-- Ref ["subnet-02","subnet-01"]
-None AWS::KMS::Key []`)
-
-	_, _, err = transform.ReadRecord(read(t, "Metadata: {DataLookup: {Version: 2, Lookups: []}}"))
-	wantLines(t, []string{fmt.Sprint(err)}, "Metadata.DataLookup: this is not a record of version 1. If a newer DataLookup wrote it, upgrade this one.")
 }

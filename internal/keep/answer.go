@@ -1,0 +1,106 @@
+package keep
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/masked"
+	"github.com/datalookup/datalookup/internal/query"
+	"github.com/datalookup/datalookup/resolver"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// Answer is what a lookup gives: the result of a search, or what was kept of an earlier one.
+type Answer struct {
+	// Earlier is set if it comes from the deployed stack or a lock file.
+	Earlier bool
+
+	question Question
+	// digest is the question's, as the record has it. It is "" if the stack's account is needed for it and not known.
+	digest      string
+	search      *Search
+	identifiers []string
+	// stored has the values that were kept, sorted, and result gives the others.
+	stored []Value
+	result *resolver.Result
+	// unreadable says why result lacks attributes that the question asked for.
+	unreadable *resolver.Error
+}
+
+// Identifiers returns those of the selected resources, in order.
+func (a *Answer) Identifiers() []string { return a.identifiers }
+
+// Properties returns what was read today of each selected resource.
+func (a *Answer) Properties() []*tree.Node {
+	if a.result == nil {
+		return nil
+	}
+	return a.result.Properties()
+}
+
+// Attribute returns what Fn::GetAtt gives, or for "" what Ref gives. Its error is a *resolver.Error.
+func (a *Answer) Attribute(name string) (value *tree.Node, err error) {
+	err = resolver.ErrUnread
+	if a.result != nil {
+		value, err = a.result.Attribute(name)
+	}
+	if failure := new(resolver.Error); errors.As(err, &failure) && failure.Code == diag.Secret {
+		// It may have been stored before it was known for a secret.
+		return nil, err
+	}
+	if kept := valueOf(a.stored, a.question.key(name)); kept != nil {
+		return kept, nil
+	}
+	if errors.Is(err, resolver.ErrUnread) && a.unreadable != nil && slices.Contains(a.question.Attributes, name) {
+		// Like an absent value, this fails the deployment only where CloudFormation would use it.
+		return nil, &resolver.Error{
+			Code: a.unreadable.Code, Fix: a.unreadable.Fix, Err: resolver.ErrNoValue,
+			Cause: diag.Clip(a.question.key(name).Attribute, 100) + " was not kept, and " + a.unreadable.Cause,
+		}
+	}
+	return value, err
+}
+
+// values returns those of some attributes that have one, sorted.
+func (a *Answer) values(attributes []string) (values []Value) {
+	for _, attribute := range attributes {
+		v := a.question.key(attribute)
+		if v.Value, _ = a.Attribute(attribute); v.Value != nil {
+			values = append(values, v)
+		}
+	}
+	return merged(values, nil)
+}
+
+// toStore returns the values to keep. One that is no longer used stays, so that using it again does not move it.
+// Where nothing matched there are none, since a Default is applied afresh.
+func (a *Answer) toStore(attributes []string) []Value {
+	if len(a.identifiers) == 0 {
+		return nil
+	}
+	return merged(a.stored, a.values(attributes))
+}
+
+// Today searches now for what an Earlier answer gives, and asserts nothing.
+func (a *Answer) Today(ctx context.Context) (*Answer, error) {
+	q := a.question
+	q.Query = q.reading(q.Attributes)
+	return a.search.Answer(ctx, q)
+}
+
+// Differences returns those of some attributes whose values differ in another answer to the same question.
+// Lookup.Identifier stands for other resources that give the same values.
+func (a *Answer) Differences(other *Answer, attributes []string) (differing []string) {
+	for _, attribute := range attributes {
+		mine, _ := a.Attribute(attribute)
+		if theirs, _ := other.Attribute(attribute); !masked.SameValue(mine, theirs) || !masked.SameValue(theirs, mine) {
+			differing = append(differing, attribute)
+		}
+	}
+	if len(differing) == 0 && !slices.Equal(a.identifiers, other.identifiers) {
+		return []string{query.Identifier}
+	}
+	return differing
+}

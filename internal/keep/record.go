@@ -1,0 +1,151 @@
+package keep
+
+import (
+	"encoding/base64"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/intrinsics"
+	"github.com/datalookup/datalookup/tree"
+)
+
+const (
+	// RecordKey is the record's key in a template's Metadata.
+	RecordKey = "DataLookup"
+	// OutputName is that of the Output which makes CloudFormation store a new record: it ignores a change to Metadata alone.
+	OutputName = "DataLookupKept"
+	// recordVersion is that of the record's format, which only gains keys. Every release must go on reading version 1.
+	recordVersion = 1
+)
+
+// Record is what a processed template says of its lookups.
+type Record struct{ Entries []Entry }
+
+// Entry is one lookup in the record.
+type Entry struct {
+	Name, Type  string
+	Identifiers []string
+	// Values are those that the template uses, and Inputs those that only other lookups do. Both are sorted.
+	// Like Identifiers, they have been through GetTemplate if the record was read from a stack.
+	Values, Inputs []Value
+	// Question is the digest of what was asked. Records of the first release have none.
+	Question string
+	// Kept is nil unless the lookup was kept.
+	Kept *Exact
+}
+
+// Exact is an answer as it was found. The record has it in base64, since GetTemplate
+// turns numbers into strings and each character outside ASCII into a question mark.
+type Exact struct {
+	Identifiers []string
+	Values      []Value
+	encoded     string
+}
+
+// Entry describes the answer for the record. Used has the attributes that the template uses, and read all that were asked of it.
+func (a *Answer) Entry(used, read []string) Entry {
+	e := Entry{Name: a.question.Lookup, Type: a.question.Type, Identifiers: a.identifiers, Values: a.values(used), Question: a.digest}
+	if a.question.Kept {
+		e.Kept = &Exact{Identifiers: a.identifiers, Values: a.toStore(read)}
+		exact := tree.NewMap().With("Identifiers", tree.NewStrings(e.Kept.Identifiers)).With("Values", valuesNode(e.Kept.Values))
+		e.Kept.encoded = base64.StdEncoding.EncodeToString(exact.JSON())
+	} else if len(a.identifiers) > 0 {
+		// An input is not written into the template, so nothing has checked that it is safe there.
+		e.Inputs = slices.DeleteFunc(a.values(read), func(v Value) bool { return valueOf(e.Values, v) != nil || intrinsics.Refusal(v.Value) != "" })
+	}
+	return e
+}
+
+// Node returns the record as it stands in Metadata.
+func (r *Record) Node() *tree.Node {
+	entries := make([]*tree.Node, len(r.Entries))
+	for i, e := range r.Entries {
+		entry := tree.NewMap(
+			tree.Field{Key: "Name", Value: tree.NewString(e.Name)},
+			tree.Field{Key: "Type", Value: tree.NewString(e.Type)},
+			tree.Field{Key: "Identifiers", Value: tree.NewStrings(e.Identifiers)},
+			tree.Field{Key: "Values", Value: valuesNode(e.Values)},
+		)
+		if len(e.Inputs) > 0 {
+			entry = entry.With("Inputs", valuesNode(e.Inputs))
+		}
+		if e.Question != "" {
+			entry = entry.With("Question", tree.NewString(e.Question))
+		}
+		if e.Kept != nil {
+			entry = entry.With("Kept", tree.NewString(e.Kept.encoded))
+		}
+		entries[i] = entry
+	}
+	return tree.NewMap(tree.Field{Key: "Version", Value: tree.NewInt(recordVersion)}, tree.Field{Key: "Lookups", Value: tree.NewList(entries...)})
+}
+
+// KeptDigest returns the value of the Output, or "" if nothing is kept. It is a stored format.
+func (r *Record) KeptDigest() string {
+	var kept []string
+	for _, e := range r.Entries {
+		if e.Kept != nil {
+			kept = append(kept, e.Question+" "+e.Kept.encoded)
+		}
+	}
+	if len(kept) == 0 {
+		return ""
+	}
+	slices.Sort(kept)
+	return digest([]byte(strings.Join(slices.Compact(kept), "\n")))
+}
+
+// ReadRecord returns the record of a processed template, or nil if it has none. Its error is a diag.Diagnostic.
+func ReadRecord(template *tree.Node) (*Record, error) {
+	written, output := template.Get("Metadata").Get(RecordKey), template.Get("Outputs").Get(OutputName).Get("Value")
+	if written == nil && output == nil {
+		return nil, nil
+	}
+	refusal := diag.Diagnostic{Code: diag.InvalidRecord, Subject: "Metadata." + RecordKey}
+	// CloudFormation may hand a number back as a string.
+	if written != nil && (written.Get("Version").Scalar() != tree.NewInt(recordVersion).Text || !written.Get("Lookups").Is(tree.List)) {
+		refusal.Cause, refusal.Fix = "this is not a record of version 1", "If a newer DataLookup wrote it, upgrade this one."
+		return nil, refusal
+	}
+	refusal.Fix = "Deploy once with Keep: Never, and read the change set: every lookup is then asked again."
+	r := &Record{}
+	for i, entry := range written.Get("Lookups").Elements() {
+		e, ok := readEntry(entry)
+		if !ok {
+			refusal.Cause = fmt.Sprintf("entry %d of the record is damaged", i+1)
+			return nil, refusal
+		}
+		r.Entries = append(r.Entries, e)
+	}
+	if output != nil && output.Scalar() != r.KeptDigest() {
+		refusal.Cause = "the record is damaged: it does not hold what the output " + OutputName + " says was kept"
+		return nil, refusal
+	}
+	return r, nil
+}
+
+func readEntry(n *tree.Node) (e Entry, ok bool) {
+	e = Entry{Name: n.Get("Name").Scalar(), Type: n.Get("Type").Scalar(), Question: n.Get("Question").Scalar()}
+	var identified, valued, inputted bool
+	e.Identifiers, identified = readIdentifiers(n.Get("Identifiers"))
+	e.Values, valued = readValues(n.Get("Values"))
+	e.Inputs, inputted = readValues(n.Get("Inputs"))
+	if e.Name == "" || e.Type == "" || !identified || !valued || !inputted || n.Get("Question") != nil && !isDigest(e.Question) {
+		return e, false
+	}
+	if n.Get("Kept") == nil {
+		return e, true
+	}
+	e.Kept = &Exact{encoded: n.Get("Kept").Scalar()}
+	text, err := base64.StdEncoding.DecodeString(e.Kept.encoded)
+	exact, _ := tree.ParseJSON(text)
+	e.Kept.Identifiers, identified = readIdentifiers(exact.Get("Identifiers"))
+	e.Kept.Values, valued = readValues(exact.Get("Values"))
+	return e, err == nil && identified && valued && e.Question != ""
+}
+
+func isDigest(text string) bool {
+	return len(text) == digestLength && strings.Trim(text, "0123456789abcdef") == ""
+}

@@ -1,0 +1,108 @@
+package keep
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/resolver"
+)
+
+// Search answers every question by asking AWS, as a first deployment does.
+type Search struct {
+	source   resolver.Source
+	resolver *resolver.Resolver
+	region   string
+}
+
+// NewSearch returns a Search for a stack in a region, and in the source's account.
+func NewSearch(source resolver.Source, region string) *Search {
+	return &Search{source: source, resolver: resolver.New(source, region), region: region}
+}
+
+// Prepare has nothing to read.
+func (*Search) Prepare(context.Context) {}
+
+// Answer searches.
+func (s *Search) Answer(ctx context.Context, q Question) (*Answer, error) {
+	a, err := s.newAnswer(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	if a.result, err = s.resolver.Resolve(ctx, q.Query); err != nil {
+		return nil, err
+	}
+	a.identifiers = a.result.Identifiers()
+	return a, nil
+}
+
+// newAnswer works out the digest for the record. In it the stack's own account is left unnamed, since that
+// never changes for one stack and finding it out would cost the command a call, and a snapshot an entry.
+func (s *Search) newAnswer(ctx context.Context, q Question) (*Answer, error) {
+	a, account := &Answer{question: q, search: s}, q.roleAccount()
+	if account != "" {
+		switch own, err := s.source.Account(ctx); {
+		case err != nil && q.Kept:
+			return nil, err
+		case err != nil:
+			// A record without a digest is safe: keeping it later means comparing the answers.
+			return a, nil //nolint:nilerr
+		case own == account:
+			account = ""
+		}
+	}
+	a.digest = digestOf(q.Spelling(account, s.regionOf(q)))
+	return a, nil
+}
+
+func (s *Search) regionOf(q Question) string {
+	return cmp.Or(q.Properties.Get("Region").Scalar(), s.region)
+}
+
+// restore fills in an answer from what was stored of it. It reads nothing.
+func (a *Answer) restore(ctx context.Context, identifiers []string, stored []Value) (err error) {
+	a.Earlier, a.identifiers, a.stored = true, identifiers, stored
+	a.result, err = a.search.resolver.Reread(ctx, a.question.reading(nil), identifiers)
+	if t, _ := catalog.Find(a.question.Type); err != nil && (t == nil || t.SpecOnly) {
+		// Its schema takes a call, which the stored values do not need.
+		a.unreadable, err = asFailure(err), nil
+	}
+	return err
+}
+
+// readMissing reads, from the kept resources, the attributes that were not kept.
+func (a *Answer) readMissing(ctx context.Context) {
+	missing := slices.DeleteFunc(slices.Clone(a.question.Attributes), func(attribute string) bool {
+		_, err := a.Attribute(attribute)
+		return !errors.Is(err, resolver.ErrUnread)
+	})
+	if len(missing) == 0 {
+		return
+	}
+	if result, err := a.search.resolver.Reread(ctx, a.question.reading(missing), a.identifiers); err != nil {
+		a.unreadable = asFailure(err)
+	} else {
+		a.result = result
+	}
+}
+
+// assert holds the kept resources, as they are today, to the question's assertions.
+func (a *Answer) assert(ctx context.Context) error {
+	if a.question.assertions() == nil {
+		return nil
+	}
+	_, err := a.search.resolver.Reread(ctx, resolver.Query{Type: a.question.Type, Properties: a.question.Properties}, a.identifiers)
+	return err
+}
+
+func asFailure(err error) *resolver.Error {
+	failure := &resolver.Error{Code: diag.CannotKeep, Cause: err.Error()}
+	if d := (diag.Diagnostic{}); errors.As(err, &d) {
+		return &resolver.Error{Code: d.Code, Cause: d.Cause, Fix: d.Fix}
+	}
+	errors.As(err, &failure)
+	return failure
+}

@@ -1,0 +1,218 @@
+package keep
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/datalookup/datalookup/tree"
+)
+
+// All in this file is a stored format. A change to it would move every answer that users have kept, so it
+// rests on nothing that an upgrade can change, not even the catalog. testdata/digests.yaml holds it still.
+
+// Spelling returns what selects the answer, written in one way however the author wrote it.
+// The account is "" for the stack's own, and the region is the one that is searched.
+func (q Question) Spelling(account, region string) *tree.Node {
+	spelling := tree.NewMap()
+	add := func(key string, value *tree.Node) { spelling = spelling.With(key, value) }
+	addText := func(key, text string) {
+		if text != "" {
+			add(key, tree.NewString(text))
+		}
+	}
+	p := q.Properties
+	addText("Type", q.Type)
+	addText("Account", account)
+	addText("Region", region)
+	add("Identifier", identifier(p.Get("Identifier")))
+	add("Match", q.filters())
+	addText("Where", strings.TrimSpace(p.Get("Where").Scalar()))
+	if apart := withDataApart(p.Get("Where"), "'\"`\\"); apart != nil {
+		add("Where", apart)
+	}
+	add("ResourceModel", plain(p.Get("ResourceModel")))
+	if owners := p.Get("Owners"); owners.IsScalar() {
+		add("Owners", set(owners))
+	} else if owners != nil {
+		add("Owners", set(owners.Items...))
+	}
+	addText("Expect", expect(p.Get("Expect")))
+	for _, key := range []string{"SortBy", "Pick", "Limit", "OnePer", "Search"} {
+		addText(key, p.Get(key).Scalar())
+	}
+	addText("Revision", q.Revision)
+	return spelling
+}
+
+// digestLength is 128 bits of SHA-256, in hexadecimal.
+const digestLength = 32
+
+func digest(text []byte) string {
+	sum := sha256.Sum256(text)
+	return hex.EncodeToString(sum[:])[:digestLength]
+}
+
+// digestOf gives each part with its length, so that it does not depend on how JSON happens to be escaped.
+func digestOf(n *tree.Node) string { return digest(appendParts(nil, n)) }
+
+func appendParts(out []byte, n *tree.Node) []byte {
+	text := func(s string) []byte { return append(out, tree.NewInt(len(s)).Text+":"+s...) }
+	switch {
+	case n.Is(tree.List):
+		out = append(out, '[')
+		for _, item := range n.Items {
+			out = appendParts(out, item)
+		}
+		return append(out, ']')
+	case n.Is(tree.Map):
+		out = append(out, '{')
+		for _, f := range n.Fields {
+			out = appendParts(text(f.Key), f.Value)
+		}
+		return append(out, '}')
+	}
+	return text(n.Scalar())
+}
+
+// plain returns a value with its keys sorted and every scalar as a string.
+func plain(n *tree.Node) *tree.Node { return respelt(n, tree.NewList) }
+
+// test is plain for a filter, in whose lists order and repeats mean nothing.
+func test(n *tree.Node) *tree.Node { return respelt(n, set) }
+
+func respelt(n *tree.Node, list func(...*tree.Node) *tree.Node) *tree.Node {
+	switch {
+	case n == nil:
+		return nil
+	case n.Is(tree.List):
+		items := make([]*tree.Node, len(n.Items))
+		for i, item := range n.Items {
+			items[i] = respelt(item, list)
+		}
+		return list(items...)
+	case n.Is(tree.Map):
+		fields := make([]tree.Field, len(n.Fields))
+		for i, f := range n.Fields {
+			fields[i] = tree.Field{Key: f.Key, Value: respelt(f.Value, list)}
+			// Looked-up data is never an operator or a wildcard, so it is another question than the one it looks like.
+			switch special := map[string]string{"Like": `*?\`, "Regex": `*?\.+|^$()[]{}`}[f.Key]; {
+			case n.Data && hasOperatorKey(n):
+				fields[i].Key = "=" + f.Key
+			case special != "":
+				fields[i].Value = cmp.Or(withDataApart(f.Value, special), fields[i].Value)
+			}
+		}
+		slices.SortFunc(fields, func(a, b tree.Field) int { return cmp.Compare(a.Key, b.Key) })
+		return tree.NewMap(fields...)
+	}
+	return tree.NewString(n.Text)
+}
+
+// withDataApart returns a text as a list of its runs if a looked-up one has a special character, and otherwise nil.
+func withDataApart(text *tree.Node, special string) *tree.Node {
+	if !slices.ContainsFunc(text.Pieces(), func(p tree.Piece) bool { return p.Data && strings.ContainsAny(p.Text, special) }) {
+		return nil
+	}
+	runs := tree.NewList()
+	for _, piece := range text.Pieces() {
+		if run := tree.NewString(piece.Text); piece.Data {
+			runs.Items = append(runs.Items, tree.NewMap().With("LookedUp", run))
+		} else if piece.Text != "" {
+			runs.Items = append(runs.Items, run)
+		}
+	}
+	return runs
+}
+
+func set(items ...*tree.Node) *tree.Node {
+	order := func(a, b *tree.Node) int { return slices.Compare(appendParts(nil, a), appendParts(nil, b)) }
+	items = slices.CompactFunc(slices.SortedFunc(slices.Values(items), order), func(a, b *tree.Node) bool { return order(a, b) == 0 })
+	for i, item := range items {
+		if item.IsScalar() {
+			items[i] = tree.NewString(item.Text)
+		}
+	}
+	return tree.NewList(items...)
+}
+
+func hasOperatorKey(n *tree.Node) bool {
+	return len(n.Entries()) == 1 && slices.Contains([]string{"Like", "Regex", "AnyOf", "AllOf", "Not", "Exists", "Covers"}, n.Fields[0].Key)
+}
+
+// identifier takes a map of an identifier's parts and the same map as JSON for one.
+func identifier(n *tree.Node) *tree.Node {
+	if parts, err := tree.ParseJSON([]byte(n.Scalar())); err == nil && parts.Is(tree.Map) {
+		n = parts
+	}
+	return plain(n)
+}
+
+// filters returns Tags and Match as one map from a path to its test. A tag's path is Tags.KEY.
+func (q Question) filters() *tree.Node {
+	tests := map[string][]*tree.Node{}
+	add := func(path string, wanted *tree.Node) { tests[path] = append(tests[path], test(wanted)) }
+	tags, match := q.Properties.Get("Tags"), q.Properties.Get("Match")
+	for _, f := range tags.Entries() {
+		add("Tags."+f.Key, f.Value)
+	}
+	for _, item := range tags.Elements() {
+		add("Tags."+item.Get("Key").Scalar(), item.Get("Value"))
+	}
+	for _, f := range match.Entries() {
+		switch {
+		case hasOperatorKey(match) && !match.Data:
+			add("", match)
+		case f.Key == "Tags" && f.Value.Is(tree.Map) && (!hasOperatorKey(f.Value) || f.Value.Data):
+			for _, tag := range f.Value.Fields {
+				add("Tags."+tag.Key, tag.Value)
+			}
+		case q.Properties.Get("Identifier") != nil || !isWrittenDefault(q.Type, f):
+			add(f.Key, f.Value)
+		}
+	}
+	var filters *tree.Node
+	for _, path := range slices.Sorted(maps.Keys(tests)) {
+		all := set(tests[path]...)
+		if filters = filters.With(path, tree.NewMap().With("AllOf", all)); len(all.Items) == 1 {
+			filters = filters.With(path, all.Items[0])
+		}
+	}
+	return filters
+}
+
+// isWrittenDefault reports whether a filter only says what the type implies anyway. The list is part of
+// the format: it may gain a type that could not be looked up before, and nothing else.
+func isWrittenDefault(typeName string, f tree.Field) bool {
+	return slices.Contains([]string{
+		"AWS::CertificateManager::Certificate Status ISSUED",
+		"AWS::EC2::AvailabilityZone State available",
+		"AWS::EC2::AvailabilityZone ZoneType availability-zone",
+		"AWS::EC2::Image State available",
+		"AWS::EC2::Snapshot State completed",
+		"AWS::IAM::ManagedPolicy AwsManaged false",
+		"AWS::RDS::DBClusterSnapshot Status available",
+		"AWS::RDS::DBSnapshot Status available",
+	}, typeName+" "+f.Key+" "+f.Value.Scalar())
+}
+
+// expect returns "" for the default, and otherwise a name or a range.
+func expect(n *tree.Node) string {
+	if n.Scalar() == "One" {
+		return ""
+	}
+	if !n.Is(tree.Map) {
+		return n.Scalar()
+	}
+	least, most := cmp.Or(n.Get("Min").Scalar(), "0"), n.Get("Max").Scalar()
+	switch {
+	case most == "" && least == "0":
+		return "ZeroOrMore"
+	case most == "" && least == "1":
+		return "OneOrMore"
+	}
+	return least + " to " + cmp.Or(most, "any")
+}

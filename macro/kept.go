@@ -1,0 +1,62 @@
+package macro
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+
+	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
+	"github.com/datalookup/datalookup/internal/source"
+	"github.com/datalookup/datalookup/intrinsics"
+	"github.com/datalookup/datalookup/resolver"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// stackNameForm takes a stack's name or its ID, and none of the placeholders of a nested change set.
+var stackNameForm = regexp.MustCompile(`^[a-zA-Z][-a-zA-Z0-9:/._]*$`)
+
+// settings returns the transform's Parameters as a map, in the order of their names.
+func (r Request) settings() *tree.Node {
+	settings := tree.NewMap()
+	for _, name := range slices.Sorted(maps.Keys(r.Params)) {
+		value, err := tree.ParseJSON(r.Params[name])
+		if err != nil {
+			value = &tree.Node{Kind: tree.Null}
+		}
+		settings = settings.With(name, value)
+	}
+	return settings
+}
+
+// deployedRecord reads the stack that is being deployed, with the function's own role.
+func (r Request) deployedRecord(ctx context.Context, live *source.Source, stack *stackSource) (*keep.Record, error) {
+	name := r.parameter(intrinsics.Reference{Name: "AWS::StackName"})
+	if name.State == intrinsics.NotMine {
+		return nil, keep.NotNamed()
+	}
+	if !stackNameForm.MatchString(name.Value.Scalar()) {
+		failure := keep.NotNamed()
+		failure.Cause = "it keeps its answer, but the setting StackName is " + diag.Clip(string(r.Params["StackName"]), 80) + ", which names no stack"
+		failure.Fix += " If a nested stack has that already, look up in its parent and pass the value down."
+		return nil, failure
+	}
+	// A stack of that name in the function's own account would be another one.
+	if refusal := stack.refusal(); refusal != nil {
+		if failure := new(resolver.Error); errors.As(refusal, &failure) && failure.Code == diag.WrongAccount {
+			return nil, diag.Diagnostic{
+				Code: diag.WrongAccount, Cause: "it keeps its answer, but the macro is in another account than the stack, and cannot read it",
+				Fix: "Install the macro in the stack's account, or set Keep: Never.",
+			}
+		}
+		return nil, refusal
+	}
+	cfg, err := live.Config(ctx, resolver.Place{})
+	if err != nil {
+		return nil, err
+	}
+	return deployed.New(cfg).Kept(ctx, name.Value.Text)
+}
