@@ -98,7 +98,7 @@ func (s *Stack) template(ctx context.Context, stage types.TemplateStage) (*templ
 				Cause: "CloudFormation gave an empty template", Fix: "Try again once the stack's current operation has ended.",
 			}
 		}
-		return template.Read(s.Label(), strings.NewReader(body))
+		return template.ReadTemplate(s.Label(), strings.NewReader(body))
 	})
 }
 
