@@ -54,7 +54,7 @@ func (s *search) readKept(ctx context.Context, readings []reading) error {
 	errs := make([]error, len(readings))
 	for i, r := range readings {
 		group.Go(func() error {
-			errs[i] = s.read(ctx, r)
+			errs[i] = s.read(ctx, r, nil)
 			return nil
 		})
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/datalookup/datalookup/internal/deployed"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/drift"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/stacks"
-	"github.com/datalookup/datalookup/internal/transform"
 )
 
 // stackStatus is what diff --all found of one stack. Its values appear in --json output.
@@ -51,7 +51,7 @@ func (a *app) diffAll(ctx context.Context, gate gateFlags) error {
 	}
 	// The stacks share one Source, which makes each call once.
 	options := stacks.Options{Source: s.source, Unready: s.unready, Fetch: a.fetcher(s)}
-	results, total, err := survey(ctx, a, account, func(stack *deployed.Stack, _ []transform.Answer) (stackDrift, error) {
+	results, total, err := survey(ctx, a, account, func(stack *deployed.Stack, _ []keep.Entry) (stackDrift, error) {
 		return diffHeld(ctx, stack, options)
 	})
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/drift"
-	"github.com/datalookup/datalookup/internal/transform"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -92,7 +92,7 @@ func changeSummary(c drift.Change) string {
 
 // showsIdentifiers reports whether they need rows of their own. Ref mostly shows them already.
 func showsIdentifiers(c drift.Change) bool {
-	return !slices.Equal(c.Deployed, c.Today) && (len(c.Values) == 0 || c.Values[0].Attribute != transform.RefAttribute)
+	return !slices.Equal(c.Deployed, c.Today) && (len(c.Values) == 0 || c.Values[0].Attribute != keep.RefAttribute)
 }
 
 func listOrNil(texts []string) *tree.Node {

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/stacks"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/internal/transform"
@@ -64,7 +65,7 @@ func answersOf(s *stacks.Stack, l transform.Lookup) (answers []answer) {
 	for _, attribute := range l.Attributes {
 		// An attribute without a value is shown as such, and its failure is among the findings.
 		value, _ := l.Result.Attribute(attribute)
-		answers = append(answers, answer{cmp.Or(attribute, transform.RefAttribute), value, s.DestinationsOf(l.Name, attribute)})
+		answers = append(answers, answer{cmp.Or(attribute, keep.RefAttribute), value, s.DestinationsOf(l.Name, attribute)})
 	}
 	return answers
 }

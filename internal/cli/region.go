@@ -11,9 +11,9 @@ import (
 
 	"github.com/datalookup/datalookup/internal/deployed"
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/plan"
 	"github.com/datalookup/datalookup/internal/stacks"
-	"github.com/datalookup/datalookup/internal/transform"
 )
 
 // stacksAtOnce is how many stacks are worked on side by side. CloudFormation throttles more.
@@ -29,7 +29,7 @@ type surveyed[T any] struct {
 
 // survey visits every stack of the region that has a record, and returns the results by name, with the number of all stacks.
 // One stack's failure does not stop the others.
-func survey[T any](ctx context.Context, a *app, account *deployed.Account, visit func(*deployed.Stack, []transform.Answer) (T, error)) ([]surveyed[T], int, error) {
+func survey[T any](ctx context.Context, a *app, account *deployed.Account, visit func(*deployed.Stack, []keep.Entry) (T, error)) ([]surveyed[T], int, error) {
 	all, err := account.Stacks(ctx)
 	if err != nil {
 		return nil, 0, err

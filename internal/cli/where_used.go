@@ -13,8 +13,8 @@ import (
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/drift"
 	"github.com/datalookup/datalookup/internal/impact"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/stacks"
-	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -73,7 +73,7 @@ func (a *app) whereUsed(ctx context.Context, id string) error {
 		return err
 	}
 	options := stacks.Options{Fetch: a.fetcher(s)}
-	results, total, err := survey(ctx, a, account, func(stack *deployed.Stack, recorded []transform.Answer) ([]drift.User, error) {
+	results, total, err := survey(ctx, a, account, func(stack *deployed.Stack, recorded []keep.Entry) ([]drift.User, error) {
 		return usersIn(ctx, stack, drift.UsersOf(id, recorded), options)
 	})
 	if err != nil {

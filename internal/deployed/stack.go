@@ -11,9 +11,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/memo"
 	"github.com/datalookup/datalookup/internal/template"
-	"github.com/datalookup/datalookup/internal/transform"
 )
 
 // Mask is what CloudFormation shows for the value of a NoEcho parameter.
@@ -108,17 +108,20 @@ func (s *Stack) ForgetTemplates() {
 }
 
 // Record returns the answers that the stack was deployed with, and false if it has no record.
-func (s *Stack) Record(ctx context.Context) (answers []transform.Answer, found bool, _ error) {
+func (s *Stack) Record(ctx context.Context) (answers []keep.Entry, found bool, _ error) {
 	document, err := s.Processed(ctx)
 	if err != nil {
 		return nil, false, err
 	}
-	answers, found, err = transform.ReadRecord(document.Root)
+	record, err := keep.ReadRecord(document.Root)
 	if finding := (diag.Diagnostic{}); errors.As(err, &finding) {
 		finding.File = s.Label()
 		return nil, true, finding
 	}
-	return answers, found, err
+	if record == nil {
+		return nil, false, err
+	}
+	return record.Entries, true, nil
 }
 
 // PhysicalIDs returns the IDs of the stack's resources by logical ID.

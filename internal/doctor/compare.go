@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/stacks"
-	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -15,8 +15,8 @@ const whyDifferent = "A deployment gets the macro's answer. Its role may see oth
 
 // differences compares the template that the macro processed with the one that the command did.
 func differences(s *stacks.Stack, processed *tree.Node) (findings diag.List) {
-	own, _, _ := transform.ReadRecord(s.Output.Template) // this program has just written it
-	theirs, _, err := transform.ReadRecord(processed)
+	own, _ := keep.ReadRecord(s.Output.Template) // this program has just written it
+	theirs, err := keep.ReadRecord(processed)
 	if err != nil {
 		return diag.List{explain(err)}
 	}
@@ -42,20 +42,23 @@ func differences(s *stacks.Stack, processed *tree.Node) (findings diag.List) {
 	return findings
 }
 
-func answerOf(answers []transform.Answer, name string) transform.Answer {
-	if i := slices.IndexFunc(answers, func(a transform.Answer) bool { return a.Name == name }); i >= 0 {
-		return answers[i]
+func answerOf(record *keep.Record, name string) keep.Entry {
+	if record == nil {
+		return keep.Entry{}
 	}
-	return transform.Answer{}
+	if i := slices.IndexFunc(record.Entries, func(e keep.Entry) bool { return e.Name == name }); i >= 0 {
+		return record.Entries[i]
+	}
+	return keep.Entry{}
 }
 
 // difference describes the first thing in which two answers differ, or is "".
-func difference(macro, own transform.Answer) string {
+func difference(macro, own keep.Entry) string {
 	if !slices.Equal(macro.Identifiers, own.Identifiers) {
 		return fmt.Sprintf("the macro finds %s, but you find %s", matches(macro), matches(own))
 	}
 	for _, value := range own.Values {
-		i := slices.IndexFunc(macro.Values, func(v transform.Value) bool { return v.Attribute == value.Attribute })
+		i := slices.IndexFunc(macro.Values, func(v keep.Value) bool { return v.Attribute == value.Attribute })
 		if i >= 0 && !macro.Values[i].Value.Equal(value.Value) {
 			return fmt.Sprintf("%s is %s for the macro, but %s for you", value.Attribute, show(macro.Values[i].Value), show(value.Value))
 		}
@@ -63,7 +66,7 @@ func difference(macro, own transform.Answer) string {
 	return ""
 }
 
-func matches(answer transform.Answer) string {
+func matches(answer keep.Entry) string {
 	if len(answer.Identifiers) == 0 {
 		return "nothing"
 	}

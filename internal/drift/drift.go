@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/masked"
 	"github.com/datalookup/datalookup/internal/plan"
 	"github.com/datalookup/datalookup/internal/stacks"
@@ -112,8 +113,8 @@ func (r *Report) setHarmlessAside() {
 }
 
 // changesOf returns the lookups that differ, without their destinations.
-func changesOf(recorded []transform.Answer, today *stacks.Stack) (changes []Change) {
-	unmatched := map[string]*transform.Answer{}
+func changesOf(recorded []keep.Entry, today *stacks.Stack) (changes []Change) {
+	unmatched := map[string]*keep.Entry{}
 	for i, answer := range recorded {
 		unmatched[answer.Name] = &recorded[i]
 	}
@@ -142,7 +143,7 @@ func changesOf(recorded []transform.Answer, today *stacks.Stack) (changes []Chan
 }
 
 // changeOf leaves Status empty for a lookup that is as it was. If the template is incomplete, not all its uses are known.
-func changeOf(before *transform.Answer, l transform.Lookup, used map[string]*tree.Node, incomplete bool) Change {
+func changeOf(before *keep.Entry, l transform.Lookup, used map[string]*tree.Node, incomplete bool) Change {
 	c := Change{Lookup: l.Name, Type: l.Type}
 	if before != nil {
 		c.Deployed, c.deployedType = before.Identifiers, before.Type
@@ -179,7 +180,7 @@ func usedValues(s *stacks.Stack) map[string]map[string]*tree.Node {
 	return used
 }
 
-func valuesOf(answer *transform.Answer) map[string]*tree.Node {
+func valuesOf(answer *keep.Entry) map[string]*tree.Node {
 	values := map[string]*tree.Node{}
 	if answer != nil {
 		for _, v := range answer.Values {
@@ -191,7 +192,7 @@ func valuesOf(answer *transform.Answer) map[string]*tree.Node {
 
 // attributeOf turns the record's name for an attribute into that of a use, where Ref is "".
 func attributeOf(recorded string) string {
-	if recorded == transform.RefAttribute {
+	if recorded == keep.RefAttribute {
 		return ""
 	}
 	return recorded
@@ -215,7 +216,7 @@ func valueChanges(held, today map[string]*tree.Node) (changes []ValueChange) {
 	}
 	slices.SortFunc(changes, func(a, b ValueChange) int { return cmp.Compare(a.Attribute, b.Attribute) })
 	for i := range changes {
-		changes[i].Attribute = cmp.Or(changes[i].Attribute, transform.RefAttribute)
+		changes[i].Attribute = cmp.Or(changes[i].Attribute, keep.RefAttribute)
 	}
 	return changes
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/masked"
 	"github.com/datalookup/datalookup/internal/stacks"
-	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -31,7 +31,7 @@ type UsedValue struct {
 }
 
 // UsersOf returns the recorded lookups that name a resource, by its identifier or its ARN, without their places.
-func UsersOf(id string, recorded []transform.Answer) (users []User) {
+func UsersOf(id string, recorded []keep.Entry) (users []User) {
 	for _, answer := range recorded {
 		user := User{Lookup: answer.Name, Type: answer.Type}
 		found := slices.ContainsFunc(answer.Identifiers, func(identifier string) bool { return names(identifier, id) })

@@ -9,9 +9,9 @@ import (
 
 	"github.com/datalookup/datalookup/internal/deployed"
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/stacks"
-	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -31,7 +31,7 @@ type stackPair struct {
 	// obstacle says why the two sides of a nested stack cannot be compared.
 	obstacle string
 	// recorded has the answers in the deployed record, by lookup.
-	recorded map[string]*transform.Answer
+	recorded map[string]*keep.Entry
 
 	children map[string]*stackPair
 	// results has nil for a resource that does not change.
@@ -42,7 +42,7 @@ type stackPair struct {
 
 func (p *planner) newPair(parent *stackPair, logicalID string) *stackPair {
 	pair := &stackPair{
-		planner: p, parent: parent, logicalID: logicalID, recorded: map[string]*transform.Answer{},
+		planner: p, parent: parent, logicalID: logicalID, recorded: map[string]*keep.Entry{},
 		children: map[string]*stackPair{}, results: map[string]*Resource{},
 	}
 	if parent != nil {

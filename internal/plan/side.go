@@ -3,8 +3,8 @@ package plan
 import (
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/outline"
-	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -16,7 +16,7 @@ type side struct {
 	root       *tree.Node
 	// lookups has the names of the lookups that are still referred to, with their recorded answers where there are any.
 	// A deployed original template has its lookups, and today's has those that failed.
-	lookups map[string]*transform.Answer
+	lookups map[string]*keep.Entry
 
 	// unanswered has the declarations of the lookups in Resources.
 	unanswered map[string]*tree.Node
@@ -43,7 +43,7 @@ type section struct {
 
 func (p *stackPair) newSide(root *tree.Node, isDeployed bool) *side {
 	s := &side{
-		stackPair: p, isDeployed: isDeployed, root: root, lookups: map[string]*transform.Answer{},
+		stackPair: p, isDeployed: isDeployed, root: root, lookups: map[string]*keep.Entry{},
 		unanswered: map[string]*tree.Node{}, declarations: map[string]*tree.Node{}, sections: map[string]*section{},
 		parameters: map[string]*value{}, conditions: map[string]*value{}, evaluated: map[string]*value{}, outputs: map[string]*value{}, mapped: map[*tree.Node]*value{},
 	}
@@ -154,12 +154,12 @@ func (s *side) output(name string) *value {
 }
 
 // recorded returns the value that a lookup had when the stack was deployed.
-func recorded(name string, answer *transform.Answer, attribute string) *value {
+func recorded(name string, answer *keep.Entry, attribute string) *value {
 	if answer == nil {
 		return newUnknown("lookup " + name + " has no answer")
 	}
 	for _, v := range answer.Values {
-		if v.Attribute == attribute || attribute == "" && v.Attribute == transform.RefAttribute {
+		if v.Attribute == attribute || attribute == "" && v.Attribute == keep.RefAttribute {
 			data := newData(v.Value)
 			if data.is(list) {
 				data.spliced = true
