@@ -125,8 +125,12 @@ func (a *app) lookUp(ctx context.Context, path string, reach stacks.Reach) (*sta
 }
 
 func (a *app) walk(ctx context.Context, s *session, file *stacks.File, options stacks.Options) (*stacks.Stack, error) {
-	ctx, cancel := context.WithTimeout(ctx, a.timeout)
-	defer cancel()
+	// Under the caller's own deadline, the stack's Analysis can still make calls once the walk has ended.
+	if _, limited := ctx.Deadline(); !limited {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, a.timeout)
+		defer cancel()
+	}
 	progress := &progress{console: a.stderr}
 	options.Source, options.Unready, options.Region, options.Watch = s.source, s.unready, s.region, progress.watch
 	if s.live != nil || options.EveryInclude {

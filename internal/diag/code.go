@@ -67,6 +67,7 @@ const (
 	CannotKeep      Code = "cannot-keep"
 	NotCompared     Code = "not-compared"
 	CouldLoseData   Code = "could-lose-data"
+	WouldChange     Code = "would-change"
 )
 
 // The installed macro.

@@ -32,6 +32,8 @@ type Input struct {
 // Plan is what a deployment would change. Its findings are warnings about the comparison itself.
 type Plan struct {
 	Stack string
+	// Today is the walk that was compared.
+	Today *stacks.Stack
 	// Resources has those that change, in template order, each nested stack's after it. Outputs has the top stack's.
 	Resources, Outputs []*Resource
 	// Conditions has the qualified names of those that come out the other way, or may.
@@ -156,7 +158,7 @@ func Compare(ctx context.Context, in Input) (*Plan, error) {
 	if err := top.setDeployed(in.Deployed); err != nil {
 		return nil, err
 	}
-	result := &Plan{Stack: in.Deployed.Name, Resources: top.changedResources(), Outputs: top.changedOutputs(), Conditions: top.changedConditions()}
+	result := &Plan{Stack: in.Deployed.Name, Today: in.Today, Resources: top.changedResources(), Outputs: top.changedOutputs(), Conditions: top.changedConditions()}
 	if ctx.Err() != nil {
 		return nil, diag.Diagnostic{Code: diag.Timeout, Cause: "time ran out while comparing with stack " + in.Deployed.Name, Fix: "Raise --timeout, or try again."}
 	}

@@ -105,6 +105,16 @@ func (e *Editor) Offset(n *tree.Node) (int, bool) {
 	return 0, false
 }
 
+// Line returns the line on which the byte at an index of a string of Root is written. That byte must not be white space.
+func (e *Editor) Line(n *tree.Node, index int) (int, bool) {
+	s := e.spans[n]
+	if s == nil {
+		return 0, false
+	}
+	spelling := e.spelling(s, n.Text[:index+1])
+	return 1 + strings.Count(e.text[:spelling[len(spelling)-1].start], "\n"), true
+}
+
 // TakesTag reports whether a value of Root could become the argument of a short form where it stands.
 // YAML allows one tag on a value, so the text after !Base64 cannot.
 func (e *Editor) TakesTag(n *tree.Node) bool { return e.spans[n] != nil && !e.spans[n].isArgument() }
