@@ -43,7 +43,7 @@ func (h *Handler) process(ctx context.Context, request Request) ([]byte, error) 
 	}
 	cfg := h.Config.Copy()
 	cfg.Region = request.Region
-	live := source.New(cfg, "")
+	live := source.NewForMacro(cfg)
 	stack := newStackSource(ctx, live, request.AccountID)
 	answers := &keep.Stack{
 		Search: keep.NewSearch(stack, request.Region),

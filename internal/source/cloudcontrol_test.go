@@ -43,7 +43,8 @@ func TestListing(t *testing.T) {
 			for range 2 {
 				expect(t, a.list(resolver.ListRequest{Type: c.typeName}), c.want)
 			}
-			expect(t, a.calls(), fmt.Sprint("cloudformation:ListResources ", c.calls))
+			// A denial also asks who was denied.
+			expect(t, strings.TrimSuffix(a.calls(), ", sts:GetCallerIdentity 1"), fmt.Sprint("cloudformation:ListResources ", c.calls))
 		})
 	}
 }

@@ -33,8 +33,8 @@ func TestAnswersAreExplained(t *testing.T) {
 	for body, want := range map[string]string{
 		refusal("ExpiredTokenException", "expired"):                                                        "the AWS credentials have expired. Sign in again, or renew them.",
 		refusal("UnrecognizedClientException", "invalid"):                                                  "AWS does not accept the credentials. Check them and this machine's clock, and that the account has enabled the region.",
-		refusal("GeneralServiceException", "Access Denied (Service: S3, Status Code: 403, Request ID: 7)"): "access denied: the handler behind cloudformation:GetResource was refused a call, and AWS does not say which. Allow the type's read actions; datalookup policy prints them.",
-		refusal("GeneralServiceException", "role/throttled is not authorized to perform: SNS:Get"):         "access denied: sns:Get" + allowIt,
+		refusal("GeneralServiceException", "Access Denied (Service: S3, Status Code: 403, Request ID: 7)"): "access denied: the handler behind cloudformation:GetResource was refused a call, and AWS does not say which. Allow it for the caller; datalookup policy prints all that a template needs.",
+		refusal("GeneralServiceException", "role/throttled is not authorized to perform: SNS:Get"):         "access denied: sns:Get is not allowed. Allow it for the caller; datalookup policy prints all that a template needs.",
 		refusal("GeneralServiceException", "It\nbroke. (Service: Sns, Status Code: 404, Request ID: 7)"):   "cloudformation:GetResource failed with GeneralServiceException: It broke",
 		refusal("HandlerFailureException", `Bad model: {"Password":"hidden"}`):                             "cloudformation:GetResource failed with HandlerFailureException: Bad model",
 		`{"ResourceDescription":{"Identifier":"t","Properties":"{\"Password\":hidden}"}}`:                  unreadable,

@@ -25,6 +25,8 @@ type Source struct {
 	session *awscall.Session
 	native  reader.Run
 	types   memo.Map[string, *catalog.Type]
+	// inMacro changes the advice on a denial.
+	inMacro bool
 }
 
 // New returns a Source that looks with cfg's credentials, which belong to account.
@@ -35,10 +37,15 @@ func New(cfg aws.Config, account string) *Source {
 
 // List implements resolver.Source.
 func (s *Source) List(ctx context.Context, request resolver.ListRequest) ([]resolver.Resource, error) {
-	c, err := s.session.Connect(ctx, request.Place)
+	c, err := s.connect(ctx, request.Place)
 	if err != nil {
 		return nil, err
 	}
+	resources, err := s.list(ctx, c, request)
+	return resources, s.advise(ctx, request.Place, err)
+}
+
+func (s *Source) list(ctx context.Context, c *awscall.Conn, request resolver.ListRequest) ([]resolver.Resource, error) {
 	if request.TagIndex {
 		return s.listTagged(ctx, c, request)
 	}
@@ -51,10 +58,15 @@ func (s *Source) List(ctx context.Context, request resolver.ListRequest) ([]reso
 
 // Get implements resolver.Source.
 func (s *Source) Get(ctx context.Context, request resolver.GetRequest) (resolver.Resource, error) {
-	c, err := s.session.Connect(ctx, request.Place)
+	c, err := s.connect(ctx, request.Place)
 	if err != nil {
 		return resolver.Resource{}, err
 	}
+	resource, err := s.get(ctx, c, request)
+	return resource, s.advise(ctx, request.Place, err)
+}
+
+func (s *Source) get(ctx context.Context, c *awscall.Conn, request resolver.GetRequest) (resolver.Resource, error) {
 	if r := native.Find(request.Type); r != nil {
 		return s.getNatively(ctx, c, r, request)
 	}
@@ -63,7 +75,7 @@ func (s *Source) Get(ctx context.Context, request resolver.GetRequest) (resolver
 
 // Schema implements resolver.Source.
 func (s *Source) Schema(ctx context.Context, place resolver.Place, typeName string) ([]byte, error) {
-	c, err := s.session.Connect(ctx, place)
+	c, err := s.connect(ctx, place)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +86,7 @@ func (s *Source) Schema(ctx context.Context, place resolver.Place, typeName stri
 		return nil, fmt.Errorf("the type %s was %w", typeName, resolver.ErrNotFound)
 	}
 	if err != nil {
-		return nil, err
+		return nil, s.advise(ctx, place, err)
 	}
 	return []byte(aws.ToString(out.Schema)), nil
 }

@@ -27,7 +27,7 @@ const (
 
 	threeTopics = "\nResources: [{Type: AWS::SNS::Topic, Count: 3, Properties: {TopicArn: 't{n}', DisplayName: 'd{n}'}}]"
 	narrowIt    = "Narrow the search, or look the resource up by Identifier."
-	allowIt     = " is not allowed. Allow it for the role that does the lookup; datalookup policy prints all that a template needs."
+	allowIt     = " is not allowed. Allow it for arn:aws:iam::111122223333:user/tester; datalookup policy prints all that a template needs."
 )
 
 // account is a Source and the fake that it looks at.
@@ -169,12 +169,12 @@ Resources:
 		{Region: "us-east-1"}:               "east",
 		{RoleArn: role, ExternalID: "word"}: "theirs",
 		{RoleArn: role, ExternalID: "word", Region: "us-east-1"}: "theirs-east",
-		{RoleArn: role}:        "cannot assume " + role + ": sts:AssumeRole was denied. Allow the caller sts:AssumeRole on the role, name the caller in the role's trust policy, and check ExternalId.",
+		{RoleArn: role}:        "cannot assume " + role + ": sts:AssumeRole was denied. Allow arn:aws:iam::111122223333:user/tester sts:AssumeRole on it, name that caller in its trust policy, and check ExternalId.",
 		{RoleArn: "reader"}:    `"reader" is not the ARN of a role. Write one such as arn:aws:iam::111122223333:role/reader.`,
 		{Region: "eu-west-1a"}: `"eu-west-1a" is not the name of a region. Write one such as eu-west-1.`,
 		{Region: "eu.west/1"}:  `"eu.west/1" is not the name of a region. Write one such as eu-west-1.`,
 	} {
 		expect(t, a.list(resolver.ListRequest{Place: place, Type: topic}), want)
 	}
-	expect(t, a.calls(), "cloudformation:ListResources 4, sts:AssumeRole 2")
+	expect(t, a.calls(), "cloudformation:ListResources 4, sts:AssumeRole 2, sts:GetCallerIdentity 1")
 }
