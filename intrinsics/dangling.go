@@ -13,6 +13,9 @@ import (
 // such as Ref: !Sub Net${Env} when Env has no value, and CloudFormation would then fail on it.
 // Each problem's Path leads to the entry at fault.
 func (in *Interpreter) Dangling(section string, entries *Node, removed []string) []Problem {
+	if !entries.Any(mayComputeName) {
+		return nil
+	}
 	d := danglers{in: in, removed: removed}
 	// A loop that unrolls shows its exact names. One that does not is judged by what its names could be.
 	entries = in.Expand(entries, Expansion{Path: []string{section}, Needed: func(body *Node) bool { return body.Any(mayComputeName) }}).Node
@@ -165,6 +168,9 @@ func mayNest(text string) bool {
 
 // mayComputeName reports whether n is a reference or a resource with a name that depends on something else.
 func mayComputeName(n *Node) bool {
+	if !n.Is(tree.Map) {
+		return false
+	}
 	braced := func(part *Node) bool { return strings.Contains(part.Text, "{") }
 	switch function, argument := Call(n); function {
 	case "Ref", "Fn::GetAtt":

@@ -146,7 +146,7 @@ func (x *expander) loop(f tree.Field, path []string, all bool) []tree.Field {
 	if all || x.how.Needed != nil && x.how.Needed(body) || x.mustExpand(f, nil) {
 		return x.unroll(f, path)
 	}
-	if !body.Any(mayComputeName) {
+	if !body.Any(mayComputeName) && !x.misusesItem(f) {
 		return []tree.Field{f}
 	}
 	// Only expanding it shows what its computed names come to.

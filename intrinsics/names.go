@@ -148,12 +148,25 @@ func namePattern(text string) *regexp.Regexp {
 	return regexp.MustCompile("^" + strings.Join(parts, ".*") + "$")
 }
 
-// checkItemUses refuses the uses of a loop's identifier that take it for the name of a resource.
+// misusesItem reports whether a loop, or one in it, has itemMisuses.
+func (x *expander) misusesItem(loop tree.Field) bool {
+	return tree.NewMap(loop).Any(func(n *Node) bool {
+		return slices.ContainsFunc(n.Fields, func(f tree.Field) bool {
+			_, body := Loop(f)
+			return body != nil && len(x.itemMisuses(f)) > 0
+		})
+	})
+}
+
+// itemMisuses returns the uses of a loop's identifier that take it for the name of a resource.
 // Unrolling would leave them behind, naming nothing.
-func (x *expander) checkItemUses(loop tree.Field) {
+func (x *expander) itemMisuses(loop tree.Field) (problems []Problem) {
 	identifier, body := Loop(loop)
 	if x.how.Declared == nil || x.how.Declared(identifier) {
-		return
+		return nil
+	}
+	fail := func(at tree.Origin, fix, cause string) {
+		problems = append(problems, Problem{Code: diag.InvalidLoop, Cause: cause, Fix: fix, Origin: at})
 	}
 	x.in.References(body, []string{identifier}, func(ref Reference, at tree.Origin) {
 		if ref.Name != identifier {
@@ -167,13 +180,14 @@ func (x *expander) checkItemUses(loop tree.Field) {
 		if list := loop.Value.Items[1].Get("Ref").Scalar(); list != "" && x.how.Scope.Resolve(Reference{Name: list}).State != NotMine {
 			fix = "Write Fn::GetAtt: [" + list + `, !Sub "${` + identifier + "}." + attribute + `"].`
 		}
-		x.fail(diag.InvalidLoop, at, fix, "%s is the loop's item, which is text and has no attributes", identifier)
+		fail(at, fix, identifier+" is the loop's item, which is text and has no attributes")
 	})
 	body.Any(func(n *Node) bool {
 		targets := n.Get("DependsOn")
 		if n.Get("Type") != nil && slices.ContainsFunc(append([]*Node{targets}, targets.Elements()...), func(target *Node) bool { return target.Scalar() == identifier }) {
-			x.fail(diag.InvalidLoop, targets.Origin, "Write !Ref "+identifier+".", "DependsOn names the loop's identifier %s, not its item", identifier)
+			fail(targets.Origin, "Write !Ref "+identifier+".", "DependsOn names the loop's identifier "+identifier+", not its item")
 		}
 		return false
 	})
+	return problems
 }

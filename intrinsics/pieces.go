@@ -14,7 +14,9 @@ type cutter struct {
 	taken int
 }
 
-func (c *cutter) take(length int) (pieces []tree.Piece) {
+func (c *cutter) take(length int) []tree.Piece { return c.appendTo(nil, length) }
+
+func (c *cutter) appendTo(pieces []tree.Piece, length int) []tree.Piece {
 	for len(c.rest) > 0 {
 		piece := c.rest[0]
 		if piece.Text = piece.Text[c.taken:]; len(piece.Text) > length {
@@ -77,4 +79,9 @@ func asData(n *Node) *Node {
 // holdsData reports whether any text in n was looked up. A list may be Data only so that it is spliced.
 func holdsData(n *Node) bool {
 	return n.Any(func(part *Node) bool { return part.Data && !part.Is(tree.List) })
+}
+
+// holdsLookedUpText is holdsData, but also finds what was written into the text of an Fn::Sub.
+func holdsLookedUpText(n *Node) bool {
+	return holdsData(n) || n.Any(func(part *Node) bool { return part.Mix != nil })
 }

@@ -80,20 +80,15 @@ func buildSub(n *Node, parts []subPart, own []tree.Field, values map[string]*Nod
 	template, variables, _ := subArguments(argument)
 	var out strings.Builder
 	pieces := make([]tree.Piece, 0, len(parts))
-	write := func(more ...tree.Piece) {
-		for _, piece := range more {
-			out.WriteString(piece.Text)
-		}
-		pieces = append(pieces, more...)
-	}
 	written := cutter{rest: template.Pieces()}
 	for _, part := range parts {
-		raw, value := written.take(len(part.raw)), values[part.variable]
-		switch {
+		before, value := len(pieces), values[part.variable]
+		switch pieces = written.appendTo(pieces, len(part.raw)); {
 		case value == nil:
-			write(raw...)
+			out.WriteString(part.raw)
 		case out.Len() < maxText && !toMap(out.String(), value.Text):
-			write(value.Pieces()...)
+			pieces = append(pieces[:before], value.Pieces()...)
+			out.WriteString(value.Text)
 		default:
 			if taken == nil {
 				taken = namesInUse(parts, own, values)
@@ -102,12 +97,15 @@ func buildSub(n *Node, parts []subPart, own []tree.Field, values map[string]*Nod
 				aliases[part.variable] = freshName("Lookup"+alphanumeric(part.variable), taken)
 				fields = append(fields, tree.Field{Key: aliases[part.variable], Value: stringOf(value)})
 			}
-			write(tree.Piece{Text: "${" + aliases[part.variable] + "}"})
+			pieces = append(pieces[:before], tree.Piece{Text: "${" + aliases[part.variable] + "}"})
+			out.WriteString(pieces[before].Text)
 		}
 	}
-	template = inPlaceOf(template, tree.Concatenate(pieces...))
-	// The text keeps its pieces, but its variables are still the author's.
-	template.Data = false
+	// The text keeps its pieces. It is not Data, since its variables are still the author's.
+	template = &Node{Kind: tree.String, Text: out.String(), Origin: template.Origin}
+	if slices.ContainsFunc(pieces, func(piece tree.Piece) bool { return piece.Data }) {
+		template.Mix = &tree.Mix{Pieces: pieces}
+	}
 	switch {
 	case variables != nil:
 		return withArgument(n, withItems(argument, template, withFields(variables, fields)))

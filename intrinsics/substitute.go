@@ -288,11 +288,15 @@ func (s *substitution) nameSince(uses int) string {
 
 func (s *substitution) reference(n *Node, at place) *Node {
 	name, argument := Call(n)
+	uses := len(s.Uses)
 	out := withArgument(n, s.arguments(name, argument))
 	e := evaluation{in: s.in, scope: s.surroundings()}
 	ref, ok := e.reference(out)
 	if !ok {
 		return out
+	}
+	if _, written := Call(out); name == "Ref" && out != n && holdsLookedUpText(written) && s.surroundings().Resolve(ref).Code == diag.Secret {
+		s.fail(diag.UnsafeValue, s.nameSince(uses), n, "Give the name a prefix that no NoEcho parameter has.", "a looked-up value would make Ref read the NoEcho parameter %s", ref.Name)
 	}
 	if s.binding != nil && argument.Any(isCall) {
 		s.binding.computed = append(s.binding.computed, ref.Name)

@@ -10,8 +10,15 @@ import (
 func (x *expander) unroll(f tree.Field, path []string) []tree.Field {
 	f, problems := computeNames(f, len(path))
 	x.Problems = append(x.Problems, problems...)
-	x.checkItemUses(f)
+	misuses := x.itemMisuses(f)
+	x.Problems = append(x.Problems, misuses...)
 	items, source, ok := x.items(f, path)
+	if len(misuses) > 0 {
+		// The author meant the items as names, so the loop concerns a lookup if one of them names one.
+		for _, item := range items {
+			x.computed = append(x.computed, item.Text)
+		}
+	}
 	if !ok {
 		x.Pending = true
 		return []tree.Field{f}

@@ -146,9 +146,20 @@ func (n *Node) Any(test func(*Node) bool) bool {
 	if n == nil {
 		return false
 	}
-	return test(n) ||
-		slices.ContainsFunc(n.Items, func(item *Node) bool { return item.Any(test) }) ||
-		slices.ContainsFunc(n.Fields, func(f Field) bool { return f.Value.Any(test) })
+	if test(n) {
+		return true
+	}
+	for _, item := range n.Items {
+		if item.Any(test) {
+			return true
+		}
+	}
+	for i := range n.Fields {
+		if n.Fields[i].Value.Any(test) {
+			return true
+		}
+	}
+	return false
 }
 
 // Known reports whether no part of n is Unknown.
