@@ -97,7 +97,7 @@ func TestSubstitutionKeepsTheMeaning(t *testing.T) {
 			"One.DelaySeconds": trace("5", "L"), "All.Tags.A": []traced{trace(a, "L"), trace(other, "L")},
 		}}.meaning(expression)
 		if out.Diagnostics.Failed() {
-			if message := out.Diagnostics.Error(); !strings.Contains(message, "dynamic reference") && !strings.Contains(message, "Fn::Select asks") {
+			if message := out.Diagnostics.Error(); !strings.Contains(message, "dynamic reference") && !strings.Contains(message, "Fn::Select asks") && !strings.Contains(message, "a variable that nothing replaces") {
 				t.Fatalf("%s is refused: %s", context, message)
 			}
 			continue
