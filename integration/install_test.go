@@ -85,6 +85,10 @@ Resources:
 	if got := sh.run("aws", "s3api", "get-bucket-encryption", "--bucket", macroParameter(sh, "CodeBucket")); !strings.Contains(got, "AES256") {
 		t.Errorf("the bucket is not encrypted:\n%s", got)
 	}
+	sh.run(command, "install", "--yes", "--allow-role", reader+"2")
+	if got := macroParameter(sh, "AssumableRoleArns"); got != "['"+reader+"', '"+reader+"2']" {
+		t.Errorf("after a second role was allowed, AssumableRoleArns is %s", got)
+	}
 	if got := sh.run(command, "install", regions); strings.Count(got, "up to date") != 2 {
 		t.Errorf("a second install has work to do:\n%s", got)
 	}

@@ -177,6 +177,7 @@ func TestTemplates(t *testing.T) {
 		"another value": {network, strings.ReplaceAll(network, "10.0.", "10.9."), usesVpc, 1,
 			[]string{`Vpc: CidrBlock is "10.9.0.0/16" for the macro, but "10.0.0.0/16" for you`}},
 		"only the macro finds it": {"", network, usesVpc, 1, []string{"the macro resolves this template, but it fails with your credentials"}},
+		"the user may not read":   {cannotRead, network, usesVpc, 0, []string{"you may not read enough to compare", "warning: Vpc: access denied"}},
 		"no Transform":            {network, network, strings.TrimPrefix(usesVpc, "Transform: DataLookup\n"), 1, []string{"does not name DataLookup"}},
 		"a parameter is missing": {network, network, "Parameters: {Env: {Type: String}}\n" + strings.ReplaceAll(usesVpc, "prod", "!Ref Env"), 1,
 			[]string{"was not tried", "-p Env=VALUE"}},

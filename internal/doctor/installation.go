@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"net/http"
 
-	lambdatypes "github.com/aws/aws-sdk-go-v2/service/lambda/types"
+	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/install"
@@ -48,8 +49,8 @@ func (f *Function) Examine(ctx context.Context, region *install.Region) (Install
 	if err != nil {
 		failure = explain(err)
 	}
-	// Lambda denies the call before it looks for the function, so a denial does not show that there is one.
-	missing := errors.As(err, new(*lambdatypes.ResourceNotFoundException))
+	var answer *awshttp.ResponseError
+	missing := errors.As(err, &answer) && answer.HTTPStatusCode() == http.StatusNotFound
 	switch denied := failure.Code == diag.AccessDenied; {
 	case stack != nil && stack.Unusable():
 		found.Installed = No
@@ -59,6 +60,7 @@ func (f *Function) Examine(ctx context.Context, region *install.Region) (Install
 		return found, f.notInstalled("stack "+stack.Name+" is "+found.StackStatus+" and has no function",
 			"If CloudFormation is not still at work on it, run datalookup uninstall and then datalookup install.")
 	case missing, denied && stack == nil && stackErr == nil:
+		// Lambda denies a call before it looks for the function, so a denial does not show that there is one.
 		found.Installed = No
 		return found, f.notInstalled("", "Run datalookup install.")
 	case denied:

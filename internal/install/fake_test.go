@@ -21,7 +21,7 @@ import (
 
 const account = "111122223333"
 
-// fake is as much of CloudFormation, S3 and STS as installing needs. Unlike moto's, its operations take time and can fail.
+// fake is as much of CloudFormation, S3, IAM and STS as installing needs. Unlike moto's, its operations take time and can fail.
 type fake struct {
 	mu      sync.Mutex
 	stacks  []*stack
@@ -32,6 +32,8 @@ type fake struct {
 	fail map[string]string
 	// deny is an action to refuse.
 	deny string
+	// deployers are the roles that have the deployers' policy, and attached are the policies of the macro's role.
+	deployers, attached []string
 	// hold names a stack whose operations do not end.
 	hold string
 }
@@ -40,6 +42,7 @@ type stack struct {
 	region, name, id, status, template string
 	parameters, outputs                map[string]string
 	events                             []event
+	protected                          bool
 	// finish ends the operation that is under way. It runs after the stack has been polled twice.
 	finish func()
 	polls  int
@@ -127,6 +130,19 @@ func (f *fake) query(region, action string, form url.Values) (answer string) {
 	switch action {
 	case "GetCallerIdentity":
 		return text("Account", account)
+	case "ListEntitiesForPolicy":
+		for _, role := range f.deployers {
+			answer += element("member", text("RoleName", role))
+		}
+		return element("PolicyRoles", answer)
+	case "ListAttachedRolePolicies":
+		for _, policy := range f.attached {
+			answer += element("member", text("PolicyArn", policy))
+		}
+		return element("AttachedPolicies", answer)
+	case "DetachRolePolicy":
+		f.changes = append(f.changes, "detach "+form.Get("PolicyArn")+" from "+form.Get("RoleName"))
+		return ""
 	case "CreateStack":
 		return text("StackId", f.create(region, form).id)
 	case "DescribeEvents":
@@ -240,6 +256,7 @@ func (f *fake) create(region string, form url.Values) *stack {
 func macroOutputs(region string) map[string]string {
 	return map[string]string{
 		"FunctionArn":       "arn:aws:lambda:" + region + ":" + account + ":function:DataLookup",
+		"RoleArn":           "arn:aws:iam::" + account + ":role/datalookup/macro-" + region,
 		"DeployerPolicyArn": "arn:aws:iam::" + account + ":policy/deployer-" + region,
 	}
 }
@@ -317,7 +334,7 @@ func (s *stack) describe() string {
 		}
 		return element(noun+"s", members)
 	}
-	return element("member", text("StackName", s.name)+text("StackId", s.id)+text("StackStatus", s.status)+
+	return element("member", text("StackName", s.name)+text("StackId", s.id)+text("StackStatus", s.status)+text("EnableTerminationProtection", fmt.Sprint(s.protected))+
 		text("Description", declared(s.template).Get("Description").Scalar())+pairs("Parameter", s.parameters)+pairs("Output", s.outputs))
 }
 

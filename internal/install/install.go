@@ -108,8 +108,9 @@ func (p *Plan) planUpgrade(ctx context.Context, request Request) error {
 	p.add("Update stack "+stack.Name, append(details, "all other settings stay as they are"), func(ctx context.Context) (err error) {
 		deployment := p.deployment(stack.Name, request, changes)
 		for _, key := range request.Template.SettingNames() {
-			_, deployed := stack.Parameters[key]
-			if _, changed := deployment.Parameters[key]; deployed && !changed {
+			// A parameter that is not given takes the template's default.
+			value, deployed := stack.Parameters[key]
+			if _, changed := deployment.Parameters[key]; deployed && !changed && value != request.Template.defaultOf(key) {
 				deployment.Unchanged = append(deployment.Unchanged, key)
 			}
 		}

@@ -308,10 +308,23 @@ func TestUninstallLeavesOtherPeoplesFiles(t *testing.T) {
 
 func TestUninstallAfterAFailure(t *testing.T) {
 	f := installed(t, "")
-	f.fail["eu-west-1 DELETE datalookup"] = "DeployerPolicy: Cannot delete a policy attached to entities."
-	run(t, "", "uninstall --yes", 1, "Detach arn:aws:iam::111122223333:policy/deployer-eu-west-1", "resource DeployerPolicy (AWS::Fake) of stack datalookup is DELETE_FAILED: Cannot delete")
+	f.fail["eu-west-1 DELETE datalookup"] = "Function: Rate exceeded"
+	run(t, "", "uninstall --yes", 1, "resource Function (AWS::Fake) of stack datalookup is DELETE_FAILED: Rate exceeded")
 	run(t, "", "uninstall --yes", 0)
 	f.wantChanges(t, "eu-west-1 DELETE datalookup", "eu-west-1 DELETE datalookup", "DeleteObject", "eu-west-1 DELETE datalookup-code")
+}
+
+func TestUninstallDoesNotStopHalfway(t *testing.T) {
+	f := installed(t, "")
+	macro := f.find("eu-west-1", "datalookup")
+	macro.protected, f.deployers, f.attached = true, []string{"Pipeline"}, []string{"arn:by-hand"}
+	run(t, "", "uninstall --yes", 1, "stack datalookup has termination protection. Run aws cloudformation update-termination-protection")
+	macro.protected = false
+	run(t, "", "uninstall --yes", 1, "policy/deployer-eu-west-1 is attached to role Pipeline. Detach it first")
+	f.wantChanges(t)
+	f.deployers = nil
+	run(t, "", "uninstall --yes", 0)
+	f.wantChanges(t, "detach arn:by-hand from macro-eu-west-1", "eu-west-1 DELETE datalookup", "DeleteObject", "eu-west-1 DELETE datalookup-code")
 }
 
 func TestRefusalsByAWS(t *testing.T) {

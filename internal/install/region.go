@@ -11,6 +11,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
+	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"github.com/datalookup/datalookup/internal/diag"
@@ -25,12 +26,16 @@ type Region struct {
 	macro    string
 	stacks   *provision.Client
 	s3       *s3.Client
+	iam      *iam.Client
 	progress func(line string)
 }
 
 // NewRegion makes no call. The macro's name is outline.MacroName, except in the acceptance suite.
 func NewRegion(cfg aws.Config, account, macro string, progress func(line string)) *Region {
-	return &Region{Name: cfg.Region, Account: account, macro: macro, stacks: provision.New(cfg, progress), s3: s3.NewFromConfig(cfg), progress: progress}
+	return &Region{
+		Name: cfg.Region, Account: account, macro: macro, progress: progress,
+		stacks: provision.New(cfg, progress), s3: s3.NewFromConfig(cfg), iam: iam.NewFromConfig(cfg),
+	}
 }
 
 func (r *Region) macroStackName() string  { return strings.ToLower(r.macro) }
@@ -42,9 +47,11 @@ func (r *Region) FindStack(ctx context.Context) (*provision.Stack, error) {
 	if err != nil || named != nil && r.holdsFunction(named) {
 		return named, err
 	}
-	other, err := r.stacks.Find(ctx, r.holdsFunction)
-	if other != nil || err != nil {
-		return other, err
+	if other, err := r.stacks.Find(ctx, r.holdsFunction); err != nil {
+		return nil, err
+	} else if other != nil {
+		// A listing does not show termination protection.
+		return r.stacks.Describe(ctx, other.ID)
 	}
 	// A stack that was never fully created has no outputs, and one in review has nothing at all.
 	if named != nil && (fromInstaller(named) || named.Status == types.StackStatusReviewInProgress) {

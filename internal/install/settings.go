@@ -69,7 +69,7 @@ func (s Settings) changes(t *Template, deployed map[string]string) (changes []ch
 	for _, key := range t.SettingNames() {
 		from, ok := deployed[key]
 		if !ok {
-			from = t.declaration(key).Get("Default").Scalar()
+			from = t.defaultOf(key)
 		}
 		to, ok := s.Set[key]
 		if !ok {
@@ -93,9 +93,9 @@ func (s Settings) changes(t *Template, deployed map[string]string) (changes []ch
 	return changes, nil
 }
 
-// items splits the value of a CommaDelimitedList.
+// items splits the value of a CommaDelimitedList. No ARN or action has a bracket or a quote, which moto writes around them.
 func items(value string) []string {
-	return strings.FieldsFunc(value, func(r rune) bool { return r == ',' || r == ' ' })
+	return strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(", []'", r) })
 }
 
 // describe gives a line for each changed value, and for each item that a list gains or loses.

@@ -47,6 +47,10 @@ func (t *Template) declaration(parameter string) *tree.Node {
 	return t.root.Get("Parameters").Get(parameter)
 }
 
+func (t *Template) defaultOf(parameter string) string {
+	return t.declaration(parameter).Get("Default").Scalar()
+}
+
 // allows reports whether the macro's role may call an action on any resource, whatever the settings are.
 func (t *Template) allows(action string) bool {
 	names := func(pattern *tree.Node) bool {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/provision"
 )
 
 // PlanUninstall works out how to remove the macro and its bucket. A bucket, file or policy that somebody else made stays.
@@ -18,7 +19,9 @@ func (r *Region) PlanUninstall(ctx context.Context) (*Plan, error) {
 		p.Stack = nil
 	}
 	if p.Stack != nil {
-		p.planMacroRemoval()
+		if err := p.planMacroRemoval(ctx); err != nil {
+			return nil, err
+		}
 	}
 	b := p.bucket
 	if len(b.zips) > 0 {
@@ -34,20 +37,43 @@ func (r *Region) PlanUninstall(ctx context.Context) (*Plan, error) {
 	return p, nil
 }
 
-func (p *Plan) planMacroRemoval() {
-	stack := p.Stack
+func (p *Plan) planMacroRemoval(ctx context.Context) error {
+	r, stack := p.Region, p.Stack
+	if err := r.requireDeletable(ctx, stack); err != nil {
+		return err
+	}
 	details := []string{"the macro, its function, its role, its logs and the policy for deployers"}
 	p.add("Delete stack "+stack.Name, details, func(ctx context.Context) error {
-		if err := p.Region.stacks.Delete(ctx, stack); err != nil {
+		if err := r.detachPolicies(ctx, stack.Outputs["RoleArn"]); err != nil {
+			return err
+		}
+		if err := r.stacks.Delete(ctx, stack); err != nil {
 			return err
 		}
 		p.Stack = nil
 		return nil
 	})
-	if policy := stack.Outputs["DeployerPolicyArn"]; policy != "" {
-		p.Notes = append(p.Notes, "Detach "+policy+" from every identity first: IAM does not delete an attached policy.")
-	}
 	if name := stack.Parameters[codeBucket]; name != "" && name != p.bucket.name {
 		p.Notes = append(p.Notes, "Bucket "+name+" and the zip in it stay, because install did not make them.")
+	}
+	return nil
+}
+
+// requireDeletable finds beforehand what would stop the deletion halfway.
+func (r *Region) requireDeletable(ctx context.Context, stack *provision.Stack) error {
+	if stack.Protected {
+		return diag.Diagnostic{
+			Code: diag.StackFailed, Cause: "stack " + stack.Name + " has termination protection",
+			Fix: "Run aws cloudformation update-termination-protection --no-enable-termination-protection --stack-name " + stack.Name + ".",
+		}
+	}
+	policy := stack.Outputs["DeployerPolicyArn"]
+	holders, err := r.holdersOf(ctx, policy)
+	if len(holders) == 0 {
+		return err
+	}
+	return diag.Diagnostic{
+		Code: diag.StackFailed, Cause: policy + " is attached to " + diag.Some(holders, 10),
+		Fix: "Detach it first: IAM does not delete an attached policy.",
 	}
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // Question is the event that asks. A function from before this question refuses it as a malformed macro event.
-const Question = `"DataLookupVersion"`
+const Question = `{"dataLookup":"version"}`
 
 type answer struct {
 	Version string `json:"dataLookupVersion"`

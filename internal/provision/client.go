@@ -35,12 +35,15 @@ type Stack struct {
 	Name, ID, Description string
 	Status                types.StackStatus
 	Parameters, Outputs   map[string]string
+	// Protected is set if termination protection is on.
+	Protected bool
 }
 
 func newStack(described types.Stack) *Stack {
 	s := &Stack{
 		Name: aws.ToString(described.StackName), ID: aws.ToString(described.StackId), Description: aws.ToString(described.Description),
 		Status: described.StackStatus, Parameters: map[string]string{}, Outputs: map[string]string{},
+		Protected: aws.ToBool(described.EnableTerminationProtection),
 	}
 	for _, parameter := range described.Parameters {
 		s.Parameters[aws.ToString(parameter.ParameterKey)] = aws.ToString(parameter.ParameterValue)
