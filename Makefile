@@ -20,7 +20,7 @@ go_flags    = -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 go_build    = CGO_ENABLED=0 go build $(go_flags)
 lambda_zip := bin/datalookup-lambda.zip
 
-.PHONY: build test demo test-integration tools bench bench-opentofu fuzz lint api catalog lambda bundle deploy install dist clean
+.PHONY: build test demo test-integration test-aws tools bench bench-opentofu fuzz lint api catalog lambda bundle deploy install dist clean
 
 build:
 	$(go_build) -o bin/datalookup ./cmd/datalookup
@@ -42,6 +42,11 @@ demo: build
 
 test-integration: build tools
 	PATH="$(tools_dir)/bin:$(tools_dir)/conda/bin:$$PATH" go test -tags integration -count=1 ./integration/...
+
+# This one uses a real account, and refuses unless DATALOOKUP_TEST_ACCOUNT names it. See docs/acceptance.md.
+test-aws: lambda
+	$(go_build) -o bin/acceptance ./acceptance
+	bin/acceptance $(lambda_zip)
 
 tools: $(tools_dir)/conda/bin/moto_server $(tools_dir)/bin/aws-lambda-rie
 

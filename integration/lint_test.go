@@ -34,7 +34,7 @@ func TestWhatIsDeployedLints(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t)
 	role := sh.datalookup("policy", "examples/policy/template.yaml", "--role", "--account", "444455556666")
-	files := []string{"macro-template.yaml", "internal/install/bucket.yaml", writeFile(t, "reader-role.json", role)}
+	files := []string{"macro-template.yaml", "internal/install/bucket.yaml", "acceptance/templates/fixtures.yaml", writeFile(t, "reader-role.json", role)}
 	for _, template := range exampleTemplates(t) {
 		for _, format := range []string{"yaml", "json"} {
 			written := must(filepath.Glob(filepath.Join(renderExample(sh, template, "--format", format), "*")))

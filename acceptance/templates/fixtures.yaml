@@ -1,0 +1,84 @@
+Description: What DataLookup's acceptance suite needs. It is safe to delete once the suite has ended.
+Resources:
+  Bucket:
+    Type: AWS::S3::Bucket
+
+  Stored:
+    Type: AWS::SSM::Parameter
+    Properties: {Name: /THE-PREFIX, Type: String, Value: stored}
+
+  Logs:
+    Type: AWS::Logs::LogGroup
+    Properties: {RetentionInDays: 1}
+
+  Role:
+    Type: AWS::IAM::Role
+    Properties:
+      AssumeRolePolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - {Effect: Allow, Action: "sts:AssumeRole", Principal: {Service: lambda.amazonaws.com}}
+      Policies:
+        - PolicyName: witness
+          PolicyDocument:
+            Version: "2012-10-17"
+            Statement:
+              - Effect: Allow
+                Action: ["logs:CreateLogStream", "logs:PutLogEvents"]
+                Resource: !GetAtt Logs.Arn
+              - Effect: Allow
+                Action: cloudformation:GetTemplate
+                Resource: !Sub arn:${AWS::Partition}:cloudformation:${AWS::Region}:${AWS::AccountId}:stack/THE-PREFIX-*
+
+  Witness:
+    Type: AWS::CloudFormation::Macro
+    Properties: {Name: THE-WITNESS, FunctionName: !GetAtt Function.Arn}
+
+  Function:
+    Type: AWS::Lambda::Function
+    Properties:
+      Runtime: python3.13
+      Handler: index.handler
+      Timeout: 130
+      Role: !GetAtt Role.Arn
+      LoggingConfig: {LogGroup: !Ref Logs}
+      Code:
+        ZipFile: |
+          import json, time, uuid
+          import boto3
+
+          def deployed_stamp(stack):
+              try:
+                  body = boto3.client("cloudformation").get_template(StackName=stack, TemplateStage="Processed")["TemplateBody"]
+              except Exception as error:
+                  return "an error: " + str(error)[:200]
+              if not isinstance(body, dict):
+                  return "an unprocessed template" if body else "an empty template"
+              return body.get("Outputs", {}).get("Stamp", {}).get("Value", "a template without a stamp")
+
+          def as_text(values):
+              return {name: json.dumps(value) for name, value in values.items()}
+
+          def handler(event, context):
+              template, values = event["fragment"], event["templateParameterValues"]
+              response = {"requestId": event["requestId"], "status": "success", "fragment": template}
+              time.sleep(int(values["Sleep"]))
+              if int(values["Refuse"]):
+                  return {**response, "status": "failure", "errorMessage": "~" * int(values["Refuse"])}
+              template["Metadata"] = {
+                  "Seen": {"Settings": as_text(event["params"]), "Parameters": as_text(values), "Metadata": as_text(template["Metadata"])},
+                  "Padding": "." * int(values["Pad"]),
+              }
+              template["Outputs"]["Stamp"]["Value"] = uuid.uuid4().hex
+              template["Outputs"]["Deployed"]["Value"] = deployed_stamp(event["params"].get("StackName"))
+              return response
+
+Outputs:
+  Bucket:
+    Value: !Ref Bucket
+  # These let the suite compare Ref with the physical ID.
+  Stored: {Value: !Ref Stored}
+  Logs: {Value: !Ref Logs}
+  Role: {Value: !Ref Role}
+  Witness: {Value: !Ref Witness}
+  Function: {Value: !Ref Function}
