@@ -14,6 +14,7 @@ import (
 var All = sync.OnceValue(func() []*reader.Reader {
 	return []*reader.Reader{
 		acmCertificate(),
+		cloudFormationExport(),
 		ec2Image(),
 		ec2SecurityGroup(),
 		ec2Subnet(),
