@@ -70,7 +70,7 @@ func (s *Server) readCertificate(c *call) (object, *fault) {
 		return nil, refuse("ResourceNotFoundException", "Could not find certificate %s.", c.arg("CertificateArn"))
 	}
 	if c.operation == "ListTagsForCertificate" {
-		return pick(r.Properties, "Tags"), nil
+		return object{"Tags": cmp.Or(r.Properties.Get("Tags"), tree.NewList())}, nil
 	}
 	detail := certificate(r)
 	for _, name := range []string{"SubjectAlternativeNames", "CertificateAuthorityArn", "DomainValidationOptions"} {

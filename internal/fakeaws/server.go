@@ -40,7 +40,8 @@ type Server struct {
 	mu       sync.Mutex
 	random   *rand.Rand
 	buckets  map[string]*rate.Limiter
-	limited  int // calls throttled by Throttle.First
+	limited  int   // calls throttled by Throttle.First
+	exposed  []int // for each mishap, the calls that it could have spoilt
 	inFlight int
 	stats    Stats
 }
@@ -55,7 +56,7 @@ func Start(world World) (*Server, error) {
 		random:    rand.New(rand.NewPCG(world.Seed, 1)),
 		buckets:   map[string]*rate.Limiter{},
 	}
-	if err := s.load(); err != nil {
+	if err := cmp.Or(s.load(), checkMishaps(world.Mishaps)); err != nil {
 		return nil, err
 	}
 	s.Reset()
@@ -107,7 +108,8 @@ func (s *Server) serve(w http.ResponseWriter, request *http.Request) {
 	}
 	delay, refusal := s.admit(c)
 	due := time.After(delay)
-	if matchesAny(s.world.Hang, c.action()) {
+	mishap := s.mishap(c)
+	if mishap == "Stall" || matchesAny(s.world.Hang, c.action()) {
 		due = nil
 	}
 	// The answer is made during the delay, so that its cost is not added to it.
@@ -116,6 +118,7 @@ func (s *Server) serve(w http.ResponseWriter, request *http.Request) {
 		answer, refusal = s.answer(c)
 	}
 	status, body := c.encode(answer, refusal)
+	status, body = c.spoil(mishap, status, body)
 	lost := refusal != nil && refusal.code == lostConnection
 	select {
 	case <-due:

@@ -41,11 +41,12 @@ func (s *Server) Stats() Stats {
 	return stats
 }
 
-// Reset clears the counts and starts throttling afresh.
+// Reset clears the counts and starts throttling and mishaps afresh.
 func (s *Server) Reset() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.stats, s.limited = Stats{Calls: map[string]int{}}, 0
+	s.exposed = make([]int, len(s.world.Mishaps))
 	clear(s.buckets)
 }
 

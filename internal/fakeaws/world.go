@@ -55,6 +55,8 @@ type World struct {
 	DenyWrapped bool
 	// FaultRate is the chance, from 0 to 1, that a call is throttled, denied, fails or loses its connection.
 	FaultRate float64
+	// Mishaps spoil answers. The first that applies to a call wins.
+	Mishaps []Mishap
 	// Shuffle lists in a seeded order rather than that of Resources.
 	Shuffle bool
 	// Seed decides Jitter, FaultRate and Shuffle.

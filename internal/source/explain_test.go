@@ -20,10 +20,10 @@ import (
 	"github.com/datalookup/datalookup/resolver"
 )
 
-// sourceAt returns a Source with the account's credentials that calls another loopback server.
+// sourceAt returns a Source with the account's credentials that calls another loopback server, once for each call.
 func sourceAt(a account, url string) *Source {
 	cfg := a.fake.Config()
-	cfg.BaseEndpoint = aws.String(url)
+	cfg.BaseEndpoint, cfg.RetryMaxAttempts = aws.String(url), 1
 	return New(cfg, fakeaws.DefaultAccount)
 }
 

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -27,6 +28,9 @@ type Service[Client, Options any] struct {
 	Actions map[string]string
 	// Global is set if all regions share one rate limit.
 	Global bool
+	// MayBeEmpty has the operations whose answer leaves out a list that has no items, or may hold nothing at all.
+	// From any other operation, such an answer is a fault.
+	MayBeEmpty []string
 }
 
 // action returns the IAM action of a failed call to the service.
@@ -56,13 +60,16 @@ func Ask[Client, Options, In, Out any](
 	return out, c.asNotFound(err)
 }
 
-// Send makes a call when the service's gate allows, again for as long as it is throttled, and explains a failure.
-// Nothing is remembered.
+// Send makes a call when the service's rate limit allows, and explains a failure. It tries
+// again after throttling and after faults that pass. Nothing is remembered.
 func Send[Client, Options, In, Out any](
 	ctx context.Context, c *Conn, service Service[Client, Options], op Operation[Client, Options, In, Out], input In,
 ) (*Out, error) {
+	var tries attempts
+	tries.deadline, _ = ctx.Deadline()
 	cfg := c.cfg
-	cfg.Retryer = newRetryer
+	cfg.Retryer = tries.newRetryer
+	cfg.APIOptions = append(slices.Clip(cfg.APIOptions), refuseEmpty(service.MayBeEmpty), tries.limitEach)
 	client := service.New(cfg) // it holds no connections, so a new one is cheap
 	g := c.gate(service.ID, service.Global)
 	var out *Out
@@ -74,7 +81,12 @@ func Send[Client, Options, In, Out any](
 		return out, explain(service.action(err), err)
 	}
 	stopped := &resolver.Error{Code: stopCode(ctx.Err()), Cause: "no answer had come from " + service.ID, Err: abandoned{ctx.Err()}}
-	if g.throttling() {
+	switch status := statusOf(tries.fault); {
+	case status >= http.StatusInternalServerError:
+		stopped.Cause = fmt.Sprintf("%s was failing with HTTP status %d", service.ID, status)
+	case tries.fault != nil:
+		stopped.Cause = "calls to " + service.ID + " kept failing"
+	case g.throttling():
 		stopped.Code, stopped.Cause = diag.Throttled, "AWS was throttling calls to "+service.ID
 	}
 	return nil, stopped

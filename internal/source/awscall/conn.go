@@ -45,6 +45,12 @@ type Conn struct {
 	notFound []string
 }
 
+// Direct returns a Conn that calls with cfg as it is, in a Session of its own.
+func Direct(cfg aws.Config) *Conn {
+	s := NewSession(cfg, "")
+	return &Conn{session: s, place: resolver.Place{Region: cfg.Region}, cfg: s.cfg}
+}
+
 // Place returns where the Conn looks. Its Region is never empty.
 func (c *Conn) Place() resolver.Place { return c.place }
 

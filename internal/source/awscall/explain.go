@@ -49,10 +49,15 @@ func explain(action string, err error) error {
 		return noRegion()
 	case lacksCredentials(err):
 		return explainCredentials(err)
+	case ErrorCode(err) == "UnknownError" && statusOf(err) >= http.StatusInternalServerError: // the SDK's code for an error without one
+		return serverFailure(action, statusOf(err))
 	case errors.As(err, &answer):
 		explained = explainAnswer(action, answer)
 		if explained.Code == diag.AccessDenied {
 			explained.Err = denial{err, action}
+		}
+		if explained.Fix == "" && passes(err) {
+			explained.Fix = "Try again later."
 		}
 		explained.Err = cmp.Or(explained.Err, err)
 		return explained
@@ -146,6 +151,10 @@ func explainSilence(action string, err error) error {
 	switch {
 	case errors.As(err, new(*http.MaxBytesError)):
 		return &resolver.Error{Code: diag.TooLarge, Cause: fmt.Sprintf("the answer to %s is over %d MB", action, maxAnswerBytes>>20), Fix: narrowIt}
+	case errors.Is(err, errStalled):
+		return &resolver.Error{Code: diag.AWSFailure, Cause: "no answer came to " + action + " in any attempt", Fix: "Check the network and AWS_ENDPOINT_URL."}
+	case errors.Is(err, errEmptyAnswer):
+		return EmptyAnswer(action)
 	case errors.As(err, new(*smithy.CanceledError)), errors.Is(err, context.Canceled):
 		return &resolver.Error{Code: stopCode(err), Cause: "no answer had come to " + action, Err: err}
 	case errors.As(err, new(*smithyhttp.RequestSendError)) && errors.As(err, &request):
@@ -160,6 +169,8 @@ func explainSilence(action string, err error) error {
 		return &resolver.Error{Code: diag.AWSFailure, Cause: cause, Fix: "Check the network, the region and AWS_ENDPOINT_URL."}
 	case errors.Is(err, context.DeadlineExceeded):
 		return &resolver.Error{Code: stopCode(err), Cause: "no answer had come to " + action, Err: err}
+	case statusOf(err) >= http.StatusInternalServerError:
+		return serverFailure(action, statusOf(err))
 	case errors.As(err, new(*smithyhttp.ResponseError)), errors.As(err, new(*smithy.DeserializationError)):
 		return UnreadableAnswer(action)
 	}
@@ -177,6 +188,15 @@ func noCredentials() *resolver.Error {
 // UnreadableAnswer is the failure of a call whose answer lacks what it must have.
 func UnreadableAnswer(action string) *resolver.Error {
 	return &resolver.Error{Code: diag.AWSFailure, Cause: "the answer to " + action + " cannot be understood", Fix: "Try again, and check AWS_ENDPOINT_URL if it is set."}
+}
+
+// EmptyAnswer is the failure of a call that was answered with nothing, or with a page that lacks its list.
+func EmptyAnswer(action string) *resolver.Error {
+	return failure(diag.AWSFailure, "the answer to "+action+" is empty", "Try again, and check AWS_ENDPOINT_URL if it is set.")
+}
+
+func serverFailure(action string, status int) *resolver.Error {
+	return failure(diag.AWSFailure, fmt.Sprintf("%s failed with HTTP status %d", action, status), "Try again later.")
 }
 
 // quote returns the part of AWS's message that is safe to show, after a colon.
@@ -202,6 +222,9 @@ func wrapsAnother(code string) bool {
 }
 
 func isThrottle(err error) bool {
+	if statusOf(err) == http.StatusTooManyRequests {
+		return true
+	}
 	var answer smithy.APIError
 	if !errors.As(err, &answer) {
 		return false
@@ -216,7 +239,7 @@ func isThrottle(err error) bool {
 
 func isDenial(answer smithy.APIError) bool {
 	switch code := answer.ErrorCode(); code {
-	case "AccessDenied", "AccessDeniedException", "UnauthorizedOperation":
+	case "AccessDenied", "AccessDeniedException", "UnauthorizedOperation", "AuthorizationError":
 		return true
 	default:
 		return wrapsAnother(code) && denialText.MatchString(answer.ErrorMessage())

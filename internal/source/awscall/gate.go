@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Nearly a whole window of calls is wasted when it meets a rate limit, so it starts small.
+// The window starts small, because the calls in flight when a rate limit is first met are nearly all throttled.
 const (
 	firstWindow = 24
 	maxWindow   = 128
@@ -20,9 +20,12 @@ type gate struct {
 	// changed wakes that caller.
 	changed chan struct{}
 
-	mu       sync.Mutex
+	mu sync.Mutex
+	// waiting counts the callers in the line.
+	waiting  int
 	inFlight int
-	window   int
+	// window is how many calls may be in flight.
+	window int
 	// earned counts the calls that were answered while others waited, since the window last grew.
 	earned int
 	pace   pace
@@ -50,14 +53,18 @@ func (g *gate) attempt(ctx context.Context, call func() error) (err error) {
 	return call()
 }
 
+// enter waits in line until the call may be sent.
 func (g *gate) enter(ctx context.Context) (ticket, error) {
+	g.addWaiting(1)
+	defer g.addWaiting(-1)
+	deadline, _ := ctx.Deadline()
 	select {
 	case g.turn <- struct{}{}:
 		defer func() { <-g.turn }()
 	case <-ctx.Done():
 	}
 	for ctx.Err() == nil {
-		sent, due, ok := g.admit()
+		sent, due, ok := g.admit(deadline)
 		if ok {
 			return sent, nil
 		}
@@ -70,15 +77,21 @@ func (g *gate) enter(ctx context.Context) (ticket, error) {
 	return ticket{}, ctx.Err()
 }
 
-// admit lets one call through if it can. If only time is lacking, due says when it has passed.
-func (g *gate) admit() (sent ticket, due <-chan time.Time, ok bool) {
+func (g *gate) addWaiting(n int) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.waiting += n
+}
+
+// admit lets one call through if it can. If the call must only wait for its time, due says when that has come.
+func (g *gate) admit(deadline time.Time) (sent ticket, due <-chan time.Time, ok bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.inFlight >= g.window {
 		return ticket{}, nil, false
 	}
 	now := time.Now()
-	if wait := g.pace.wait(now); wait > 0 {
+	if wait := g.pace.wait(now, rateToFinish(g.waiting, deadline)); wait > 0 {
 		return ticket{}, time.After(wait), false
 	}
 	g.inFlight++
@@ -101,7 +114,7 @@ func (g *gate) leave(sent ticket, throttled bool) {
 	}
 }
 
-// widen doubles the window each time that a whole one, in heavy use, has been accepted.
+// widen doubles the window after as many calls as it holds have been accepted. It starts counting once the window is half full.
 func (g *gate) widen() {
 	if g.earned == 0 && g.inFlight < g.window/2 {
 		return

@@ -1,6 +1,7 @@
 package awscall
 
 import (
+	"context"
 	"math/rand/v2"
 	"sync/atomic"
 	"testing"
@@ -87,6 +88,41 @@ func TestGateFollowsALimitThatFalls(t *testing.T) {
 			took, calls := simulate(t, func() time.Duration { return 100 * time.Millisecond }, bucket.Allow)
 			if floor := 5 + 90/float64(later); took.Seconds() > 1.4*floor || calls > 300 {
 				t.Errorf("falling to %v a second: %.2f times the floor, %d calls", later, took.Seconds()/floor, calls)
+			}
+		})
+	}
+}
+
+// Each process has a gate of its own, and all use one limit.
+func TestProcessesThatShareALimitAllFinish(t *testing.T) {
+	const processes, reads = 20, 15
+	for seed := range uint64(5) {
+		synctest.Test(t, func(t *testing.T) {
+			bucket, start := rate.NewLimiter(20, 20), time.Now()
+			random := rand.New(rand.NewPCG(seed, 0))
+			var calls atomic.Int64
+			var group errgroup.Group
+			ctx, cancel := context.WithTimeout(t.Context(), 25*time.Second)
+			defer cancel()
+			for range processes {
+				g, late := newGate(), time.Duration(random.Int64N(int64(500*time.Millisecond)))
+				for range reads {
+					group.Go(func() error {
+						time.Sleep(late)
+						return g.do(ctx, func() error {
+							calls.Add(1)
+							allowed := bucket.Allow()
+							if time.Sleep(300 * time.Millisecond); !allowed {
+								return &smithy.GenericAPIError{Code: "ThrottlingException"}
+							}
+							return nil
+						})
+					})
+				}
+			}
+			err := group.Wait()
+			if err != nil || time.Since(start) > 23*time.Second {
+				t.Errorf("seed %d: %v after %v and %d calls", seed, err, time.Since(start), calls.Load())
 			}
 		})
 	}

@@ -27,6 +27,9 @@ func CountCalls(ctx context.Context) (context.Context, *atomic.Int64) {
 type transport struct{ client aws.HTTPClient }
 
 func newTransport(client aws.HTTPClient) transport {
+	if wrapped, ok := client.(transport); ok {
+		return wrapped
+	}
 	if client == nil {
 		client = processClient()
 	}
