@@ -127,6 +127,7 @@ Resources:
                   - cloudformation:GetResource
                   - cloudformation:GetStackPolicy
                   - cloudformation:GetTemplate
+                  - cloudformation:ListExports
                   - cloudformation:ListResources
                   - cloudformation:ListStacks
                   - cloudfront:GetCachePolicy
