@@ -18,10 +18,13 @@ func ec2Filters(c *call, known map[string]string) (func(*Resource) bool, *fault)
 		name, values := c.arg("Filter."+strconv.Itoa(i)+".Name"), c.args("Filter."+strconv.Itoa(i)+".Value")
 		key, isTag := strings.CutPrefix(name, "tag:")
 		property := known[name]
+		if isTag {
+			property = known["tag:"]
+		}
 		switch total += len(values); {
 		case i > 50, total > 200:
 			return nil, refuse("FilterLimitExceeded", "The maximum number of filters or filter values specified on a single call was exceeded")
-		case !isTag && property == "", len(values) == 0:
+		case property == "", len(values) == 0:
 			return nil, refuse("InvalidParameterValue", "The filter '%s' is invalid", name)
 		case slices.ContainsFunc(values, func(value string) bool { return value == "" || utf8.RuneCountInString(value) > 255 }):
 			return nil, refuse("InvalidParameterValue", "A value of the filter '%s' is empty or too long", name)
@@ -29,8 +32,8 @@ func ec2Filters(c *call, known map[string]string) (func(*Resource) bool, *fault)
 		pattern := wildcards(values)
 		tests = append(tests, func(properties *tree.Node) bool {
 			if !isTag {
-				value := properties.Get(property)
-				return value != nil && pattern.MatchString(value.Text)
+				value := at(properties, property)
+				return value.IsScalar() && pattern.MatchString(value.Text) || slices.ContainsFunc(texts(value), pattern.MatchString)
 			}
 			return slices.ContainsFunc(properties.Get("Tags").Elements(), func(tag *tree.Node) bool {
 				return tag.Get("Key").Scalar() == key && pattern.MatchString(tag.Get("Value").Scalar())

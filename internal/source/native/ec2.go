@@ -1,6 +1,7 @@
 package native
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -8,8 +9,10 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/source/awscall"
 	"github.com/datalookup/datalookup/internal/source/reader"
+	"github.com/datalookup/datalookup/tree"
 )
 
 func ec2Service() awscall.Service[ec2.Client, ec2.Options] {
@@ -25,6 +28,14 @@ type ec2Query struct {
 	filters  []types.Filter
 	pageSize *int32
 	owners   []string
+}
+
+// pageSizeUpTo is pageSize for a call whose pages must be smaller than most.
+func (q ec2Query) pageSizeUpTo(limit int32) *int32 {
+	if q.pageSize == nil {
+		return nil
+	}
+	return aws.Int32(min(*q.pageSize, limit))
 }
 
 // ec2Describe makes one of EC2's Describe calls, and returns the items of all its pages.
@@ -57,6 +68,26 @@ func ec2ID(property, prefix string) reader.Identifier {
 
 func ec2Tags(tags []types.Tag) reader.Property {
 	return reader.Property{Name: "Tags", Filter: wildcards("tag:"), Value: tagList(tags, func(t types.Tag) (_, _ *string) { return t.Key, t.Value })}
+}
+
+// ec2TagsWithoutFilter is for a call that does not document a filter by tag.
+func ec2TagsWithoutFilter(tags []types.Tag) reader.Property {
+	return reader.Property{Name: "Tags", Value: ec2Tags(tags).Value}
+}
+
+// ec2Owner is the row of the account that a resource belongs to.
+func ec2Owner(owner *string) reader.Property {
+	return reader.Property{Name: "OwnerId", Value: text(owner), Shape: catalog.ScalarShape, Filter: wildcards("owner-id")}
+}
+
+// ec2List gives an empty list for no items, as Cloud Control does for most of EC2's lists.
+func ec2List[T any](items []T, convert func(T) *tree.Node) *tree.Node {
+	return cmp.Or(listOf(items, convert), tree.NewList())
+}
+
+// ec2Without implies that a search leaves out the resources in those states. EC2 goes on showing a deleted one for a while.
+func ec2Without(path string, states ...string) catalog.Rules {
+	return catalog.Rules{Implied: []catalog.Implied{{Path: path, Except: states}}}
 }
 
 func wildcards(name string) reader.Filter { return reader.Filter{Name: name} }

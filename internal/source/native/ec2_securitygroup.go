@@ -29,7 +29,7 @@ func ec2SecurityGroup() *reader.Reader {
 			{Name: "GroupName", Value: text(group.GroupName), Filter: wildcards("group-name")},
 			{Name: "GroupDescription", Value: text(group.Description)},
 			{Name: "VpcId", Value: text(group.VpcId), Filter: wildcards("vpc-id")},
-			{Name: "OwnerId", Value: text(group.OwnerId), Shape: catalog.ScalarShape, Filter: wildcards("owner-id")},
+			ec2Owner(group.OwnerId),
 			ec2Tags(group.Tags),
 		}
 	})

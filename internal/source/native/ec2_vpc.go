@@ -26,7 +26,7 @@ func ec2VPC() *reader.Reader {
 			{Name: "CidrBlock", Value: text(vpc.CidrBlock), Filter: wholeValues("cidr")},
 			{Name: "InstanceTenancy", Value: enum(vpc.InstanceTenancy)},
 			{Name: "IsDefault", Value: boolean(vpc.IsDefault), Shape: catalog.ScalarShape, Filter: trueOrFalse("is-default")},
-			{Name: "OwnerId", Value: text(vpc.OwnerId), Shape: catalog.ScalarShape, Filter: wildcards("owner-id")},
+			ec2Owner(vpc.OwnerId),
 			ec2Tags(vpc.Tags),
 		}
 	})

@@ -17,3 +17,5 @@ World:
         DefaultForAz: true
         Tags: {Name: web}
     - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-2, VpcId: vpc-2, OwnerId: "444455556666"}}
+    - {Type: AWS::EC2::RouteTable, Properties: {RouteTableId: rtb-1, VpcId: vpc-1, SubnetIds: [subnet-1], Routes: [{DestinationCidrBlock: 0.0.0.0/0, GatewayId: igw-1}]}}
+    - {Type: AWS::EC2::RouteTable, Properties: {RouteTableId: rtb-2, VpcId: vpc-2, Main: true}}

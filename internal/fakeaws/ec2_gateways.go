@@ -1,0 +1,81 @@
+package fakeaws
+
+import (
+	"strings"
+
+	"github.com/datalookup/datalookup/tree"
+)
+
+// ec2Gateways lead out of a VPC. EC2 goes on listing each for a while after it is deleted.
+func ec2Gateways() []ec2Type {
+	// inState describes a type to which EC2 adds a State, and perhaps an OwnerId.
+	inState := func(id, state string, owned bool) nativeType {
+		return nativeType{added: []string{"State", "OwnerId"}, defaults: func(r *Resource) object {
+			defaults := object{id: r.id(), "State": str(state)}
+			if owned {
+				defaults["OwnerId"] = str(r.Account)
+			}
+			return defaults
+		}}
+	}
+	return []ec2Type{{
+		name: "AWS::EC2::NatGateway", operation: "DescribeNatGateways", set: "NatGatewaySet",
+		ids: "NatGatewayId", prefix: "nat-", notFound: "NatGatewayNotFound", maxResults: 1000,
+		filters:    map[string]string{"tag:": "Tags", "nat-gateway-id": "NatGatewayId", "vpc-id": "VpcId", "subnet-id": "SubnetId", "state": "State"},
+		nativeType: inState("NatGatewayId", "available", false),
+		items: func(p *tree.Node) []object {
+			primary := ec2Item(p, "AllocationId PrivateIpAddress=PrivateIp EniId=NetworkInterfaceId")
+			primary["IsPrimary"] = tree.NewBool(true)
+			item := ec2Item(p, "NatGatewayId VpcId SubnetId State ConnectivityType AvailabilityMode Tags")
+			item["NatGatewayAddressSet"] = tree.NewList(append(eachAs(p.Get("SecondaryPrivateIpAddresses"), "PrivateIp").Items, primary.node())...)
+			return []object{item}
+		},
+	}, {
+		name: "AWS::EC2::TransitGateway", operation: "DescribeTransitGateways", set: "TransitGatewaySet",
+		ids: "TransitGatewayIds", prefix: "tgw-", notFound: "InvalidTransitGatewayID.NotFound", maxResults: 1000,
+		filters:    map[string]string{"transit-gateway-id": "Id", "state": "State", "owner-id": "OwnerId"},
+		nativeType: inState("Id", "available", true),
+		items: func(p *tree.Node) []object {
+			item := ec2Item(p, "Id=TransitGatewayId TransitGatewayArn Description State OwnerId Tags")
+			item["Options"] = ec2Item(p, "AmazonSideAsn AssociationDefaultRouteTableId PropagationDefaultRouteTableId AutoAcceptSharedAttachments "+
+				"DefaultRouteTableAssociation DefaultRouteTablePropagation DnsSupport MulticastSupport SecurityGroupReferencingSupport "+
+				"VpnEcmpSupport TransitGatewayCidrBlocks").node()
+			return []object{item}
+		},
+	}, {
+		name: "AWS::EC2::VPCEndpoint", operation: "DescribeVpcEndpoints", set: "VpcEndpointSet",
+		ids: "VpcEndpointId", prefix: "vpce-", notFound: "InvalidVpcEndpointId.NotFound", maxResults: 1000,
+		filters:    map[string]string{"tag:": "Tags", "vpc-endpoint-id": "Id", "vpc-id": "VpcId", "service-name": "ServiceName"},
+		nativeType: inState("Id", "available", true),
+		items: func(p *tree.Node) []object {
+			item := ec2Item(p, "Id=VpcEndpointId VpcId ServiceName ServiceRegion VpcEndpointType IpAddressType PrivateDnsEnabled State OwnerId Tags "+
+				"NetworkInterfaceIds=NetworkInterfaceIdSet RouteTableIds=RouteTableIdSet SubnetIds=SubnetIdSet")
+			item["GroupSet"] = eachAs(p.Get("SecurityGroupIds"), "GroupId")
+			item["DnsEntrySet"] = each(texts(p.Get("DnsEntries")), func(entry string) *tree.Node {
+				zone, name, _ := strings.Cut(entry, ":")
+				return object{"HostedZoneId": str(zone), "DnsName": str(name)}.node()
+			})
+			return []object{item}
+		},
+	}, {
+		name: "AWS::EC2::VPCPeeringConnection", operation: "DescribeVpcPeeringConnections", set: "VpcPeeringConnectionSet",
+		ids: "VpcPeeringConnectionId", prefix: "pcx-", notFound: "InvalidVpcPeeringConnectionID.NotFound", maxResults: 1000,
+		filters: map[string]string{
+			"tag:": "Tags", "vpc-peering-connection-id": "Id", "status-code": "State", "requester-vpc-info.vpc-id": "VpcId",
+			"accepter-vpc-info.vpc-id": "PeerVpcId", "accepter-vpc-info.owner-id": "PeerOwnerId",
+		},
+		nativeType: inState("Id", "active", false),
+		items: func(p *tree.Node) []object {
+			item := ec2Item(p, "Id=VpcPeeringConnectionId Tags")
+			item["RequesterVpcInfo"], item["Status"] = ec2Item(p, "VpcId").node(), ec2Item(p, "State=Code").node()
+			item["AccepterVpcInfo"] = ec2Item(p, "PeerVpcId=VpcId PeerOwnerId=OwnerId PeerRegion=Region").node()
+			return []object{item}
+		},
+	}, {
+		name: "AWS::EC2::VPNGateway", operation: "DescribeVpnGateways", set: "VpnGatewaySet",
+		ids: "VpnGatewayId", prefix: "vgw-", notFound: "InvalidVpnGatewayID.NotFound",
+		filters:    map[string]string{"tag:": "Tags", "vpn-gateway-id": "VPNGatewayId", "state": "State"},
+		nativeType: inState("VPNGatewayId", "available", false),
+		items:      ec2Flat("VPNGatewayId=VpnGatewayId Type AmazonSideAsn State Tags"),
+	}}
+}
