@@ -167,14 +167,17 @@ Resources:
                   - ec2:DescribeNatGateways
                   - ec2:DescribeNetworkAcls
                   - ec2:DescribeNetworkInterfaces
+                  - ec2:DescribeRegions
                   - ec2:DescribeRouteTables
                   - ec2:DescribeSecurityGroups
+                  - ec2:DescribeSnapshots
                   - ec2:DescribeSubnets
                   - ec2:DescribeTags
                   - ec2:DescribeTransitGateways
                   - ec2:DescribeVolumes
                   - ec2:DescribeVpcAttribute
                   - ec2:DescribeVpcEncryptionControls
+                  - ec2:DescribeVpcEndpointServices
                   - ec2:DescribeVpcEndpoints
                   - ec2:DescribeVpcPeeringConnections
                   - ec2:DescribeVpcs

@@ -42,7 +42,7 @@ type ListRequest struct {
 	Type  string
 	// Model is Cloud Control's ResourceModel, or nil.
 	Model *tree.Node
-	// Owners, sorted, is set for images only.
+	// Owners, sorted, is set only for a type that needs them, such as images.
 	Owners []string
 	// Narrowings all hold for every match, so a Source may leave out a resource
 	// that fails one. They are sorted by path.
@@ -68,7 +68,7 @@ type GetRequest struct {
 	Type  string
 	// Identifier is Cloud Control's: a string, parts joined by "|", or a JSON object.
 	Identifier string
-	// Owners, sorted, is set for images only. An image of another owner is not found.
+	// Owners, sorted, is set only for a type that needs them. A resource of another owner is not found.
 	Owners []string
 	// Need, sorted, names the top-level properties that the answer must settle.
 	// The name "*" stands for all of them.

@@ -49,7 +49,7 @@ A value is plain text, or an operator written as in a template.`,
 	flags.StringVar(&f.where, "where", "", "test the properties with this `JMESPATH`")
 	flags.StringVar(&f.identifier, "identifier", "", "read the one resource with that `ID`")
 	flags.StringArrayVar(&f.model, "model", nil, "name the parent to list under, as `KEY=VALUE`")
-	flags.StringArrayVar(&f.owners, "owner", nil, "an image's `OWNER`: an account ID, self or amazon")
+	flags.StringArrayVar(&f.owners, "owner", nil, "`OWNER` of an image or snapshot: an ID, self or amazon")
 	flags.StringVar(&f.search, "search", "", "with `TagIndex`, take candidates from the tagging API")
 	flags.StringVar(&f.sortBy, "sort-by", "", "order the matches by this `PATH`")
 	flags.StringVar(&f.pick, "pick", "", "keep that `END` of the order: First or Last")

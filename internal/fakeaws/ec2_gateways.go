@@ -52,8 +52,10 @@ func ec2Gateways() []ec2Type {
 				"NetworkInterfaceIds=NetworkInterfaceIdSet RouteTableIds=RouteTableIdSet SubnetIds=SubnetIdSet")
 			item["GroupSet"] = eachAs(p.Get("SecurityGroupIds"), "GroupId")
 			item["DnsEntrySet"] = each(texts(p.Get("DnsEntries")), func(entry string) *tree.Node {
-				zone, name, _ := strings.Cut(entry, ":")
-				return object{"HostedZoneId": str(zone), "DnsName": str(name)}.node()
+				if zone, name, ok := strings.Cut(entry, ":"); ok {
+					return object{"HostedZoneId": str(zone), "DnsName": str(name)}.node()
+				}
+				return object{"DnsName": str(entry)}.node()
 			})
 			return []object{item}
 		},

@@ -24,7 +24,7 @@ func ec2Places() []ec2Type {
 	}, {
 		name: "AWS::EC2::Region", operation: "DescribeRegions", set: "RegionInfo",
 		ids: "RegionName", notFound: "InvalidParameterValue", shown: optedIn("AllRegions"),
-		items: ec2Flat("RegionName OptInStatus Endpoint=RegionEndpoint"),
+		items: ec2Flat("RegionName OptInStatus"),
 		nativeType: nativeType{notInCloudControl: true, global: true, defaults: func(r *Resource) object {
 			return object{"RegionName": r.id(), "OptInStatus": str("opt-in-not-required")}
 		}},

@@ -163,7 +163,7 @@ func (p *parser) feasible() {
 		}
 	}
 	if t.NeedsOwners && !p.Has("Owners") && !p.Has("Identifier") && !p.written.Is(tree.Unknown) {
-		p.fail(here, "Add Owners, such as [amazon] or [self].", "an image needs Owners, since anyone can publish one under any name")
+		p.fail(here, "Add Owners, such as [amazon] or [self].", "a search for %s needs Owners, since anyone can publish one under any name", t.Name)
 	}
 }
 

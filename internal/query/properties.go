@@ -141,7 +141,7 @@ func (p *parser) attributes(f tree.Field) {
 
 func (p *parser) owners(f tree.Field) {
 	if !p.Type.NeedsOwners {
-		p.fail(f.Origin, "Remove it; to test an owner, use Match.", "Owners is for images only")
+		p.fail(f.Origin, "Remove it; to test an owner, use Match.", "Owners is only for images and EBS snapshots")
 		return
 	}
 	owners := f.Value.Elements()

@@ -23,7 +23,6 @@ func ec2Region() *reader.Reader {
 		return []reader.Property{
 			{Name: "RegionName", Value: text(region.RegionName)},
 			{Name: "OptInStatus", Value: text(region.OptInStatus)},
-			{Name: "Endpoint", Value: text(region.Endpoint)},
 		}
 	})
 }

@@ -43,7 +43,7 @@ func ec2VPCEndpoint() *reader.Reader {
 				return tree.NewString(aws.ToString(group.GroupId))
 			})},
 			{Name: "DnsEntries", Value: ec2List(endpoint.DnsEntries, func(entry types.DnsEntry) *tree.Node {
-				return tree.NewString(aws.ToString(entry.HostedZoneId) + ":" + aws.ToString(entry.DnsName))
+				return tree.NewString(strings.TrimPrefix(aws.ToString(entry.HostedZoneId)+":"+aws.ToString(entry.DnsName), ":"))
 			})},
 			{Name: "State", Value: enum(state), Shape: catalog.ScalarShape},
 			{Name: "OwnerId", Value: text(endpoint.OwnerId), Shape: catalog.ScalarShape},

@@ -7,12 +7,21 @@ Resources:
   - {Type: AWS::EC2::VPC, Properties: {VpcId: vpc-0b, CidrBlock: 10.1.0.0/16, Tags: {Name: dev}}}
   - {Type: AWS::EC2::VPC, Properties: {VpcId: vpc-0d, IsDefault: true}}
 
-  - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-01, VpcId: vpc-0a, AvailabilityZone: eu-west-1b, Tags: {Tier: private}}}
-  - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-02, VpcId: vpc-0a, AvailabilityZone: eu-west-1a, Tags: {Tier: private}}}
+  - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-01, VpcId: vpc-0a, CidrBlock: 10.0.1.0/24, AvailabilityZone: eu-west-1b, Tags: {Tier: private}}}
+  - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-02, VpcId: vpc-0a, CidrBlock: 10.0.10.0/24, AvailabilityZone: eu-west-1a, Tags: {Tier: private}}}
   - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-03, VpcId: vpc-0a, AvailabilityZone: eu-west-1a, Tags: {Tier: public}}}
   - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-04, VpcId: vpc-0b, AvailabilityZone: eu-west-1a, Tags: {Tier: private}}}
   - {Type: AWS::EC2::Subnet, Count: 2, Properties: {SubnetId: "subnet-d{n}", VpcId: vpc-0d, DefaultForAz: true}}
   - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-d3, VpcId: vpc-0d}}
+  - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-05, VpcId: vpc-0a, CidrBlock: 10.0.9.0/24, AvailabilityZone: eu-west-1a}}
+  - {Type: AWS::EC2::RouteTable, Properties: {RouteTableId: rtb-0a, VpcId: vpc-0a, Main: true, Routes: [{DestinationCidrBlock: 0.0.0.0/0, NatGatewayId: nat-0a}]}}
+  - {Type: AWS::EC2::RouteTable, Properties: {RouteTableId: rtb-0b, VpcId: vpc-0a, SubnetIds: [subnet-03], Routes: [{DestinationCidrBlock: 0.0.0.0/0, GatewayId: igw-0a}]}}
+
+  - {Type: AWS::EC2::AvailabilityZone, Properties: {ZoneName: eu-west-1a, ZoneId: euw1-az3}}
+  - {Type: AWS::EC2::AvailabilityZone, Properties: {ZoneName: eu-west-1b, ZoneId: euw1-az1}}
+  - {Type: AWS::EC2::AvailabilityZone, Properties: {ZoneName: eu-west-1c, ZoneId: euw1-az2}}
+
+  - {Type: AWS::EC2::Snapshot, Count: 2, Properties: {SnapshotId: "snap-0{n}", StartTime: "2026-0{n}-01T00:00:00Z", Tags: {Name: data}}}
 
   - {Type: AWS::EC2::SecurityGroup, Properties: {GroupId: sg-0a, GroupName: monitoring, VpcId: vpc-0a}}
   - {Type: AWS::EC2::SecurityGroup, Properties: {GroupId: sg-0b, GroupName: monitoring, VpcId: vpc-0b}}

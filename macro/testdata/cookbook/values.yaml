@@ -7,6 +7,13 @@ The default VPC:
 A subnet in each zone:
   DbSubnets.SubnetIds: [subnet-02, subnet-01]
   DbSubnets.DBSubnetGroupDescription: eu-west-1a eu-west-1b
+Private subnets, one per zone:
+  Balancer.Subnets: [subnet-05, subnet-01]
+Availability zones:
+  First.AvailabilityZone: eu-west-1b
+  Second.AvailabilityZone: eu-west-1c
+The latest snapshot:
+  Restored.SnapshotId: snap-02
 A security group:
   Group.SecurityGroupIngress.0.SourceSecurityGroupId: sg-0a
 A prefix list:

@@ -5,7 +5,6 @@ World:
     - Type: AWS::EC2::Region
       Properties:
         RegionName: eu-west-1
-        Endpoint: ec2.eu-west-1.amazonaws.com
     - Type: AWS::EC2::Region
       Properties:
         RegionName: af-south-1
