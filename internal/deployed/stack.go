@@ -29,6 +29,7 @@ type Stack struct {
 	Parameters map[string]Parameter
 	Outputs    map[string]string
 
+	bodies      memo.Map[types.TemplateStage, string]
 	templates   memo.Map[types.TemplateStage, *template.Document]
 	physicalIDs memo.Map[struct{}, map[string]string]
 }
@@ -87,28 +88,42 @@ func (s *Stack) Original(ctx context.Context) (*template.Document, error) {
 
 func (s *Stack) template(ctx context.Context, stage types.TemplateStage) (*template.Document, error) {
 	return s.templates.Do(stage, func() (*template.Document, error) {
+		body, err := s.body(ctx, stage)
+		if err != nil {
+			return nil, err
+		}
+		return Parse(s.Label(), body)
+	})
+}
+
+func (s *Stack) body(ctx context.Context, stage types.TemplateStage) (string, error) {
+	return s.bodies.Do(stage, func() (string, error) {
 		out, err := s.client.GetTemplate(ctx, &cloudformation.GetTemplateInput{StackName: &s.ID, TemplateStage: stage})
 		if err != nil {
-			return nil, explain(err, stackActions)
+			return "", explain(err, stackActions)
 		}
 		body := aws.ToString(out.TemplateBody)
 		if strings.TrimSpace(body) == "" {
-			return nil, diag.Diagnostic{
+			return "", diag.Diagnostic{
 				Code: diag.UnreadableStack, File: s.Label(),
 				Cause: "CloudFormation gave an empty template", Fix: "Try again once the stack's current operation has ended.",
 			}
 		}
-		return template.ReadTemplate(s.Label(), strings.NewReader(body))
+		return body, nil
 	})
 }
 
 // ForgetTemplates frees the templates' memory, which adds up over a region. Nothing else may be using the stack.
 func (s *Stack) ForgetTemplates() {
-	s.templates = memo.Map[types.TemplateStage, *template.Document]{}
+	s.bodies, s.templates = memo.Map[types.TemplateStage, string]{}, memo.Map[types.TemplateStage, *template.Document]{}
 }
 
 // Record returns the answers that the stack was deployed with, and false if it has no record.
 func (s *Stack) Record(ctx context.Context) (answers []keep.Entry, found bool, _ error) {
+	// Most of a region's stacks have nothing to do with DataLookup, and their templates need not even parse.
+	if body, err := s.body(ctx, types.TemplateStageProcessed); err != nil || !strings.Contains(body, "DataLookup") {
+		return nil, false, err
+	}
 	document, err := s.Processed(ctx)
 	if err != nil {
 		return nil, false, err

@@ -9,7 +9,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/datalookup/datalookup/internal/deployed"
 	"github.com/datalookup/datalookup/internal/masked"
+	"github.com/datalookup/datalookup/tree"
 )
 
 // verdict says whether a deployed value and today's differ.
@@ -66,6 +68,10 @@ func (p *planner) differences(steps []string, before, after *value) (changes []*
 	}
 	if v.state == notKnown {
 		c.Action = Unknown
+	}
+	// What a NoEcho parameter takes the place of, or gives way to, is likely a secret too.
+	if mask := tree.NewString(deployed.Mask); before != nil && after != nil && before.holdsSecret() != after.holdsSecret() {
+		c.Deployed, c.Today = mask, mask
 	}
 	return []*Change{c}
 }

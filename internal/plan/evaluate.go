@@ -177,7 +177,7 @@ func (s *side) selectItem(index *value, items *tree.Node) *value {
 		return s.evaluate(items.Items[i])
 	}
 	switch from := s.evaluate(items); {
-	case !from.is(list) || !index.is(literal):
+	case !from.is(list) || !index.is(literal) || slices.ContainsFunc(from.items, (*value).mayBeAbsent):
 		return newCall("Fn::Select", "", index, from)
 	case err != nil || i < 0 || i >= len(from.items):
 		return newUnknown("Fn::Select asks for item " + diag.Clip(index.text, 20) + " of a list of " + strconv.Itoa(len(from.items)))

@@ -93,13 +93,14 @@ func (p *stackPair) setDeployed(held *deployed.Stack) error {
 	for i, answer := range answers {
 		p.recorded[answer.Name] = &answers[i]
 	}
-	if p.after != nil && len(foreignTransforms(p.after.root)) > 0 {
+	useOriginal := p.after != nil && len(foreignTransforms(p.after.root)) > 0
+	if useOriginal {
 		if document, err = held.Original(p.ctx); err != nil {
 			return err
 		}
 	}
 	p.held, p.before = held, p.newSide(document.Root, true)
-	if outline.HasLookups(document.Root) {
+	if useOriginal {
 		maps.Copy(p.before.lookups, p.recorded)
 	}
 	return nil

@@ -251,6 +251,10 @@ func (v *value) plain() bool {
 	return true
 }
 
+func (v *value) holdsSecret() bool {
+	return v != nil && !v.isCall(conditionCall) && (v.isCall(secretCall) || slices.ContainsFunc(v.items, (*value).holdsSecret))
+}
+
 // mayBeAbsent reports whether a value could still turn out to be AWS::NoValue.
 func (v *value) mayBeAbsent() bool { return v.is(unknown) || v.isCall("Fn::If") }
 
