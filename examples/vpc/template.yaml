@@ -1,6 +1,10 @@
 AWSTemplateFormatVersion: "2010-09-09"
 Description: A security group and a database subnet group in a VPC that is found by its name.
-Transform: DataLookup
+Transform:
+  - Name: DataLookup
+    Parameters:
+      StackName: !Ref AWS::StackName
+      Keep: IfReplacing
 
 Parameters:
   VpcName:

@@ -36,6 +36,7 @@ type app struct {
 	assignments, parameterFiles []string
 	stackName, region, profile  string
 	snapshot, record            string
+	keep                        keepFlags
 	timeout                     time.Duration
 	json                        bool
 }
@@ -105,7 +106,7 @@ change.`,
 	flags.BoolVar(&a.json, "json", false, "write the result as JSON")
 	flags.StringVar(&a.snapshot, "snapshot", "", "answer lookups from `FILE`, without AWS")
 	flags.StringVar(&a.record, "record", "", "write AWS's answers to `FILE`, for --snapshot")
-	root.AddCommand(a.renderCommand(), a.previewCommand(), a.checkCommand(), a.planCommand(), a.diffCommand(), a.whereUsedCommand(), a.findCommand(), a.policyCommand())
+	root.AddCommand(a.renderCommand(), a.previewCommand(), a.checkCommand(), a.lockCommand(), a.planCommand(), a.diffCommand(), a.whereUsedCommand(), a.findCommand(), a.policyCommand())
 	root.AddCommand(a.installCommand(), a.uninstallCommand(), a.doctorCommand())
 	addCompletion(root)
 	return root

@@ -55,6 +55,7 @@ templates that CloudFormation holds.`,
 	command.Flags().StringVar(&stack, "stack", "", "the deployed stack's `NAME` or ID")
 	command.Flags().BoolVar(&all, "all", false, "compare every stack that has a record")
 	gate.addTo(command)
+	a.keep.addRefresh(command)
 	return command
 }
 
@@ -74,7 +75,7 @@ func (a *app) diff(ctx context.Context, path, stack string, gate gateFlags) erro
 		return diag.Diagnostic{Code: diag.NoStack, Cause: "stack " + p.stack.Name + " has not been deployed yet", Fix: "Use datalookup preview to see today's answers."}
 	}
 	arguments := plan.Arguments(p.stack, files[0], given)
-	top, err := a.walk(ctx, p.session, files[0], stacks.Options{Arguments: arguments, StackName: cmp.Or(a.stackName, p.stack.Name), Reach: stacks.TopAndUses, EveryInclude: true})
+	top, err := p.walk(ctx, files[0], stacks.Options{Arguments: arguments, Reach: stacks.TopAndUses})
 	if err != nil {
 		return err
 	}

@@ -58,8 +58,10 @@ func (a *app) doctor(ctx context.Context, paths []string, version string) error 
 	}
 	result := diagnosis{Installation: installation, CommandVersion: version}
 	if !findings.Failed() {
+		keeping := a.keepingFromStack(ctx, s)
+		keeping.WarnOnly = true
 		for _, file := range files {
-			trials, found := a.try(ctx, function, file, stacks.Options{Source: s.source, Region: s.region, StackName: a.stackName, Arguments: arguments, Fetch: a.fetcher(s)})
+			trials, found := a.try(ctx, function, file, stacks.Options{Source: s.source, Region: s.region, StackName: a.stackName, Arguments: arguments, Fetch: a.fetcher(s), Keeping: keeping})
 			result.Templates, findings = append(result.Templates, trials...), append(findings, found...)
 		}
 	}

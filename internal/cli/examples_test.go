@@ -39,11 +39,15 @@ func TestShownOutputIsReal(t *testing.T) {
 		if len(blocks) == 0 {
 			t.Errorf("%s shows no output", page)
 		}
+		text := readFile(t, page)
 		for _, block := range blocks {
 			block, _, _ = strings.Cut(block, "```")
 			command, want, _ := strings.Cut(block, "\n")
 			got := run("", strings.Fields(command)...)
-			if diff := cmp.Diff(want, got.stderr+got.stdout); diff != "" {
+			if *update {
+				text = strings.Replace(text, block, command+"\n"+got.stderr+got.stdout, 1)
+				writeFile(t, ".", page, text)
+			} else if diff := cmp.Diff(want, got.stderr+got.stdout); diff != "" {
 				t.Errorf("%s: datalookup %s (-shown +real):\n%s", page, command, diff)
 			}
 		}

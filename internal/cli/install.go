@@ -164,7 +164,9 @@ func macroNeeds(s *stacks.Stack) (needs []policy.Need, doubts diag.List) {
 		case l.Query.Has("RoleArn") && !install.IsRole(l.Query.RoleArn):
 			doubt.Cause, doubt.Fix = "its RoleArn is not known, so nothing is allowed for it", "Name the role with --allow-role, or give the parameters that decide it with -p."
 		default:
-			needs = append(needs, policy.NeedOf(l.Query, l.Attributes))
+			need := policy.NeedOf(l.Query, l.Attributes)
+			need.Kept = l.MayKeep
+			needs = append(needs, need)
 			continue
 		}
 		doubts = append(doubts, doubt)

@@ -34,6 +34,8 @@ anything would change, or could not be compared.`,
 	}
 	command.Flags().StringVar(&stack, "stack", "", "the deployed stack's `NAME` or ID")
 	gate.addTo(command)
+	a.keep.addRefresh(command)
+	a.keep.addLock(command)
 	return command
 }
 
@@ -82,6 +84,7 @@ type planner struct {
 	session *session
 	account *deployed.Account
 	stack   *deployed.Stack
+	keeping stacks.Keeping
 }
 
 func (a *app) newPlanner(ctx context.Context, stack string) (*planner, error) {
@@ -93,15 +96,31 @@ func (a *app) newPlanner(ctx context.Context, stack string) (*planner, error) {
 	if p.account, err = a.cloudFormation(ctx, s); err != nil {
 		return nil, err
 	}
+	if p.keeping, err = a.keeping(ctx, s); err != nil {
+		return nil, err
+	}
+	if p.keeping.Lock == nil {
+		p.keeping.Stack, p.keeping.Read = stack, p.account.Kept
+	}
 	p.stack, err = p.account.Stack(ctx, stack)
 	return p, err
+}
+
+// walk looks up in a template as a deployment to the planner's stack would.
+func (p *planner) walk(ctx context.Context, file *stacks.File, options stacks.Options) (*stacks.Stack, error) {
+	options.StackName, options.Keeping, options.EveryInclude = cmp.Or(p.app.stackName, p.stack.Name), p.keeping, true
+	top, err := p.app.walk(ctx, p.session, file, options)
+	if err == nil && !top.Findings().Failed() {
+		err = checkRefreshed(p.keeping, top)
+	}
+	return top, err
 }
 
 // plan looks up in a template, which need not be on disk, and compares the result with the stack.
 // A mistake or a failed lookup is among the plan's Findings, and what depends on it is unknown.
 func (p *planner) plan(ctx context.Context, file *stacks.File, given []stacks.Argument) (*plan.Plan, error) {
 	arguments := plan.Arguments(p.stack, file, given)
-	top, err := p.app.walk(ctx, p.session, file, stacks.Options{Arguments: arguments, StackName: cmp.Or(p.app.stackName, p.stack.Name), EveryInclude: true})
+	top, err := p.walk(ctx, file, stacks.Options{Arguments: arguments})
 	if err != nil {
 		return nil, err
 	}

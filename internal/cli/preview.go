@@ -12,31 +12,37 @@ import (
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/stacks"
-	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/tree"
 )
 
 func (a *app) previewCommand() *cobra.Command {
-	return &cobra.Command{
+	command := &cobra.Command{
 		Use:   "preview TEMPLATE",
 		Short: "Show each lookup, its answer and where the answer goes",
 		Long: `Show each lookup, its answer and every place that the answer goes, through local
 nested stacks. A place is marked if another answer would replace its resource.
-If that resource holds data, the Assert that pins the answer is printed too.`,
+A kept answer is shown beside today's where they differ.`,
 		Example: `  datalookup preview template.yaml -p Env=prod
   datalookup preview template.yaml --record snapshot.yaml`,
 		Args: needs("TEMPLATE", false),
 		RunE: a.action(a.preview),
 	}
+	a.keep.addAll(command)
+	return command
 }
 
 func (a *app) preview(ctx context.Context, args []string) error {
-	top, session, err := a.lookUp(ctx, args[0], stacks.Whole)
+	top, session, err := a.lookUp(ctx, args[0], stacks.Options{Keeping: stacks.Keeping{WarnOnly: true}})
 	if err != nil {
 		return err
 	}
 	findings := top.Findings()
+	if a.keep.account == "" {
+		ctx, cancel := context.WithTimeout(ctx, a.timeout)
+		defer cancel()
+		findings = append(findings, top.AskAgain(ctx)...)
+	}
 	if !findings.Failed() {
 		if err := a.save(ctx, session); err != nil {
 			return err
@@ -55,6 +61,9 @@ type answer struct {
 	attribute    string
 	value        *tree.Node
 	destinations []stacks.Destination
+	// moved is set if the value was kept, and a search gives today in its place.
+	moved bool
+	today *tree.Node
 }
 
 // answersOf returns Ref first, and then the other attributes that are read, by name.
@@ -65,7 +74,11 @@ func answersOf(s *stacks.Stack, l transform.Lookup) (answers []answer) {
 	for _, attribute := range l.Attributes {
 		// An attribute without a value is shown as such, and its failure is among the findings.
 		value, _ := l.Result.Attribute(attribute)
-		answers = append(answers, answer{cmp.Or(attribute, keep.RefAttribute), value, s.DestinationsOf(l.Name, attribute)})
+		a := answer{attribute: cmp.Or(attribute, keep.RefAttribute), value: value, destinations: s.DestinationsOf(l.Name, attribute)}
+		if today := s.Today[l.Name]; today != nil && slices.Contains(today.Differing, attribute) {
+			a.moved, a.today = true, today.Value(attribute)
+		}
+		answers = append(answers, a)
 	}
 	return answers
 }
@@ -124,12 +137,24 @@ func addLookup(t *table, s *stacks.Stack, l transform.Lookup) {
 	default:
 		summary = "none found"
 	}
+	if l.Result != nil && l.Result.Earlier {
+		summary += ", kept"
+	} else if l.Result != nil && l.Kept {
+		summary += ", to be kept"
+	}
+	today := cmp.Or(s.Today[l.Name], &stacks.Today{})
 	t.add(l.Name, strings.TrimPrefix(l.Type+", "+summary, ", ")).labelStyle = t.console.strong
 	if l.Result != nil && len(l.Result.Identifiers()) > 0 && !slices.Contains(l.Attributes, "") {
 		t.values("  (found)", "", tree.NewStrings(l.Result.Identifiers()))
 	}
+	if today.Answer != nil && !slices.Contains(l.Attributes, "") && !slices.Equal(l.Result.Identifiers(), today.Answer.Identifiers()) {
+		t.values("  (today)", "", tree.NewStrings(today.Answer.Identifiers()))
+	}
 	for _, answer := range answersOf(s, l) {
 		t.values("  "+answer.attribute, "", answer.value)
+		if answer.moved {
+			t.values("  (today)", "", answer.today)
+		}
 		for _, d := range answer.destinations {
 			t.place(d)
 		}
@@ -137,34 +162,4 @@ func addLookup(t *table, s *stacks.Stack, l transform.Lookup) {
 	if len(l.Feeds) > 0 {
 		t.add("  (input to)", strings.Join(l.Feeds, ", "))
 	}
-}
-
-// printRisks wraps the warnings but never the Asserts, which are there to be pasted.
-func (a *app) printRisks(top *stacks.Stack) error {
-	for _, risk := range top.Risks() {
-		t := &table{console: a.stdout}
-		t.paragraph("")
-		t.paragraph(risk.Warning.Error()).textStyle = t.console.caution
-		t.paragraph("")
-		if err := t.print(); err != nil {
-			return err
-		}
-		if err := a.stdout.printYAML(risk.Pin, "      "); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// printYAML writes a part of a template, indented as it would be there.
-func (c console) printYAML(part *tree.Node, indent string) error {
-	text, err := template.Marshal(part, template.YAML)
-	if err != nil {
-		return err
-	}
-	var out strings.Builder
-	for line := range strings.Lines(string(text)) {
-		out.WriteString(indent + diag.Printable(strings.TrimSuffix(line, "\n")) + "\n")
-	}
-	return c.print([]byte(out.String()))
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/stacks"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -28,6 +29,16 @@ type lookupJSON struct {
 	Values      []valueJSON
 	InputTo     []string
 	Pin         *tree.Node `json:",omitzero"`
+	// Kept is set if the answer comes from the stack or a lock file, and Today if a search would then give another.
+	Kept          bool       `json:",omitzero"`
+	Today         *todayJSON `json:",omitzero"`
+	SuggestedKeep keep.Mode  `json:",omitzero"`
+}
+
+// todayJSON has the values that differ.
+type todayJSON struct {
+	Identifiers []string
+	Values      []keep.Value
 }
 
 type valueJSON struct {
@@ -49,7 +60,9 @@ func previewJSON(top *stacks.Stack, region string, findings diag.List) previewRe
 	result := previewResult{Region: region, Findings: findingsJSON(findings)}
 	risks := top.Risks()
 	for _, risk := range risks {
-		result.Findings = append(result.Findings, findingsJSON(diag.List{risk.Warning})...)
+		if risk.Pin != nil {
+			result.Findings = append(result.Findings, findingsJSON(diag.List{risk.Warning})...)
+		}
 	}
 	for _, s := range top.All() {
 		stack := stackJSON{Stack: s.ID(), NotFollowed: s.Unfollowed}
@@ -68,14 +81,20 @@ func lookupsJSON(s *stacks.Stack, risks []stacks.Risk) (lookups []lookupJSON) {
 			lookup.File = ""
 		}
 		if l.Result != nil {
-			lookup.Identifiers = l.Result.Identifiers()
+			lookup.Identifiers, lookup.Kept = l.Result.Identifiers(), l.Result.Earlier
+		}
+		if today := s.Today[l.Name]; today != nil && len(today.Differing) > 0 {
+			lookup.Today = &todayJSON{Identifiers: today.Answer.Identifiers()}
 		}
 		for _, answer := range answersOf(s, l) {
 			lookup.Values = append(lookup.Values, valueJSON{answer.attribute, answer.value, usesJSON(answer.destinations)})
+			if answer.moved {
+				lookup.Today.Values = append(lookup.Today.Values, keep.Value{Attribute: answer.attribute, Value: answer.today})
+			}
 		}
 		for _, risk := range risks {
 			if risk.Stack == s && risk.Lookup == l.Name {
-				lookup.Pin = risk.Pin
+				lookup.Pin, lookup.SuggestedKeep = risk.Pin, risk.Keep
 			}
 		}
 		lookups = append(lookups, lookup)

@@ -86,6 +86,13 @@ func walkHeld(ctx context.Context, stack *deployed.Stack, options stacks.Options
 	file := &stacks.File{Document: document, Name: stack.Label()}
 	options.Region, options.StackName, options.Reach = stack.Region, stack.Name, stacks.TopOnly
 	options.Arguments = plan.Arguments(stack, file, nil)
+	options.Keeping.Stack = stack.Name
+	options.Keeping.Read = func(ctx context.Context, name string, _ ...string) (*keep.Record, error) {
+		if name == stack.Name {
+			return stack.Kept(ctx)
+		}
+		return stack.Account.Kept(ctx, name)
+	}
 	top, err := stacks.Walk(ctx, file, options)
 	return plan.Input{Deployed: stack, Today: top, Arguments: options.Arguments, Source: options.Source}, err
 }

@@ -13,12 +13,16 @@ import (
 )
 
 func (a *app) renderCommand() *cobra.Command {
-	var format, out string
+	var (
+		format, out string
+		noGuard     bool
+	)
 	command := &cobra.Command{
 		Use:   "render TEMPLATE",
 		Short: "Write the plain template, with the answers in place of the lookups",
 		Long: `Write the plain template, with the answers in place of the lookups and
-DataLookup taken out of Transform. It deploys without the macro.
+DataLookup taken out of Transform. It deploys without the macro, and a rule in
+it refuses other values for the parameters that decided a lookup.
 
 With --out, local nested templates are rendered too, one file for each nested
 stack, and relative paths are adjusted so that the tree still packages.`,
@@ -26,18 +30,20 @@ stack, and relative paths are adjusted so that the tree still packages.`,
   datalookup render template.yaml --out build`,
 		Args: needs("TEMPLATE", false),
 		RunE: a.action(func(ctx context.Context, args []string) error {
-			return a.render(ctx, args[0], template.Format(format), out)
+			return a.render(ctx, args[0], template.Format(format), out, !noGuard)
 		}),
 	}
 	command.Flags().StringVar(&format, "format", "", "write `FORMAT`, json or yaml (default: as the input)")
 	command.Flags().StringVar(&out, "out", "", "write the template and those nested in it to `DIR`")
+	command.Flags().BoolVar(&noGuard, "no-guard", false, "add no rule that holds the parameters' values")
+	a.keep.addAll(command)
 	// These fail only for a flag that does not exist.
 	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"json", "yaml"}, cobra.ShellCompDirectiveNoFileComp))
 	_ = command.MarkFlagDirname("out")
 	return command
 }
 
-func (a *app) render(ctx context.Context, path string, format template.Format, out string) error {
+func (a *app) render(ctx context.Context, path string, format template.Format, out string, guard bool) error {
 	switch {
 	case format != "" && format != template.JSON && format != template.YAML:
 		return usage("--format is json or yaml, not %q", format)
@@ -50,7 +56,7 @@ func (a *app) render(ctx context.Context, path string, format template.Format, o
 	if out != "" {
 		reach = stacks.Whole
 	}
-	top, session, err := a.lookUp(ctx, path, reach)
+	top, session, err := a.lookUp(ctx, path, stacks.Options{Reach: reach, Guard: guard})
 	if err != nil {
 		return err
 	}

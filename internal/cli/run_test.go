@@ -22,7 +22,7 @@ func run(stdin string, args ...string) outcome {
 }
 
 // serve points this process at a fake AWS, which refuses the denied actions.
-func serve(t *testing.T, text string, denied ...string) {
+func serve(t *testing.T, text string, denied ...string) *fakeaws.Server {
 	t.Helper()
 	world, err := fakeaws.Parse(text)
 	if err != nil {
@@ -39,6 +39,7 @@ func serve(t *testing.T, text string, denied ...string) {
 		key, value, _ := strings.Cut(variable, "=")
 		t.Setenv(key, value)
 	}
+	return server
 }
 
 func writeFile(t *testing.T, dir, name, text string) string {

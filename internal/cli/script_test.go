@@ -14,6 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/datalookup/datalookup/internal/fakeaws"
+	"github.com/datalookup/datalookup/tree"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts; read the diff before you keep it")
@@ -29,6 +30,7 @@ func TestMain(m *testing.M) {
 //	exits CODE ARG...   runs datalookup, and checks its exit code
 //	calls               prints the calls that the fake got since they were last printed
 //	aws FILE            starts another fake
+//	deploy NAME TEMPLATE FILE   does so too, with a stack that was deployed from a plain template
 func TestScripts(t *testing.T) { runScripts(t, "testdata/script", *update) }
 
 func runScripts(t *testing.T, dir string, update bool) {
@@ -54,6 +56,11 @@ func runScripts(t *testing.T, dir string, update bool) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits,
 			"keeps": keeps,
+			"deploy": func(ts *testscript.TestScript, _ bool, args []string) {
+				fake := ts.Value(scriptAWS{}).(*scriptAWS)
+				ts.Check(fake.start(ts.ReadFile(args[2]), ts.Setenv))
+				fake.server.PutStack(fakeaws.Stack{Name: args[0], Template: tree.NewString(ts.ReadFile(args[1]))})
+			},
 			"calls": func(ts *testscript.TestScript, _ bool, _ []string) {
 				server := ts.Value(scriptAWS{}).(*scriptAWS).server
 				fmt.Fprint(ts.Stdout(), server.Stats())

@@ -32,6 +32,17 @@ type session struct {
 
 // connect makes no call, and asks for no credentials.
 func (a *app) connect(ctx context.Context) (*session, error) {
+	if err := a.checkKeepFlags(); err != nil {
+		return nil, err
+	}
+	if a.keep.account != "" {
+		s := &session{source: noCalls{a.keep.account}, region: a.region}
+		if s.region == "" {
+			machine := a.connectToAWS(ctx)
+			s.region, s.unready = machine.region, machine.unready
+		}
+		return s, nil
+	}
 	if a.snapshot == "" {
 		s := a.connectToAWS(ctx)
 		if a.record != "" {
@@ -111,7 +122,7 @@ func (s *session) signedOut(ctx context.Context) error {
 }
 
 // lookUp reads a template and answers its lookups.
-func (a *app) lookUp(ctx context.Context, path string, reach stacks.Reach) (*stacks.Stack, *session, error) {
+func (a *app) lookUp(ctx context.Context, path string, options stacks.Options) (*stacks.Stack, *session, error) {
 	files, arguments, err := a.templates(path)
 	if err != nil {
 		return nil, nil, err
@@ -120,7 +131,15 @@ func (a *app) lookUp(ctx context.Context, path string, reach stacks.Reach) (*sta
 	if err != nil {
 		return nil, nil, err
 	}
-	top, err := a.walk(ctx, s, files[0], stacks.Options{Arguments: arguments, Reach: reach, StackName: a.stackName})
+	warnOnly := options.Keeping.WarnOnly
+	if options.Keeping, err = a.keeping(ctx, s); err != nil {
+		return nil, nil, err
+	}
+	options.Arguments, options.StackName, options.Keeping.WarnOnly = arguments, a.namedStack(), warnOnly
+	top, err := a.walk(ctx, s, files[0], options)
+	if err == nil && !top.Findings().Failed() {
+		err = checkRefreshed(options.Keeping, top)
+	}
 	return top, s, err
 }
 

@@ -24,7 +24,7 @@ func (a *Account) Kept(ctx context.Context, name string, path ...string) (*keep.
 	}
 	var record *keep.Record
 	if err == nil && !s.Empty() {
-		record, err = s.kept(ctx)
+		record, err = s.Kept(ctx)
 	}
 	var failure diag.Diagnostic
 	switch {
@@ -39,7 +39,8 @@ func (a *Account) Kept(ctx context.Context, name string, path ...string) (*keep.
 	return nil, diag.Diagnostic{Code: failure.Code, Cause: "cannot read its kept answer from stack " + name + ": " + failure.Cause, Fix: failure.Fix}
 }
 
-func (s *Stack) kept(ctx context.Context) (*keep.Record, error) {
+// Kept is Account.Kept for a stack that is at hand, and holds resources.
+func (s *Stack) Kept(ctx context.Context) (*keep.Record, error) {
 	// While a direct create runs the macro, the stack exists but its template has not been processed.
 	creating := types.StackStatus(s.Status) == types.StackStatusCreateInProgress
 	document, err := s.Processed(ctx)

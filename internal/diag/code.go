@@ -65,6 +65,7 @@ const (
 	NoStack         Code = "no-stack"
 	UnreadableStack Code = "unreadable-stack"
 	CannotKeep      Code = "cannot-keep"
+	NotGuarded      Code = "not-guarded"
 	NotCompared     Code = "not-compared"
 	CouldLoseData   Code = "could-lose-data"
 	WouldChange     Code = "would-change"

@@ -42,6 +42,8 @@ type Locked struct {
 	Search *Search
 	// Fill adds the answers that are missing. Without it, a missing one is a failure.
 	Fill bool
+	// Deployed, if set, is where Fill first looks for a missing answer.
+	Deployed *Stack
 	// Refresh, which may be nil, reports whether Fill is to ask a lookup again.
 	Refresh func(lookup string) bool
 	// Offline is set if no call may be made, so that an assertion counts only if it held when it was locked.
@@ -107,7 +109,11 @@ func (l Locked) ask(ctx context.Context, q Question, question *tree.Node, before
 			q.Attributes = append(q.Attributes, v.Attribute)
 		}
 	}
-	a, err := l.Search.Answer(ctx, q)
+	answer := l.Search.Answer
+	if l.Deployed != nil {
+		q.Kept, answer = true, l.Deployed.Answer
+	}
+	a, err := answer(ctx, q)
 	if err == nil {
 		l.Lock.add(question, a, true)
 	}
@@ -137,7 +143,7 @@ func (l *Lock) add(question *tree.Node, a *Answer, searched bool) {
 		// Another lookup has refreshed the entry meanwhile.
 		return
 	}
-	read := slices.DeleteFunc(a.toStore(a.question.Attributes), func(v Value) bool { return valueOf(a.stored, v) != nil })
+	read := slices.DeleteFunc(a.toStore(a.question.Attributes), func(v Value) bool { return !searched && valueOf(a.stored, v) != nil })
 	entry.values = merged(entry.values, read)
 	if assertions := a.question.assertions(); assertions != nil {
 		entry.passed = slices.Compact(slices.Sorted(slices.Values(append(slices.Clip(entry.passed), digestOf(assertions)))))
@@ -145,8 +151,8 @@ func (l *Lock) add(question *tree.Node, a *Answer, searched bool) {
 	l.entries[digest] = entry
 }
 
-// ForgetUses starts the count of the entries in use again.
-func (l *Lock) ForgetUses() { clear(l.asked) }
+// Settle ends a run that refreshed answers, so that Prune goes by the next one.
+func (l *Lock) Settle() { clear(l.asked) }
 
 // Prune drops the entries of an account and region that were not used.
 func (l *Lock) Prune(account, region string) {

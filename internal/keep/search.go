@@ -68,7 +68,7 @@ func (a *Answer) restore(ctx context.Context, identifiers []string, stored []Val
 	a.result, err = a.search.resolver.Reread(ctx, a.question.reading(nil), identifiers)
 	if t, _ := catalog.Find(a.question.Type); err != nil && (t == nil || t.SpecOnly) {
 		// Its schema takes a call, which the stored values do not need.
-		a.unreadable, err = asFailure(err), nil
+		a.unreadable, err = AsFailure(err), nil
 	}
 	return err
 }
@@ -83,7 +83,7 @@ func (a *Answer) readMissing(ctx context.Context) {
 		return
 	}
 	if result, err := a.search.resolver.Reread(ctx, a.question.reading(missing), a.identifiers); err != nil {
-		a.unreadable = asFailure(err)
+		a.unreadable = AsFailure(err)
 	} else {
 		a.result = result
 	}
@@ -98,7 +98,8 @@ func (a *Answer) assert(ctx context.Context) error {
 	return err
 }
 
-func asFailure(err error) *resolver.Error {
+// AsFailure returns the error of an Answer as a cause and a fix. Of several, it takes the first.
+func AsFailure(err error) *resolver.Error {
 	failure := &resolver.Error{Code: diag.CannotKeep, Cause: err.Error()}
 	if d := (diag.Diagnostic{}); errors.As(err, &d) {
 		return &resolver.Error{Code: d.Code, Cause: d.Cause, Fix: d.Fix}

@@ -14,7 +14,7 @@ const RefAttribute = "Ref"
 type Value struct {
 	Attribute string
 	// Expression is the digest of the JMESPath that computes it, or "".
-	Expression string
+	Expression string `json:",omitzero"`
 	Value      *tree.Node
 }
 

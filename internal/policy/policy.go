@@ -23,6 +23,8 @@ type Need struct {
 	TagIndex bool
 	// Properties are the top-level properties tested or used. "*" stands for all.
 	Properties []string
+	// Kept is set if the lookup may keep its answer, which the macro reads from the stack with its own role.
+	Kept bool
 	// Described is set when the catalog lacks the type, so that its schema is fetched.
 	Described bool
 }
@@ -50,6 +52,12 @@ func Build(needs []Need) []Policy {
 		return byAccount[account]
 	}
 	for _, need := range needs {
+		if need.Kept {
+			// What was not kept is read from the kept resources, by identifier.
+			need.Read = true
+			own := of("")
+			own.Actions = append(own.Actions, "cloudformation:DescribeStacks", "cloudformation:GetTemplate")
+		}
 		reader := of(need.Account)
 		reader.grant(need)
 		if need.RoleArn != "" {

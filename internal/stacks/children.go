@@ -23,6 +23,17 @@ type call struct {
 	// Parameters answers the child's parameters. A value that only a deployment
 	// can tell is Failed, with the fix; one that waits on an unknown lookup is Unknown.
 	Parameters intrinsics.Scope
+
+	// written is all of Parameters, which may be a function.
+	written *tree.Node
+}
+
+// expressionFor returns the expression that gives a parameter its value, or nil.
+func (c call) expressionFor(parameter string) *tree.Node {
+	if function, _ := intrinsics.Call(c.written); function != "" {
+		return c.written
+	}
+	return c.written.Get(parameter)
 }
 
 // calls returns the stack's children, with their loops unrolled where they can be.
@@ -34,6 +45,7 @@ func (s *Stack) calls() (calls []call) {
 			Line:       int(f.Origin.Line),
 			Location:   cmp.Or(properties.Get("TemplateURL"), properties.Get("Location")),
 			Parameters: s.passedDown(f.Key, properties, loops),
+			written:    properties.Get("Parameters"),
 		}
 		if function, _ := intrinsics.Call(properties.Get("Parameters")); function == "" {
 			child.Passed = properties.Get("Parameters").Entries()

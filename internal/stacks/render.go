@@ -31,7 +31,7 @@ func (s *Stack) Render(format template.Format) ([]byte, error) {
 }
 
 func (s *Stack) write(root *tree.Node, format template.Format) ([]byte, error) {
-	text, err := s.Write(withoutMacro(root), cmp.Or(format, s.Format))
+	text, err := s.Write(s.guarded(withoutMacro(root)), cmp.Or(format, s.Format))
 	if finding := (diag.Diagnostic{}); errors.As(err, &finding) {
 		finding.File = s.Name
 		return nil, finding

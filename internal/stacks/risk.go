@@ -8,25 +8,31 @@ import (
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/props"
 	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/tree"
 )
 
-// Risk is a lookup without an Assert, whose next answer could replace or delete a resource that holds data.
+// Risk is a lookup that is neither kept nor asserted, and whose next answer could replace or delete a resource.
 type Risk struct {
-	Stack   *Stack
-	Lookup  string
+	Stack  *Stack
+	Lookup string
+	// Keep is the setting that would hold its answer.
+	Keep keep.Mode
+	// Warning and Pin are set if such a resource holds data. Pin has the properties that stop a deployment with another answer.
 	Warning diag.Diagnostic
-	// Pin has the properties that hold the lookup to today's answer.
-	Pin *tree.Node
+	Pin     *tree.Node
 }
+
+// Name returns the lookup's name, after the nested stacks that lead to it.
+func (r Risk) Name() string { return r.Stack.nameOf(r.Lookup) }
 
 // Risks returns those of the stack and all beneath it.
 func (s *Stack) Risks() (risks []Risk) {
 	for _, stack := range s.Followed() {
 		for _, l := range stack.Output.Lookups {
-			if l.Result == nil || l.Query.Has("Assert") {
+			if l.Result == nil || l.Kept || l.Result.Earlier || l.Query.Has("Assert") {
 				continue
 			}
 			if risk, found := stack.risk(l); found {
@@ -37,13 +43,29 @@ func (s *Stack) Risks() (risks []Risk) {
 	return risks
 }
 
+// harms returns the places where another value of an attribute could replace or delete a resource that exists.
+func (s *Stack) harms(lookup, attribute string) []Destination {
+	uses := slices.Concat(s.Analysis.Uses(), slices.DeleteFunc(s.Analysis.UsesOf(lookup), func(use impact.Use) bool { return use.Input == "" }))
+	uses = slices.DeleteFunc(uses, func(use impact.Use) bool { return use.Lookup != lookup || use.Attribute != attribute })
+	return slices.DeleteFunc(s.follow(uses...), func(d Destination) bool {
+		analysis := d.Stack.Analysis
+		return d.Effect == impact.Updates || analysis.Unrolled().Get("Resources").Get(d.Resource) != nil && !live(analysis, "Resources", d.Resource)
+	})
+}
+
 func (s *Stack) risk(l transform.Lookup) (Risk, bool) {
-	var attributes, holders []string
-	verb, deeds := "could", map[string]bool{}
+	var (
+		attributes, holders, losers []string
+		harmful                     bool
+	)
+	risk, verb, deeds := Risk{Stack: s, Lookup: l.Name, Keep: keep.Always}, "could", map[string]bool{}
 	for _, attribute := range l.Attributes {
-		for _, d := range s.DestinationsOf(l.Name, attribute) {
-			switchedOff := d.Stack.Analysis.Unrolled().Get("Resources").Get(d.Resource) != nil && !live(d.Stack.Analysis, "Resources", d.Resource)
-			if !d.Stateful || d.Effect == impact.Updates || switchedOff {
+		for _, d := range s.harms(l.Name, attribute) {
+			// The macro sees one template, so IfReplacing does not know what a parent does with an output.
+			if harmful = true; !slices.Contains(d.Through, "..") {
+				risk.Keep = keep.IfReplacing
+			}
+			if !d.Stateful || d.ByLookup {
 				continue
 			}
 			if d.Impact() == Replaces && !d.Indirect {
@@ -54,22 +76,28 @@ func (s *Stack) risk(l transform.Lookup) (Risk, bool) {
 			} else {
 				deeds["replace"] = true
 			}
-			attributes, holders = append(attributes, attribute), append(holders, d.Holder())
+			if attributes, holders = append(attributes, attribute), append(holders, d.Holder()); d.LosesData() {
+				losers = append(losers, d.Holder())
+			}
 		}
 	}
-	if holders = slices.Compact(slices.Sorted(slices.Values(holders))); len(holders) == 0 {
-		return Risk{}, false
+	if len(holders) == 0 {
+		return risk, harmful
 	}
-	properties, fix := pin(l, attributes), "Pin the answer with an Assert in the lookup's Properties."
-	if properties.Get("Expect") != nil {
-		fix = "Pin the answer with an Assert and a stricter Expect in the lookup's Properties."
+	data, pinned := ", though a policy keeps the old data", "an Assert"
+	if len(losers) > 0 {
+		data, holders = ", and the data held there", losers
 	}
-	return Risk{s, l.Name, s.Located(diag.Diagnostic{
-		Code: diag.CouldLoseData, Warning: true, File: s.Name, Line: l.Line,
-		Subject: strings.Join(append(slices.Clone(s.Path), l.Name), "/"),
-		Cause:   fmt.Sprintf("another answer %s %s %s, and the data held there", verb, strings.Join(slices.Sorted(maps.Keys(deeds)), " or "), diag.Some(holders, 5)),
-		Fix:     fix,
-	}), properties}, true
+	holders = slices.Compact(slices.Sorted(slices.Values(holders)))
+	if risk.Pin = pin(l, attributes); risk.Pin.Get("Expect") != nil {
+		pinned += " and a stricter Expect"
+	}
+	risk.Warning = s.Located(diag.Diagnostic{
+		Code: diag.CouldLoseData, Warning: true, File: s.Name, Line: l.Line, Subject: risk.Name(),
+		Cause: fmt.Sprintf("another answer %s %s %s%s", verb, strings.Join(slices.Sorted(maps.Keys(deeds)), " or "), diag.Some(holders, 5), data),
+		Fix:   fmt.Sprintf("Set Keep: %s, or stop such a deployment with %s in the lookup's Properties.", risk.Keep, pinned),
+	})
+	return risk, true
 }
 
 // pin holds a lookup to the resources that it found, and to those of their values that matter.

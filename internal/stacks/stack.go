@@ -4,10 +4,12 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/transform"
+	"github.com/datalookup/datalookup/tree"
 )
 
 // Stack is one use of a template.
@@ -22,12 +24,18 @@ type Stack struct {
 	Children []*Stack
 	// Unfollowed says why a nested stack's template was not read.
 	Unfollowed string
+	// Today is nil until AskAgain fills it in, by lookup name.
+	Today map[string]*Today
 
 	call       call
 	hasLookups bool
 	// waitsForParent is set once a parameter turns out to depend on a lookup that failed further up.
 	waitsForParent bool
 	findings       diag.List
+	// unnamed is set if a kept lookup was asked for want of a stack's name.
+	unnamed atomic.Bool
+	// guard is the rule for the rendered template, or nil.
+	guard *tree.Node
 	// passedOn has the looked-up text that each nested stack gets, by its logical ID.
 	passedOn   map[string]transform.Passed
 	evaluating sync.Mutex

@@ -1,5 +1,5 @@
 // Package stacks runs the transform over a template and the local templates nested
-// in it, and compares the answers with those of a deployed stack.
+// in it, and renders the result.
 package stacks
 
 import (
@@ -56,6 +56,9 @@ type Options struct {
 	Fetch include.Fetch
 	// EveryInclude fetches them also for a template that has nothing to do with lookups.
 	EveryInclude bool
+	Keeping      Keeping
+	// Guard adds to each rendered template a rule that holds the parameters which decided a lookup.
+	Guard bool
 	// Watch is as in transform.Input.
 	Watch func(ctx context.Context, name, typeName string) (context.Context, func(matches int, err error))
 }
@@ -107,6 +110,9 @@ func Walk(ctx context.Context, file *File, options Options) (*Stack, error) {
 		}
 		top.Children = nil
 	}
+	if w.Guard && !top.Findings().Failed() {
+		w.addGuards(top)
+	}
 	if w.Reach == TopAndUses {
 		for _, s := range top.All()[1:] {
 			s.findings = nil
@@ -135,6 +141,7 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 	if s.hasLookups && input.Source != nil && w.Unready != nil {
 		return w.Unready
 	}
+	input.Answers = w.answers(s, input)
 	s.Output = transform.Run(ctx, input)
 	s.Analysis = transform.Analyse(ctx, input, s.Output)
 	findings := slices.DeleteFunc(slices.Clone(s.Output.Diagnostics), func(d diag.Diagnostic) bool {
@@ -163,7 +170,7 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 	if s.Parent == nil && s.hasLookups && input.Source != nil && !findings.Failed() {
 		findings = append(findings, s.checkSize()...)
 	}
-	findings = slices.Concat(findings, s.Warnings, s.checkTypes())
+	findings = slices.Concat(findings, s.Warnings, s.checkTypes(), w.checkKeeping(s))
 	if finding, wrong := s.checkTransform(); wrong && s.hasLookups {
 		finding.Warning = s.Parent == nil && !w.Strict
 		findings = append(findings, finding)

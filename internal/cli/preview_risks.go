@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
+	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/template"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// printRisks wraps the warnings but never the Asserts, which are there to be pasted.
+func (a *app) printRisks(top *stacks.Stack) error {
+	risks := top.Risks()
+	if err := a.suggestKeep(risks); err != nil {
+		return err
+	}
+	for _, risk := range risks {
+		if risk.Pin == nil {
+			continue
+		}
+		t := &table{console: a.stdout}
+		t.paragraph("")
+		t.paragraph(risk.Warning.Error()).textStyle = t.console.caution
+		t.paragraph("")
+		if err := t.print(); err != nil {
+			return err
+		}
+		if err := a.stdout.printYAML(risk.Pin, "      "); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *app) suggestKeep(risks []stacks.Risk) error {
+	lookups := map[keep.Mode][]string{}
+	for _, risk := range risks {
+		lookups[risk.Keep] = append(lookups[risk.Keep], risk.Name())
+	}
+	t := &table{console: a.stdout}
+	if names := lookups[keep.Always]; len(names) > 0 {
+		t.paragraph("")
+		t.paragraph("Through an output, another answer from " + diag.Some(names, 8) + " could replace a resource of the parent stack. To keep the deployed answer, set Keep: Always on the lookup.")
+	}
+	names := lookups[keep.IfReplacing]
+	if len(names) == 0 {
+		return t.print()
+	}
+	t.paragraph("")
+	t.paragraph("Another answer from " + diag.Some(names, 8) + " could replace or delete a resource. To keep the deployed answers, write:")
+	t.paragraph("")
+	if err := t.print(); err != nil {
+		return err
+	}
+	return a.stdout.print([]byte(`Transform:
+  - Name: DataLookup
+    Parameters: {StackName: !Ref AWS::StackName, Keep: IfReplacing}
+`))
+}
+
+// printYAML writes a part of a template, indented as it would be there.
+func (c console) printYAML(part *tree.Node, indent string) error {
+	text, err := template.Marshal(part, template.YAML)
+	if err != nil {
+		return err
+	}
+	var out strings.Builder
+	for line := range strings.Lines(string(text)) {
+		out.WriteString(indent + diag.Printable(strings.TrimSuffix(line, "\n")) + "\n")
+	}
+	return c.print([]byte(out.String()))
+}

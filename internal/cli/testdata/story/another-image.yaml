@@ -1,0 +1,1 @@
+- {Type: AWS::EC2::Image, Properties: {ImageId: ami-0333, Name: web-3, CreationDate: "2027-03-01T00:00:00Z"}}

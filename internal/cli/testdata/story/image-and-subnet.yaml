@@ -1,0 +1,2 @@
+- {Type: AWS::EC2::Image, Properties: {ImageId: ami-0222, Name: web-2, CreationDate: "2027-02-01T00:00:00Z"}}
+- {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-0a, AvailabilityZone: eu-west-1a, Tags: {Env: prod}}}

@@ -1,0 +1,170 @@
+package stacks
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
+	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/transform"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// Keeping says where kept answers come from. With the zero value, every stack is deployed for the first time.
+type Keeping struct {
+	// Read returns the record of a deployed stack or, given logical IDs, of one nested in it.
+	Read func(ctx context.Context, stack string, path ...string) (*keep.Record, error)
+	// Stack is the top stack's name or ID. If neither it nor the template names one, a kept
+	// lookup fails, unless WarnOnly is set: then it is asked, with a warning.
+	Stack    string
+	WarnOnly bool
+	// Refresh names the lookups to ask again, each by its name or as Child/Name.
+	Refresh    []string
+	RefreshAll bool
+
+	// Lock, if set, answers every lookup. Fill and Offline are as in keep.Locked.
+	Lock          *keep.Lock
+	Fill, Offline bool
+}
+
+// answers returns where a stack's lookups get their answers.
+func (w *walker) answers(s *Stack, input transform.Input) transform.Answers {
+	k, search := w.Keeping, keep.NewSearch(input.Source, input.Region)
+	refresh := func(lookup string) bool {
+		return k.RefreshAll || slices.Contains(k.Refresh, lookup) || slices.Contains(k.Refresh, s.nameOf(lookup))
+	}
+	var deployed *keep.Stack
+	if k.Read != nil {
+		deployed = &keep.Stack{Search: search, Refresh: refresh, Read: func(ctx context.Context) (*keep.Record, error) { return k.record(ctx, s, input) }}
+	}
+	switch {
+	case k.Lock != nil:
+		return keep.Locked{Lock: k.Lock, Search: search, Deployed: deployed, Fill: k.Fill, Refresh: refresh, Offline: k.Offline}
+	case deployed != nil:
+		return deployed
+	}
+	return search
+}
+
+func (s *Stack) nameOf(lookup string) string {
+	return strings.Join(append(slices.Clone(s.Path), lookup), "/")
+}
+
+// record reads the stack that the macro would: the one that the template's own StackName gives, if that is another.
+func (k Keeping) record(ctx context.Context, s *Stack, input transform.Input) (*keep.Record, error) {
+	setting := outline.Settings(s.Root).Get("StackName")
+	if setting != nil && setting.Get("Ref").Scalar() != "AWS::StackName" {
+		if name, known := transform.Analyse(ctx, input, &transform.Output{Template: s.Root}).Value(setting); known && name.IsScalar() {
+			return k.Read(ctx, name.Text)
+		}
+	}
+	switch {
+	case k.Stack != "":
+		return k.Read(ctx, k.Stack, s.Path...)
+	case k.WarnOnly:
+		s.unnamed.Store(true)
+		return nil, nil
+	}
+	return nil, diag.Diagnostic{
+		Code:  diag.StackNotNamed,
+		Cause: "it keeps its answer, but no stack is named to take that from",
+		Fix:   "Pass --stack-name, even if the stack does not exist yet, or --lock, or --refresh-all to take today's answers.",
+	}
+}
+
+// checkKeeping finds what would keep the macro from reading the stack, and says if the command did not.
+func (w *walker) checkKeeping(s *Stack) (findings diag.List) {
+	var kept []string
+	for _, l := range s.Output.Lookups {
+		if l.Kept {
+			kept = append(kept, l.Name)
+		}
+	}
+	if len(kept) == 0 || w.Keeping.Lock != nil {
+		return nil
+	}
+	if outline.Settings(s.Root).Get("StackName") == nil {
+		finding := keep.NotNamed()
+		finding.Subject, finding.Line, finding.Warning = kept[0], s.line("Transform"), !w.Strict
+		findings = append(findings, finding)
+	}
+	if s.unnamed.Load() {
+		findings = append(findings, diag.Diagnostic{
+			Code: diag.StackNotNamed, Warning: true, Subject: diag.Some(kept, 5),
+			Cause: "no stack is named, so today's answer is shown where a deployed stack would keep its own", Fix: "Pass --stack-name.",
+		})
+	}
+	return findings
+}
+
+// UnknownRefresh returns a name to refresh that no lookup in those trees has, and the names that they do have.
+func (k Keeping) UnknownRefresh(tops ...*Stack) (unknown string, names []string) {
+	for _, top := range tops {
+		for _, s := range top.Followed() {
+			for _, l := range s.Output.Lookups {
+				names = append(names, l.Name, s.nameOf(l.Name))
+			}
+		}
+	}
+	if i := slices.IndexFunc(k.Refresh, func(name string) bool { return !slices.Contains(names, name) }); i >= 0 {
+		return k.Refresh[i], slices.Compact(slices.Sorted(slices.Values(names)))
+	}
+	return "", nil
+}
+
+// Today is what a search gives now for a lookup that gave an earlier answer.
+type Today struct {
+	// Answer is nil if the search failed, and Err says why.
+	Answer *keep.Answer
+	Err    error
+	// Differing has the attributes whose values are not the kept ones.
+	Differing []string
+}
+
+// Value returns today's value of an attribute, or nil.
+func (t Today) Value(attribute string) *tree.Node {
+	value, _ := t.Answer.Attribute(attribute) // one that has none is shown as such
+	return value
+}
+
+// AskAgain searches for each lookup that gave an earlier answer, here and beneath, and fills in Today.
+// A search that fails changes nothing else, and gets one of the warnings.
+func (s *Stack) AskAgain(ctx context.Context) (warnings diag.List) {
+	const atOnce = 128
+	var group errgroup.Group
+	group.SetLimit(atOnce)
+	for _, stack := range s.Followed() {
+		stack.Today = map[string]*Today{}
+		for _, l := range stack.Output.Lookups {
+			if l.Result == nil || !l.Result.Earlier {
+				continue
+			}
+			today := &Today{}
+			stack.Today[l.Name] = today
+			group.Go(func() error {
+				if today.Answer, today.Err = l.Result.Today(ctx); today.Err == nil {
+					today.Differing = l.Result.Differences(today.Answer, l.Attributes)
+				}
+				return nil
+			})
+		}
+	}
+	_ = group.Wait() // each failure is in its Today
+	for _, stack := range s.Followed() {
+		for _, l := range stack.Output.Lookups {
+			if today := stack.Today[l.Name]; today != nil && today.Err != nil {
+				failure := keep.AsFailure(today.Err)
+				warnings = append(warnings, stack.Located(diag.Diagnostic{
+					Code: diag.NotCompared, Warning: true, File: stack.Name, Line: l.Line, Subject: stack.nameOf(l.Name),
+					Cause: "could not compare the kept answer with today's: " + failure.Cause, Fix: cmp.Or(failure.Fix, "The kept answer still deploys."),
+				}))
+			}
+		}
+	}
+	return warnings
+}
