@@ -93,6 +93,8 @@ func (a *app) examine(ctx context.Context, s *session) (*doctor.Function, doctor
 func (a *app) try(ctx context.Context, function *doctor.Function, file *stacks.File, options stacks.Options) ([]doctor.Trial, diag.List) {
 	ctx, cancel := context.WithTimeout(ctx, a.timeout)
 	defer cancel()
+	// The command can do without the Transform, but CloudFormation would never call the macro.
+	options.Strict = true
 	options.Watch = (&progress{console: a.stderr}).watch
 	top, err := stacks.Walk(ctx, file, options)
 	if err != nil {

@@ -235,3 +235,48 @@ Resources:
 		}
 	}
 }
+
+func TestAChildThatWaitsForADeniedLookupIsNotCalledHealthy(t *testing.T) {
+	serve(t, network+"Deny: [ec2:DescribeVpcs, cloudformation:ListResources]", function(t, "v2", network, nil))
+	write(t, "parent.yaml", usesVpc+"  Child: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: child.yaml, Parameters: {VpcId: !Ref Vpc}}}")
+	write(t, "child.yaml", `Transform: DataLookup
+Parameters: {VpcId: {Type: String}}
+Resources:
+  Subnet: {Type: Lookup::EC2::Subnet, Properties: {Match: {VpcId: !Ref VpcId}}}
+  Topic: {Type: AWS::SNS::Topic, Properties: {DisplayName: !Ref Subnet}}`)
+	doctor(t, "parent.yaml", 1, "child.yaml (Child) was not tried", "Give doctor this template by itself")
+	doctor(t, "child.yaml -p VpcId=vpc-0a", 0, "the same answers as yours")
+}
+
+func TestKeeping(t *testing.T) {
+	const keeps = "Transform: [{Name: DataLookup, Parameters: {StackName: !Ref AWS::StackName, Keep: Always, Team: shop}}]\n"
+	serve(t, network, function(t, "v2", network, nil))
+	write(t, "app.yaml", strings.Replace(usesVpc, "Transform: DataLookup\n", keeps, 1))
+	doctor(t, "app.yaml --stack-name app", 0, "the same answers as yours", "warning", "Team")
+	doctor(t, "app.yaml", 0, "the same answers as yours")
+
+	serve(t, network, function(t, "v2", network+"Deny: [cloudformation:GetTemplate, cloudformation:DescribeStacks]", nil))
+	write(t, "app.yaml", strings.Replace(usesVpc, "Transform: DataLookup\n", keeps, 1))
+	doctor(t, "app.yaml --stack-name app", 1, "fails in the macro", "access denied")
+}
+
+func TestANestedStackKeepsItsDeployedAnswer(t *testing.T) {
+	child := strings.Replace(usesVpc, "DataLookup", "[{Name: DataLookup, Parameters: {StackName: !Ref AWS::StackName, Keep: Always}}]", 1)
+	serve(t, network, refusing(http.StatusNotFound, "ResourceNotFoundException"))
+	var rendered, stderr strings.Builder
+	if code := cli.Run("v2", strings.Fields("render - --json --stack-name app-Child-1"), strings.NewReader(child), &rendered, &stderr); code != 0 {
+		t.Fatal(&stderr)
+	}
+	// The VPC has been replaced since that was deployed.
+	world := strings.ReplaceAll(network, "vpc-0a", "vpc-0b") + `Stacks:
+- {Name: app, Resources: {Child: app-Child-1}, Template: {Resources: {Child: {Type: "AWS::CloudFormation::Stack"}}}}
+- {Name: app-Child-1, Parent: app, Template: ` + strings.ReplaceAll(rendered.String(), "\n", "") + "}"
+	var events []string
+	serve(t, world, function(t, "v2", world, &events))
+	write(t, "parent.yaml", "Resources: {Child: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: child.yaml}}}")
+	write(t, "child.yaml", child)
+	doctor(t, "parent.yaml --stack-name app", 0, "child.yaml (Child) resolves, to the same answers as yours")
+	if len(events) != 1 || !strings.Contains(events[0], `"StackName":"app-Child-1"`) {
+		t.Errorf("got the events %q, want one with the child's deployed name", events)
+	}
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/lambda"
 
+	"github.com/datalookup/datalookup/internal/deployed"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/probe"
 	"github.com/datalookup/datalookup/internal/provision"
@@ -23,11 +24,12 @@ import (
 type Function struct {
 	name, account, region string
 	client                *lambda.Client
+	deployed              *deployed.Account
 }
 
 // NewFunction makes no call. The function has the macro's name.
 func NewFunction(cfg aws.Config, account, name string) *Function {
-	return &Function{name: name, account: account, region: cfg.Region, client: lambda.NewFromConfig(cfg)}
+	return &Function{name: name, account: account, region: cfg.Region, client: lambda.NewFromConfig(cfg), deployed: deployed.New(cfg)}
 }
 
 // version returns "" for a release that does not say.

@@ -42,10 +42,6 @@ func (f *Function) Try(ctx context.Context, top *stacks.Stack, options stacks.Op
 		if finding.Code == diag.AccessDenied {
 			own[i].Warning, own[i].Fix = true, "That is with your own credentials, so the macro's answer cannot be compared with yours."
 		}
-		if finding.Code == diag.InvalidTransform {
-			// The command can do without the Transform, but CloudFormation would never call the macro.
-			own[i].Warning = false
-		}
 	}
 	for _, s := range top.Followed() {
 		outcome, found := f.tryStack(ctx, s, options)
@@ -69,7 +65,7 @@ func (f *Function) tryStack(ctx context.Context, s *stacks.Stack, options stacks
 			Fix: "Give doctor this template by itself, and its parameters with -p.",
 		}}
 	}
-	submission, findings := s.Submission(options)
+	submission, findings := s.Submission(options, f.nestedName(ctx, options.StackName, s.Path))
 	if len(findings) > 0 {
 		return NotTried, findings
 	}
@@ -92,6 +88,22 @@ func (f *Function) tryStack(ctx context.Context, s *stacks.Stack, options stacks
 		return Differs, findings
 	}
 	return Same, nil
+}
+
+// nestedName returns the name that CloudFormation gave a nested stack, or "" if that cannot be found.
+// The macro then sees a first deployment, and any answer that the caller's side kept shows as a difference.
+func (f *Function) nestedName(ctx context.Context, top string, path []string) string {
+	if top == "" || len(path) == 0 {
+		return ""
+	}
+	stack, err := f.deployed.Stack(ctx, top)
+	for i := 0; i < len(path) && err == nil; i++ {
+		stack, err = stack.Child(ctx, path[i])
+	}
+	if err != nil {
+		return ""
+	}
+	return stack.Name
 }
 
 func hasError(findings diag.List, codes ...diag.Code) bool {

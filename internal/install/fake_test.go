@@ -34,8 +34,9 @@ type fake struct {
 	deny string
 	// deployers are the roles that have the deployers' policy, and attached are the policies of the macro's role.
 	deployers, attached []string
-	// hold names a stack whose operations do not end.
-	hold string
+	// hold is called once, when an operation is first polled. That operation does not end until release is called.
+	hold func()
+	held *stack
 }
 
 type stack struct {
@@ -194,11 +195,21 @@ func (f *fake) find(region, name string) *stack {
 }
 
 func (f *fake) poll(s *stack) {
-	if s.polls++; s.finish != nil && s.polls >= 2 && s.name != f.hold {
+	if s.finish != nil && f.hold != nil {
+		f.hold()
+		f.hold, f.held = nil, s
+	}
+	if s.polls++; s.finish != nil && s.polls >= 2 && s != f.held {
 		finish := s.finish
 		s.finish = nil
 		finish()
 	}
+}
+
+func (f *fake) release() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.held.polls, f.held = 0, nil
 }
 
 // put adds a stack that somebody else has deployed.

@@ -122,7 +122,7 @@ func (p *Plan) planUpgrade(ctx context.Context, request Request) error {
 
 // requireUpdatable leaves a failed rollback to a person, who may have to choose resources to skip.
 func requireUpdatable(stack *provision.Stack) error {
-	command := ""
+	var command string
 	switch stack.Status {
 	case types.StackStatusUpdateRollbackFailed:
 		command = "continue-update-rollback"

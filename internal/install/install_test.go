@@ -233,14 +233,16 @@ func TestFailureThatNoResourceReports(t *testing.T) {
 	run(t, "", installing(t, "1")+" --yes", 1, "resource Function (AWS::Fake) of stack datalookup is refused: A function of this name exists.")
 }
 
-func TestRunAgainWhileCloudFormationIsStillAtWork(t *testing.T) {
+func TestRunAgainAfterAnInterrupt(t *testing.T) {
 	f := installed(t, "")
-	f.hold = "datalookup"
-	run(t, "", installing(t, "2")+" --yes --timeout 2s", 1, "time ran out. CloudFormation finishes what it has begun. Run the command again")
+	f.hold = func() {
+		if self, err := os.FindProcess(os.Getpid()); err != nil || self.Signal(os.Interrupt) != nil {
+			t.Error("cannot interrupt the command")
+		}
+	}
+	run(t, "", installing(t, "2")+" --yes", 1, "eu-west-1: interrupted. CloudFormation finishes what it has begun. Run the command again")
 	f.wantChanges(t, "PutObject", "eu-west-1 UPDATE datalookup")
-	f.mu.Lock()
-	f.hold, f.find("eu-west-1", "datalookup").polls = "", 0
-	f.mu.Unlock()
+	f.release()
 	run(t, "", installing(t, "2"), 0, "waiting for stack datalookup, which is UPDATE_IN_PROGRESS", "up to date")
 	f.wantChanges(t)
 }

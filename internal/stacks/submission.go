@@ -1,6 +1,7 @@
 package stacks
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
@@ -20,8 +21,9 @@ type Submission struct {
 	Settings, Parameters []tree.Field
 }
 
-// Submission takes the options of the walk. It may call AWS, so the walk's context must still be live.
-func (s *Stack) Submission(options Options) (Submission, diag.List) {
+// Submission takes the options of the walk, and for a nested stack its deployed name, or "".
+// It may call AWS, so the walk's context must still be live.
+func (s *Stack) Submission(options Options, deployedName string) (Submission, diag.List) {
 	given := scope{walker: &walker{Options: options}, stack: s}
 	submission := Submission{Fragment: s.Root.With("Transform", nil)}
 	for _, declared := range s.Root.Get("Parameters").Entries() {
@@ -37,7 +39,7 @@ func (s *Stack) Submission(options Options) (Submission, diag.List) {
 		case value.Known():
 			submission.Settings = append(submission.Settings, tree.Field{Key: setting.Key, Value: value})
 		case setting.Key == "StackName":
-			submission.Settings = append(submission.Settings, tree.Field{Key: setting.Key, Value: tree.NewString(unnamedStack)})
+			submission.Settings = append(submission.Settings, tree.Field{Key: setting.Key, Value: tree.NewString(cmp.Or(deployedName, unnamedStack))})
 		default:
 			finding := diag.Diagnostic{
 				Code: diag.NotKnownYet, File: s.Name, Line: int(setting.Origin.Line),
