@@ -127,7 +127,7 @@ func diffAllJSON(region string, drifts []stackDrift) diffAllResult {
 	return result
 }
 
-func (d stackDrift) worthShowing() bool { return len(d.Changes) > 0 }
+func (d stackDrift) worthShowing() bool { return len(d.Changes)+len(d.Kept) > 0 }
 
 func diffAllMarkdown(drifts []stackDrift, summary string, findings diag.List) []byte {
 	var m markdown

@@ -15,7 +15,8 @@ type diffResult struct {
 	Stack        string
 	Changes      []changeJSON
 	Consequences drift.Consequences
-	Harmless     []string `json:",omitempty"`
+	Kept         []changeJSON `json:",omitempty"`
+	Harmless     []string     `json:",omitempty"`
 	Findings     []findingJSON
 }
 
@@ -40,7 +41,10 @@ type fateJSON struct {
 }
 
 func diffJSON(r *drift.Report) diffResult {
-	return diffResult{Stack: r.Stack, Changes: changesJSON(r.Changes), Consequences: r.Consequences, Harmless: r.Harmless, Findings: findingsJSON(r.Findings)}
+	return diffResult{
+		Stack: r.Stack, Changes: changesJSON(r.Changes), Consequences: r.Consequences,
+		Kept: changesJSON(r.Kept), Harmless: r.Harmless, Findings: findingsJSON(r.Findings),
+	}
 }
 
 func changesJSON(changes []drift.Change) (out []changeJSON) {
@@ -117,13 +121,18 @@ func consequenceLines(c drift.Consequences) []consequenceLine {
 	}, func(l consequenceLine) bool { return len(l.names) == 0 })
 }
 
-const nothingReplaced = "No changed property is known to replace its resource."
+const (
+	nothingReplaced = "No changed property is known to replace its resource."
+	keptHeading     = "These answers are kept. To move one, change its lookup's Revision."
+)
 
 func (a *app) printDrift(r *drift.Report) error {
 	t := &table{console: a.stdout}
 	switch summary := driftSummary(r); {
 	case summary != "":
 		t.paragraph("Stack " + r.Stack + ": " + summary).textStyle = t.console.strong
+	case len(r.Kept) > 0:
+		t.paragraph("No answer would move in stack " + r.Stack + ".")
 	case len(r.Harmless) > 0:
 		t.paragraph(fmt.Sprintf("Today's answers would change nothing in stack %s. Only the record of %s differs.", r.Stack, diag.Some(r.Harmless, 5)))
 	default:
@@ -145,6 +154,15 @@ func (a *app) printDrift(r *drift.Report) error {
 		if len(lines) == 0 {
 			t.paragraph(nothingReplaced)
 		}
+	}
+	for i, c := range r.Kept {
+		t.paragraph("")
+		if i == 0 {
+			t.paragraph(keptHeading)
+			t.paragraph("")
+			t.header("LOOKUP", "KEPT (-), TODAY (+)", "")
+		}
+		t.change(c)
 	}
 	return t.print()
 }
@@ -173,7 +191,7 @@ func fateLines(c drift.Change) (lines []diffLine) {
 func (m *markdown) drift(r *drift.Report) {
 	summary := driftSummary(r)
 	if summary == "" {
-		summary = "today's answers change nothing"
+		summary = "no answer would move"
 	}
 	m.line("### Stack %s: "+summary, r.Stack)
 	if len(r.Changes) > 0 {
@@ -182,10 +200,19 @@ func (m *markdown) drift(r *drift.Report) {
 	for _, c := range r.Changes {
 		m.change(c)
 	}
-	if !r.Differs() {
-		return
+	if r.Differs() {
+		m.consequences(r.Consequences)
 	}
-	lines := consequenceLines(r.Consequences)
+	if len(r.Kept) > 0 {
+		m.line("\n" + keptHeading + "\n")
+	}
+	for _, c := range r.Kept {
+		m.change(c)
+	}
+}
+
+func (m *markdown) consequences(c drift.Consequences) {
+	lines := consequenceLines(c)
 	for _, l := range lines {
 		m.line("\n**"+l.lead+":** %s"+strings.Repeat(", %s", len(l.names)-1), l.names...)
 	}

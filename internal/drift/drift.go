@@ -24,7 +24,9 @@ type Report struct {
 	Changes []Change
 	// Harmless names those that differ from the record although nothing in the stack would change. They are not among
 	// Changes, because CloudFormation stores no new record for them: a deployment could never clear the difference.
-	Harmless     []string
+	Harmless []string
+	// Kept has the lookups that a deployment leaves as they are, although a search gives another answer today, or fails.
+	Kept         []Change
 	Consequences Consequences
 	// Findings are warnings about the comparison itself.
 	Findings diag.List
@@ -99,7 +101,10 @@ func Compare(ctx context.Context, in plan.Input) (*Report, error) {
 		r.setHarmlessAside()
 	}
 	r.Consequences, r.Findings = e.consequences(), e.rewired(in.Today, r.Changes)
+	r.Findings = append(r.Findings, in.Today.AskAgain(ctx)...)
+	r.Kept = keptAnswers(in.Today)
 	findFates(ctx, in, r.Changes)
+	findFates(ctx, in, r.Kept)
 	return r, nil
 }
 
