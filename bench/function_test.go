@@ -23,6 +23,9 @@ import (
 	"github.com/datalookup/datalookup/macro"
 )
 
+// stackName is that of the stack which every event is for.
+const stackName = "shop"
+
 // invocation is what a new process used, from its start to its last answer.
 type invocation struct {
 	fragment  string
@@ -34,7 +37,8 @@ type invocation struct {
 // invoke starts bin/bootstrap and plays Lambda's runtime API to it for that many events, all alike.
 func invoke(b *testing.B, fake *fakeaws.Server, fragment []byte, times int) invocation {
 	b.Helper()
-	event, err := json.Marshal(macro.Request{RequestID: "1", Region: fakeaws.DefaultRegion, AccountID: fakeaws.DefaultAccount, Fragment: fragment})
+	event, err := json.Marshal(macro.Request{RequestID: "1", Region: fakeaws.DefaultRegion, AccountID: fakeaws.DefaultAccount, Fragment: fragment,
+		Params: map[string]json.RawMessage{"StackName": []byte(strconv.Quote(stackName))}})
 	check(b, err)
 	events, answers := make(chan []byte, 1), make(chan []byte, 1)
 	runtime := httptest.NewServer(runtimeAPI(events, answers))

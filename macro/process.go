@@ -77,7 +77,7 @@ func (r Request) parameter(ref intrinsics.Reference) intrinsics.Answer {
 	value, err := tree.ParseJSON(raw)
 	switch {
 	case err != nil, ref.Name == "AWS::StackName" && !value.IsScalar():
-		return intrinsics.Answer{State: intrinsics.Failed, Cause: "CloudFormation sent no usable value for " + ref.Name}
+		return intrinsics.Answer{State: intrinsics.Failed, Code: diag.InvalidEvent, Cause: "CloudFormation sent no usable value for " + ref.Name}
 	case value.Is(tree.Null):
 		return intrinsics.Answer{}
 	}

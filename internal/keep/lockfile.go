@@ -55,6 +55,9 @@ func ReadLock(name string, r io.Reader) (*Lock, error) {
 		if digestOf(e.question) != f.Key {
 			return refuse(f.Origin.Line, restoreFix, "the Question of the entry %s has been edited", diag.Clip(f.Key, digestLength))
 		}
+		if f.Value.Get("Check").Scalar() != e.check() {
+			return refuse(f.Origin.Line, restoreFix, "the answer in the entry %s has been edited, cut short or merged from two versions", f.Key)
+		}
 		l.entries[f.Key] = e
 	}
 	l.original = maps.Clone(l.entries)
@@ -71,7 +74,7 @@ func strayKey(n *tree.Node, known ...string) (tree.Field, bool) {
 }
 
 func readLocked(n *tree.Node) (e locked, ok bool) {
-	if _, stray := strayKey(n, "Question", "Identifiers", "Values", "Passed"); stray || !n.Get("Question").Is(tree.Map) || n.Get("Values") == nil {
+	if _, stray := strayKey(n, "Question", "Identifiers", "Values", "Passed", "Check"); stray || !n.Get("Question").Is(tree.Map) || n.Get("Values") == nil {
 		return e, false
 	}
 	var identified, valued bool
@@ -87,7 +90,13 @@ func (e locked) node() *tree.Node {
 	if len(e.passed) > 0 {
 		n = n.With("Passed", tree.NewStrings(e.passed))
 	}
-	return n
+	return n.With("Check", tree.NewString(e.check()))
+}
+
+// check is a digest of the answer. It also makes two branches that change one entry conflict,
+// where a merge could otherwise pair one resource's identifier with another's values.
+func (e locked) check() string {
+	return digestOf(tree.NewList(tree.NewStrings(e.identifiers), valuesNode(e.values), tree.NewStrings(e.passed)))
 }
 
 // Marshal returns the file's text, which depends on the answers alone.
