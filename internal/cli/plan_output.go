@@ -89,7 +89,8 @@ func plannedEntries(p *plan.Plan) []*plan.Resource {
 
 // changeLines shows a change: the two values, unless they are written alike, and then the lookup and the reason.
 func changeLines(c *plan.Change) (lines []diffLine) {
-	if !c.Deployed.Equal(c.Today) {
+	// Two secrets look alike, and without a reason they are all that there is to show.
+	if !c.Deployed.Equal(c.Today) || c.Reason == "" {
 		lines = valueLines(c.Deployed, c.Today)
 	}
 	if c.Reason != "" {
