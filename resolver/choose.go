@@ -133,12 +133,12 @@ func (s *search) assertUnique(matches []*candidate) error {
 func (s *search) assert(ctx context.Context, selected []*candidate) error {
 	for _, c := range selected {
 		for _, assertion := range s.Asserts {
-			holds, err := assertion.Holds(ctx, c.Record)
+			holds, err := assertion.Holds(ctx, c.Resource)
 			if err != nil {
 				return asError(err).at(assertion.Line)
 			}
 			if !holds {
-				return failure(diag.AssertionFailed, "Assert fails on %s: wanted %s, found %s", c.Identifier, assertion.Term(), found(assertion, c.Record)).
+				return failure(diag.AssertionFailed, "Assert fails on %s: wanted %s, found %s", c.Identifier, assertion.Term(), found(assertion, c.Resource)).
 					fix("If this change is intended, update Assert.").at(assertion.Line)
 			}
 		}
@@ -147,7 +147,7 @@ func (s *search) assert(ctx context.Context, selected []*candidate) error {
 }
 
 // found shows the values that a clause looked at.
-func found(clause *query.Clause, r *query.Record) string {
+func found(clause *query.Clause, r *query.Resource) string {
 	if clause.Path != "" {
 		return query.Show(r.Value(clause.Path))
 	}

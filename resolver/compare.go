@@ -52,9 +52,9 @@ func distinction(t *catalog.Type, candidates []*candidate) (best string) {
 }
 
 // nearest returns the resource that misses the fewest filters by the least, and one that it misses.
-func nearest(ctx context.Context, filters []*query.Clause, records []*query.Record) (near *query.Record, missed *query.Clause) {
+func nearest(ctx context.Context, filters []*query.Clause, resources []*query.Resource) (near *query.Resource, missed *query.Clause) {
 	fewest, least := math.MaxInt, math.MaxInt
-	for _, r := range records {
+	for _, r := range resources {
 		var first *query.Clause
 		misses, distance := 0, 0
 		for _, clause := range filters {
@@ -73,7 +73,7 @@ func nearest(ctx context.Context, filters []*query.Clause, records []*query.Reco
 }
 
 // gap is how many edits lie between what a clause wants and what a resource has.
-func gap(clause *query.Clause, r *query.Record) int {
+func gap(clause *query.Clause, r *query.Resource) int {
 	const absent = 1000
 	value := r.Value(clause.Path)
 	switch {

@@ -187,24 +187,24 @@ func (s *search) tooFew(ctx context.Context, matches []*candidate) error {
 }
 
 // examined returns the resources to compare with the filters in a message.
-func (s *search) examined(ctx context.Context) []*query.Record {
-	records := make([]*query.Record, len(s.candidates))
-	read := make(map[string]*query.Record, len(s.candidates))
+func (s *search) examined(ctx context.Context) []*query.Resource {
+	resources := make([]*query.Resource, len(s.candidates))
+	read := make(map[string]*query.Resource, len(s.candidates))
 	for i, c := range s.candidates {
-		records[i], read[c.Identifier] = c.Record, c.Record
+		resources[i], read[c.Identifier] = c.Resource, c.Resource
 	}
 	// Narrowing hid the near misses. An owner's images are too many to list for a message, so those keep the author's filters.
 	wider := s.widened(func(n query.Narrowing) bool { return !s.Type.NeedsOwners || s.Implies(n.Path) })
 	if len(wider.Narrowings) == len(s.plan.Narrowings) || s.plan.TagIndex {
-		return records
+		return resources
 	}
 	all, err := s.list(ctx, wider)
 	if err != nil {
-		return records
+		return resources
 	}
 	all = slices.Clone(all)
-	for i, record := range all {
-		if known := read[record.Identifier]; known != nil {
+	for i, resource := range all {
+		if known := read[resource.Identifier]; known != nil {
 			all[i] = known
 		}
 	}

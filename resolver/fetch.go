@@ -16,33 +16,34 @@ func key(place Place, parts ...string) string {
 	return fmt.Sprintf("%q %q", place, parts)
 }
 
-func (s *search) record(resource Resource) *query.Record {
-	return query.NewRecord(s.Type, resource.Identifier, resource.Properties,
+// normal puts what a Source returned into the form that lookups test.
+func (s *search) normal(resource Resource) *query.Resource {
+	return query.NewResource(s.Type, resource.Identifier, resource.Properties,
 		query.Reading{Complete: resource.Complete, Settled: resource.Settled, Removed: resource.Removed})
 }
 
 // list returns a listing in the order of its identifiers.
-func (s *search) list(ctx context.Context, plan query.Plan) ([]*query.Record, error) {
+func (s *search) list(ctx context.Context, plan query.Plan) ([]*query.Resource, error) {
 	request := ListRequest{Place: s.place, Type: s.Type.Name, Model: props.Normal(plan.Model, nil), Owners: s.Owners, TagIndex: plan.TagIndex}
 	parts := []string{s.Type.Name, string(request.Model.JSON()), strings.Join(s.Owners, ","), strconv.FormatBool(plan.TagIndex)}
 	for _, n := range plan.Narrowings {
 		request.Narrowings = append(request.Narrowings, Narrowing(n))
 		parts = append(parts, fmt.Sprintf("%q %q %t", n.Path, n.Values, n.Like))
 	}
-	return s.listings.Do(key(s.place, parts...), func() ([]*query.Record, error) {
-		resources, err := s.source.List(ctx, request)
+	return s.listings.Do(key(s.place, parts...), func() ([]*query.Resource, error) {
+		listed, err := s.source.List(ctx, request)
 		if err != nil {
 			return nil, err
 		}
-		if len(resources) > MaxCandidates {
+		if len(listed) > MaxCandidates {
 			return nil, failure(diag.TooLarge, "there are more than %d %s to search", MaxCandidates, s.Type.Name).fix("Give an Identifier.")
 		}
-		records := make([]*query.Record, len(resources))
-		for i, resource := range resources {
-			records[i] = s.record(resource)
+		resources := make([]*query.Resource, len(listed))
+		for i, resource := range listed {
+			resources[i] = s.normal(resource)
 		}
-		slices.SortStableFunc(records, func(a, b *query.Record) int { return props.Natural(a.Identifier, b.Identifier) })
-		return slices.CompactFunc(records, func(a, b *query.Record) bool { return a.Identifier == b.Identifier }), nil
+		slices.SortStableFunc(resources, func(a, b *query.Resource) int { return props.Natural(a.Identifier, b.Identifier) })
+		return slices.CompactFunc(resources, func(a, b *query.Resource) bool { return a.Identifier == b.Identifier }), nil
 	})
 }
 
@@ -54,19 +55,19 @@ func (s *search) widened(drop func(query.Narrowing) bool) query.Plan {
 }
 
 // get reads the top-level properties that the paths lie in.
-func (s *search) get(ctx context.Context, identifier string, paths, alongside []string) (*query.Record, error) {
+func (s *search) get(ctx context.Context, identifier string, paths, alongside []string) (*query.Resource, error) {
 	request := GetRequest{Place: s.place, Type: s.Type.Name, Identifier: identifier, Owners: s.Owners, Need: query.TopLevel(s.Type, paths), Alongside: alongside}
 	parts := append([]string{s.Type.Name, identifier, strings.Join(s.Owners, ",")}, request.Need...)
-	record, err := s.reads.Do(key(s.place, parts...), func() (*query.Record, error) {
+	resource, err := s.reads.Do(key(s.place, parts...), func() (*query.Resource, error) {
 		resource, err := s.source.Get(ctx, request)
 		s.readsFinished.Add(1)
 		if err != nil {
 			return nil, err
 		}
-		return s.record(resource), nil
+		return s.normal(resource), nil
 	})
-	if err == nil && len(record.Unread(paths)) > 0 {
-		return nil, failure(diag.IncompleteSearch, "the source did not return %s", strings.Join(record.Unread(paths), ", "))
+	if err == nil && len(resource.Unread(paths)) > 0 {
+		return nil, failure(diag.IncompleteSearch, "the source did not return %s", strings.Join(resource.Unread(paths), ", "))
 	}
-	return record, err
+	return resource, err
 }

@@ -29,7 +29,7 @@ func (s *search) refuseHiddenTags(ctx context.Context, clauses []*query.Clause, 
 				return failure(diag.HiddenData, "%s cannot be tested: no %s shows a tag that starts with aws:, and AWS hides those on some types",
 					test.Subject(), s.Type.Name).fix("Test a tag of your own.").at(clause.Line)
 			}
-			if err := s.refuseNegation(ctx, clause, test, recordsOf(passed)); err != nil {
+			if err := s.refuseNegation(ctx, clause, test, resourcesOf(passed)); err != nil {
 				return err
 			}
 		}
@@ -38,21 +38,21 @@ func (s *search) refuseHiddenTags(ctx context.Context, clauses []*query.Clause, 
 }
 
 func (s *search) mayHideSystemTags(ctx context.Context) bool {
-	records := recordsOf(s.candidates)
-	shown := slices.ContainsFunc(records, func(r *query.Record) bool {
+	resources := resourcesOf(s.candidates)
+	shown := slices.ContainsFunc(resources, func(r *query.Resource) bool {
 		return slices.ContainsFunc(r.Tags.Fields, func(f tree.Field) bool { return query.IsSystemTag(f.Key) })
 	})
 	if shown || s.Type.ShowsSystemTags {
 		return false
 	}
 	// If the other filters leave nothing, hidden tags make no difference.
-	return len(s.passing(ctx, records, func(c *query.Clause) bool {
+	return len(s.passing(ctx, resources, func(c *query.Clause) bool {
 		return slices.ContainsFunc(c.TagTests(), func(test query.TagTest) bool { return test.System })
 	})) > 0
 }
 
 // refuseNegation fails if a resource of another account passed a test for lack of a tag that none of them shows.
-func (s *search) refuseNegation(ctx context.Context, clause *query.Clause, test query.TagTest, passed []*query.Record) error {
+func (s *search) refuseNegation(ctx context.Context, clause *query.Clause, test query.TagTest, passed []*query.Resource) error {
 	if !test.Negated || s.MatchNames(ownerProperty) {
 		return nil
 	}
@@ -60,7 +60,7 @@ func (s *search) refuseNegation(ctx context.Context, clause *query.Clause, test 
 	if len(lacking) == 0 || err != nil {
 		return err
 	}
-	peers, err := s.ofOtherAccounts(ctx, s.passing(ctx, recordsOf(s.candidates), func(c *query.Clause) bool { return c == clause }))
+	peers, err := s.ofOtherAccounts(ctx, s.passing(ctx, resourcesOf(s.candidates), func(c *query.Clause) bool { return c == clause }))
 	if slices.ContainsFunc(peers, test.ShownBy) || err != nil {
 		return err
 	}
@@ -74,14 +74,14 @@ func (s *search) refuseHiddenMatch(ctx context.Context) error {
 		slices.Equal(s.Owners, []string{"self"}) {
 		return nil
 	}
-	records, err := s.whateverTheirTags(ctx)
+	resources, err := s.whateverTheirTags(ctx)
 	if err != nil {
 		return err
 	}
-	records = s.passing(ctx, records, func(c *query.Clause) bool { return len(c.TagTests()) > 0 })
-	foreign, err := s.ofOtherAccounts(ctx, records)
+	resources = s.passing(ctx, resources, func(c *query.Clause) bool { return len(c.TagTests()) > 0 })
+	foreign, err := s.ofOtherAccounts(ctx, resources)
 	// A list is of what this account's tags select, as long as it has resources of its own to select from.
-	if err != nil || s.Expect.List && len(foreign) < len(records) {
+	if err != nil || s.Expect.List && len(foreign) < len(resources) {
 		return err
 	}
 	possible := s.passing(ctx, foreign, func(c *query.Clause) bool {
@@ -95,22 +95,22 @@ func (s *search) refuseHiddenMatch(ctx context.Context) error {
 }
 
 // whateverTheirTags returns the candidates, and the resources that AWS left out for their tags.
-func (s *search) whateverTheirTags(ctx context.Context) ([]*query.Record, error) {
+func (s *search) whateverTheirTags(ctx context.Context) ([]*query.Resource, error) {
 	wider := s.widened(func(n query.Narrowing) bool { return strings.HasPrefix(n.Path, query.TagPrefix) })
 	if len(wider.Narrowings) == len(s.plan.Narrowings) {
-		return recordsOf(s.candidates), nil
+		return resourcesOf(s.candidates), nil
 	}
-	records, err := s.list(ctx, wider)
+	resources, err := s.list(ctx, wider)
 	if notInSnapshot(err) {
 		// A snapshot from before this check has no such listing, and goes on giving the answer that it recorded.
 		return nil, nil
 	}
-	return records, err
+	return resources, err
 }
 
-// passing returns the records that no filter is known to exclude, apart from those to ignore.
-func (s *search) passing(ctx context.Context, records []*query.Record, ignore func(*query.Clause) bool) []*query.Record {
-	return slices.DeleteFunc(slices.Clone(records), func(r *query.Record) bool {
+// passing returns the resources that no filter is known to exclude, apart from those to ignore.
+func (s *search) passing(ctx context.Context, resources []*query.Resource, ignore func(*query.Clause) bool) []*query.Resource {
+	return slices.DeleteFunc(slices.Clone(resources), func(r *query.Resource) bool {
 		return slices.ContainsFunc(s.Filters, func(c *query.Clause) bool {
 			if ignore(c) || len(r.Unread(c.Reads)) > 0 {
 				return false
@@ -121,9 +121,9 @@ func (s *search) passing(ctx context.Context, records []*query.Record, ignore fu
 	})
 }
 
-// ofOtherAccounts returns the records that another account owns.
-func (s *search) ofOtherAccounts(ctx context.Context, records []*query.Record) ([]*query.Record, error) {
-	owned := slices.DeleteFunc(slices.Clone(records), func(r *query.Record) bool { return ownerOf(r) == "" })
+// ofOtherAccounts returns the resources that another account owns.
+func (s *search) ofOtherAccounts(ctx context.Context, resources []*query.Resource) ([]*query.Resource, error) {
+	owned := slices.DeleteFunc(slices.Clone(resources), func(r *query.Resource) bool { return ownerOf(r) == "" })
 	if len(owned) == 0 {
 		return nil, nil
 	}
@@ -131,23 +131,23 @@ func (s *search) ofOtherAccounts(ctx context.Context, records []*query.Record) (
 	if notInSnapshot(err) {
 		// A snapshot need not name its account. That matters only once it shows two owners.
 		account = ownerOf(owned[0])
-		if !slices.ContainsFunc(s.candidates, func(c *candidate) bool { return ownerOf(c.Record) != account && ownerOf(c.Record) != "" }) {
+		if !slices.ContainsFunc(s.candidates, func(c *candidate) bool { return ownerOf(c.Resource) != account && ownerOf(c.Resource) != "" }) {
 			err = nil
 		}
 	}
-	return slices.DeleteFunc(owned, func(r *query.Record) bool { return ownerOf(r) == account }), err
+	return slices.DeleteFunc(owned, func(r *query.Resource) bool { return ownerOf(r) == account }), err
 }
 
-func ownerOf(r *query.Record) string {
+func ownerOf(r *query.Resource) string {
 	return accountForm.FindString(r.Value(ownerProperty).Scalar())
 }
 
 func notInSnapshot(err error) bool { return err != nil && asError(err).Code == diag.NotInSnapshot }
 
-func recordsOf(candidates []*candidate) []*query.Record {
-	records := make([]*query.Record, len(candidates))
+func resourcesOf(candidates []*candidate) []*query.Resource {
+	resources := make([]*query.Resource, len(candidates))
 	for i, c := range candidates {
-		records[i] = c.Record
+		resources[i] = c.Resource
 	}
-	return records
+	return resources
 }

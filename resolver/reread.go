@@ -20,7 +20,7 @@ func (r *Resolver) Reread(ctx context.Context, q Query, identifiers []string) (*
 func (s *search) reread(ctx context.Context, identifiers []string) (*Result, error) {
 	selected := make([]*candidate, len(identifiers))
 	for i, identifier := range identifiers {
-		selected[i] = &candidate{Record: s.record(Resource{Identifier: identifier, Properties: tree.NewMap()})}
+		selected[i] = &candidate{Resource: s.normal(Resource{Identifier: identifier, Properties: tree.NewMap()})}
 	}
 	s.candidates = selected
 	// A read can show which member an attribute names, and so what else to read.
@@ -40,7 +40,10 @@ func (s *search) reread(ctx context.Context, identifiers []string) (*Result, err
 			if err := s.refuseHiddenTags(ctx, s.Asserts, selected); err != nil {
 				return nil, err
 			}
-			return result, s.assert(ctx, selected)
+			if err := s.assert(ctx, selected); err != nil {
+				return nil, err
+			}
+			return result, result.compute(ctx, s.attributes)
 		}
 		if err := s.readKept(ctx, readings); err != nil {
 			return nil, err

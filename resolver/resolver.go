@@ -37,8 +37,8 @@ type Resolver struct {
 	region string
 
 	types    memo.Map[string, *catalog.Type]
-	listings memo.Map[string, []*query.Record]
-	reads    memo.Map[string, *query.Record]
+	listings memo.Map[string, []*query.Resource]
+	reads    memo.Map[string, *query.Resource]
 	// readsFinished counts the Source's reads for all queries, to tell how fast they go.
 	readsFinished atomic.Int64
 }

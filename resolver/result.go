@@ -24,7 +24,7 @@ var (
 // Result is the answer to a Query.
 type Result struct {
 	query   *query.Query
-	members []*query.Record
+	members []*query.Resource
 	// computed has the attributes that were worked out while the query's deadline applied.
 	computed map[string]outcome
 }
@@ -35,9 +35,9 @@ type outcome struct {
 }
 
 func newResult(q *query.Query, selected []*candidate) *Result {
-	r := &Result{query: q, members: make([]*query.Record, len(selected))}
+	r := &Result{query: q, members: make([]*query.Resource, len(selected))}
 	for i, c := range selected {
-		r.members[i] = c.Record
+		r.members[i] = c.Resource
 	}
 	return r
 }
@@ -119,7 +119,7 @@ func (r *Result) attribute(ctx context.Context, name string) (*tree.Node, error)
 	return props.Flat(values), nil
 }
 
-func (r *Result) read(ctx context.Context, member *query.Record, name string) (*tree.Node, error) {
+func (r *Result) read(ctx context.Context, member *query.Resource, name string) (*tree.Node, error) {
 	if len(member.Unread(r.query.Reads(name))) > 0 {
 		return nil, failure(diag.NoValue, "attribute %q was not read", name).fix("Name it in the query's Attributes.").because(ErrUnread)
 	}
@@ -142,7 +142,7 @@ func (r *Result) standIn(ctx context.Context, name string) (*tree.Node, error) {
 }
 
 // member splits an attribute of a list into the member that it starts with, if any, and the rest.
-func (r *Result) member(attribute string) (*query.Record, string, error) {
+func (r *Result) member(attribute string) (*query.Resource, string, error) {
 	first, rest, _ := strings.Cut(attribute, ".")
 	index, isIndex := props.Index(first)
 	if !r.query.Expect.List || attribute == "" || attribute == props.Everything {
@@ -168,7 +168,7 @@ func (r *Result) member(attribute string) (*query.Record, string, error) {
 }
 
 // named returns the member with the longest identifier or Ref that attribute starts with, unless two share it.
-func (r *Result) named(attribute string) (named *query.Record, longest string) {
+func (r *Result) named(attribute string) (named *query.Resource, longest string) {
 	for _, member := range r.members {
 		ref, _ := r.query.Type.Ref(member.Identifier, member.Properties)
 		for _, name := range []string{member.Identifier, ref} {

@@ -35,17 +35,17 @@ type reading struct {
 
 // read leaves the candidate undecided again. It recovers, because it runs on a goroutine of its own.
 func (s *search) read(ctx context.Context, r reading, alongside []string) error {
-	record, err := memo.Recovered(func() (*query.Record, error) {
-		record, err := s.get(ctx, r.Identifier, r.paths, alongside)
+	resource, err := memo.Recovered(func() (*query.Resource, error) {
+		resource, err := s.get(ctx, r.Identifier, r.paths, alongside)
 		if err != nil || r.unconfirmed {
 			// What the tag index said may be out of date, so none of it is kept.
-			return record, err
+			return resource, err
 		}
-		return record.After(r.Record), nil
+		return resource.After(r.Resource), nil
 	})
 	switch {
 	case err == nil:
-		*r.candidate = candidate{Record: record}
+		*r.candidate = candidate{Resource: resource}
 	case r.unconfirmed && errors.Is(err, ErrNotFound):
 		return nil
 	}

@@ -21,14 +21,14 @@ type search struct {
 	plan       query.Plan
 	candidates []*candidate
 	// listed is one candidate as it was before any read, to show what can be tested for free.
-	listed *query.Record
+	listed *query.Resource
 	// gone counts the resources that the tag index has, but that a read did not find.
 	gone int
 }
 
 // candidate is a resource and, once it is known, whether it matches.
 type candidate struct {
-	*query.Record
+	*query.Resource
 	decided, matches bool
 	// selected is set once the search is complete, and has this resource in its result.
 	selected bool
@@ -62,15 +62,15 @@ func (s *search) run(ctx context.Context) (*Result, error) {
 // gather finds the candidates.
 func (s *search) gather(ctx context.Context) error {
 	var (
-		records []*query.Record
-		err     error
-		stage   = "while listing "
+		resources []*query.Resource
+		err       error
+		stage     = "while listing "
 	)
 	if s.plan = s.Plan(); s.plan.Identifier == "" {
-		records, err = s.list(ctx, s.plan)
+		resources, err = s.list(ctx, s.plan)
 	} else {
 		stage = "while reading one "
-		records, err = s.readDirectly(ctx)
+		resources, err = s.readDirectly(ctx)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return s.outOfTime(err, stage+s.Type.Name)
@@ -80,20 +80,20 @@ func (s *search) gather(ctx context.Context) error {
 			fix("Check the parent, the account and the region.")
 	}
 	if err == nil && s.plan.TagIndex {
-		return s.confirm(ctx, records)
+		return s.confirm(ctx, resources)
 	}
-	for _, record := range records {
-		s.candidates, s.listed = append(s.candidates, &candidate{Record: record}), record
+	for _, resource := range resources {
+		s.candidates, s.listed = append(s.candidates, &candidate{Resource: resource}), resource
 	}
 	return err
 }
 
 // confirm reads each candidate that the tag index does not rule out, and drops those that are gone.
-func (s *search) confirm(ctx context.Context, indexed []*query.Record) error {
+func (s *search) confirm(ctx context.Context, indexed []*query.Resource) error {
 	var readings []reading
 	paths := s.everyPath()
-	for _, record := range s.passing(ctx, indexed, func(*query.Clause) bool { return false }) {
-		c := &candidate{Record: record, unconfirmed: !record.Knows(props.Everything)}
+	for _, resource := range s.passing(ctx, indexed, func(*query.Clause) bool { return false }) {
+		c := &candidate{Resource: resource, unconfirmed: !resource.Knows(props.Everything)}
 		if s.candidates = append(s.candidates, c); c.unconfirmed {
 			readings = append(readings, reading{c, paths})
 		}
@@ -120,8 +120,8 @@ func (s *search) everyPath() []string {
 	return paths
 }
 
-func (s *search) readDirectly(ctx context.Context) ([]*query.Record, error) {
-	record, err := s.get(ctx, s.plan.Identifier, s.everyPath(), nil)
+func (s *search) readDirectly(ctx context.Context) ([]*query.Resource, error) {
+	resource, err := s.get(ctx, s.plan.Identifier, s.everyPath(), nil)
 	switch {
 	case errors.Is(err, ErrNotFound):
 		if parts := strings.Split(s.plan.Identifier, ":"); len(parts) > 5 && parts[0] == "arn" && parts[3] != "" && parts[3] != s.place.Region {
@@ -132,7 +132,7 @@ func (s *search) readDirectly(ctx context.Context) ([]*query.Record, error) {
 	case err != nil:
 		return nil, err
 	}
-	return []*query.Record{record}, nil
+	return []*query.Resource{resource}, nil
 }
 
 // decide returns the result, or what must be read first.
@@ -189,7 +189,7 @@ func unread(candidates []*candidate, paths func(*candidate) []string) (readings 
 // wanted returns a function that gives the paths that a selected candidate must know.
 func (s *search) wanted(result *Result) func(*candidate) []string {
 	// The nil key has what all must know.
-	paths := map[*query.Record][]string{}
+	paths := map[*query.Resource][]string{}
 	for _, assertion := range s.Asserts {
 		paths[nil] = append(paths[nil], assertion.Reads...)
 	}
@@ -201,7 +201,7 @@ func (s *search) wanted(result *Result) func(*candidate) []string {
 		}
 		paths[member] = append(paths[member], s.Reads(inner)...)
 	}
-	return func(c *candidate) []string { return slices.Concat(paths[nil], paths[c.Record]) }
+	return func(c *candidate) []string { return slices.Concat(paths[nil], paths[c.Resource]) }
 }
 
 // filter returns the matches, and the candidates that are undecided until they are read.
@@ -234,7 +234,7 @@ func (s *search) judge(ctx context.Context, c *candidate) (missing []string, fai
 			missing = append(missing, paths...)
 			continue
 		}
-		switch holds, err := clause.Holds(ctx, c.Record); {
+		switch holds, err := clause.Holds(ctx, c.Resource); {
 		case err != nil && failure == nil:
 			failure = asError(err).at(clause.Line)
 		case err == nil && !holds:

@@ -92,7 +92,7 @@ func (f *Fate) find(ctx context.Context, r *resolver.Resolver, q *query.Query) e
 		f.State = Gone
 		return nil
 	}
-	resource := query.NewRecord(q.Type, f.Identifier, result.Properties()[0], query.Reading{Complete: true})
+	resource := query.NewResource(q.Type, f.Identifier, result.Properties()[0], query.Reading{Complete: true})
 	for _, filter := range q.Filters {
 		switch holds, err := filter.Holds(ctx, resource); {
 		case err != nil:

@@ -75,8 +75,8 @@ func (q *Query) NotInCatalog(attribute string) error {
 	return unknownProperty(q.Type, attribute, d, tree.Origin{})
 }
 
-// Read returns an attribute of a record that knows all that Reads names. The error may be an Absence.
-func (q *Query) Read(ctx context.Context, r *Record, attribute string) (*tree.Node, error) {
+// Read returns an attribute of a resource that knows all that Reads names. The error may be an Absence.
+func (q *Query) Read(ctx context.Context, r *Resource, attribute string) (*tree.Node, error) {
 	if err := q.Refuse(attribute); err != nil {
 		return nil, err
 	}
@@ -115,7 +115,7 @@ func (q *Query) Read(ctx context.Context, r *Record, attribute string) (*tree.No
 	return nil, Absence{lack}
 }
 
-func (q *Query) value(ctx context.Context, r *Record, attribute string) (*tree.Node, error) {
+func (q *Query) value(ctx context.Context, r *Resource, attribute string) (*tree.Node, error) {
 	name, rest, _ := strings.Cut(attribute, ".")
 	switch e := q.Attributes[name]; {
 	case attribute == "":
@@ -129,7 +129,7 @@ func (q *Query) value(ctx context.Context, r *Record, attribute string) (*tree.N
 	return r.Value(attribute), r.Withheld(attribute)
 }
 
-func (q *Query) ref(r *Record) *tree.Node {
+func (q *Query) ref(r *Resource) *tree.Node {
 	if text, ok := q.Type.Ref(r.Identifier, r.Properties); ok && text != "" {
 		return props.Text(text)
 	}
@@ -149,8 +149,8 @@ func (q *Query) ref(r *Record) *tree.Node {
 	return nil
 }
 
-// available returns the attributes of a record that stand beside the one that it lacks.
-func available(r *Record, lacked string) (names []string) {
+// available returns the attributes of a resource that stand beside the one that it lacks.
+func available(r *Resource, lacked string) (names []string) {
 	switch {
 	case strings.HasPrefix(lacked, TagPrefix) && len(r.Tags.Fields) > 0:
 		for _, f := range r.Tags.Fields {

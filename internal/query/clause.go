@@ -44,8 +44,8 @@ func (c *Clause) Term() string {
 	return c.Path + "=" + Show(c.Wanted)
 }
 
-// Holds tests a record that knows everything in Reads.
-func (c *Clause) Holds(ctx context.Context, r *Record) (bool, error) {
+// Holds tests a resource that knows everything in Reads.
+func (c *Clause) Holds(ctx context.Context, r *Resource) (bool, error) {
 	if c.Implied && (r.Value(c.Path) == nil || !r.Knows(c.Path)) {
 		return true, nil
 	}
@@ -68,7 +68,7 @@ func (c *Clause) Holds(ctx context.Context, r *Record) (bool, error) {
 		"Where gives %s for %s, which is neither true, false, null nor a list", Show(result), r.Identifier)
 }
 
-func search(ctx context.Context, e *props.Expression, label string, r *Record) (*tree.Node, error) {
+func search(ctx context.Context, e *props.Expression, label string, r *Resource) (*tree.Node, error) {
 	if err := r.Withheld(e.Names...); err != nil {
 		return nil, err
 	}
@@ -153,7 +153,7 @@ func (p *parser) tagClauses(section tree.Field) (clauses []*Clause) {
 // Excludes reports whether a resource with these tags, a map that may be partly
 // unknown, is kept out by a filter on one of them, or may be.
 func (q *Query) Excludes(tags *tree.Node) bool {
-	r := &Record{typ: q.Type, Tags: tags, complete: true}
+	r := &Resource{typ: q.Type, Tags: tags, complete: true}
 	return q.written.Get("Tags").Is(tree.Unknown) || slices.ContainsFunc(q.Filters, func(c *Clause) bool {
 		if slices.ContainsFunc(c.Reads, func(path string) bool { return !strings.HasPrefix(path, TagPrefix) }) ||
 			!slices.ContainsFunc(c.Reads, func(path string) bool { return r.Value(path) != nil }) {

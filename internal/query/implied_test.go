@@ -24,7 +24,7 @@ func TestImpliedFilters(t *testing.T) {
 		{`Match: {InstanceId: i-1}`, `{InstanceType: huge}`, "true"},
 	} {
 		q, findings := Parse(kind, yaml(t, c.properties))
-		if got := verdict(t, q, NewRecord(kind, "i-1", yaml(t, c.resource), Reading{Complete: true})); got != c.want || len(findings) > 0 {
+		if got := verdict(t, q, NewResource(kind, "i-1", yaml(t, c.resource), Reading{Complete: true})); got != c.want || len(findings) > 0 {
 			t.Errorf("%s on %s is %s (%v), want %s", c.properties, c.resource, got, findings, c.want)
 		}
 	}

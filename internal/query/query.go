@@ -32,7 +32,7 @@ type Query struct {
 	// Search is TagIndex, or empty.
 	Search       string
 	AssertUnique string
-	Default      *Record
+	Default      *Resource
 	// Attributes has a nil expression for one that is not known.
 	Attributes                  map[string]*props.Expression
 	Region, RoleArn, ExternalID string

@@ -47,7 +47,7 @@ func (q *Query) indexNarrowings() (narrowings []Narrowing) {
 		}
 		n, ok := narrowing(c.test.subs[0])
 		if !ok {
-			untagged := &Record{typ: q.Type, Tags: tree.NewMap(), complete: true}
+			untagged := &Resource{typ: q.Type, Tags: tree.NewMap(), complete: true}
 			if holds, _ := c.test.holds(nil, untagged); holds {
 				continue
 			}

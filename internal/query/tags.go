@@ -40,7 +40,7 @@ func (t TagTest) Subject() string {
 }
 
 // ShownBy reports whether a resource shows the tag, or for a test of the whole, any tag.
-func (t TagTest) ShownBy(r *Record) bool {
+func (t TagTest) ShownBy(r *Resource) bool {
 	return t.Key == "" && len(r.Tags.Fields) > 0 || r.Tags.Get(t.Key) != nil
 }
 

@@ -47,7 +47,7 @@ type test struct {
 }
 
 // holds tests a value of a resource. The value is nil if absent.
-func (t *test) holds(value *tree.Node, resource *Record) (bool, error) {
+func (t *test) holds(value *tree.Node, resource *Resource) (bool, error) {
 	on := func(sub *test) (bool, error) { return sub.holds(value, resource) }
 	switch t.op {
 	case opUnknown:
@@ -88,7 +88,7 @@ func (t *test) holds(value *tree.Node, resource *Record) (bool, error) {
 	return value.IsScalar() && t.matches(value.Text), nil
 }
 
-func (t *test) holdsForSome(list *tree.Node, resource *Record) (bool, error) {
+func (t *test) holdsForSome(list *tree.Node, resource *Resource) (bool, error) {
 	return some(list.Elements(), func(item *tree.Node) (bool, error) { return t.holds(item, resource) })
 }
 

@@ -44,7 +44,7 @@ func parse(t testing.TB, typeName, properties string) *Query {
 }
 
 // verdict returns "true", "false" or the error.
-func verdict(t testing.TB, q *Query, r *Record) string {
+func verdict(t testing.TB, q *Query, r *Resource) string {
 	for _, clause := range q.Filters {
 		if holds, err := clause.Holds(t.Context(), r); err != nil {
 			return err.Error()
@@ -57,7 +57,7 @@ func verdict(t testing.TB, q *Query, r *Record) string {
 
 func checkVerdicts(t *testing.T, typeName, resource string, verdicts map[string]string) {
 	t.Helper()
-	r := NewRecord(find(t, typeName), "id", yaml(t, resource), Reading{Complete: true})
+	r := NewResource(find(t, typeName), "id", yaml(t, resource), Reading{Complete: true})
 	for match, want := range verdicts {
 		if got := verdict(t, parse(t, typeName, "Match: {"+match+"}"), r); got != want {
 			t.Errorf("%s: got %s, want %s", match, got, want)
@@ -171,7 +171,7 @@ func TestLookedUpDataIsNoOperator(t *testing.T) {
 	properties.Get("Match").Get("AssumeRolePolicyDocument").Data = true
 	q, _ := Parse(find(t, "IAM::Role"), properties)
 	for resource, want := range map[string]string{`{Not: x}`: "true", `{Version: "1"}`: "false"} {
-		r := NewRecord(q.Type, "id", yaml(t, "AssumeRolePolicyDocument: "+resource), Reading{Complete: true})
+		r := NewResource(q.Type, "id", yaml(t, "AssumeRolePolicyDocument: "+resource), Reading{Complete: true})
 		if got := verdict(t, q, r); got != want {
 			t.Errorf("%s: got %s, want %s", resource, got, want)
 		}
@@ -198,7 +198,7 @@ func TestExcludes(t *testing.T) {
 // Whatever a filter is, it is refused or decided without a panic, and Not is its exact negation.
 func FuzzFilter(f *testing.F) {
 	kind := find(f, "EC2::SecurityGroup")
-	r := NewRecord(kind, "id", yaml(f, group), Reading{Complete: true})
+	r := NewResource(kind, "id", yaml(f, group), Reading{Complete: true})
 	for _, seed := range []string{
 		`{"GroupName":{"Like":"a*"},"Tags":{"Name":"web"}}`,
 		`{"AnyOf":[{"Tags":[{"Key":{"Regex":"^N"}}]},{"VpcId":{"Exists":false}}]}`,

@@ -11,8 +11,8 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-// Record is what is known of one resource. It is shared between lookups, and never changed.
-type Record struct {
+// Resource is what is known of one resource. It is shared between lookups, and never changed.
+type Resource struct {
 	Identifier string
 	Properties *tree.Node
 	// Tags maps key to value.
@@ -31,8 +31,8 @@ type Reading struct {
 	Removed  []string
 }
 
-// NewRecord takes the secrets out of a resource's properties and puts them in normal form.
-func NewRecord(t *catalog.Type, identifier string, properties *tree.Node, reading Reading) *Record {
+// NewResource takes the secrets out of a resource's properties and puts them in normal form.
+func NewResource(t *catalog.Type, identifier string, properties *tree.Node, reading Reading) *Resource {
 	properties, removed := t.Redact(cmp.Or(properties, tree.NewMap()), reading.Complete)
 	for path, text := range t.IdentifierParts(identifier) {
 		if !strings.Contains(path, ".") && text != "" && !props.Exists(properties.Get(path)) {
@@ -42,14 +42,14 @@ func NewRecord(t *catalog.Type, identifier string, properties *tree.Node, readin
 	if name := properties.Get(t.TrimDot); t.TrimDot != "" && name.Is(tree.String) {
 		properties = properties.With(t.TrimDot, tree.NewString(strings.TrimSuffix(name.Text, ".")))
 	}
-	r := &Record{Identifier: identifier, typ: t, complete: reading.Complete, settled: reading.Settled, removed: slices.Concat(reading.Removed, removed)}
+	r := &Resource{Identifier: identifier, typ: t, complete: reading.Complete, settled: reading.Settled, removed: slices.Concat(reading.Removed, removed)}
 	r.set(props.Normal(properties, t.Root))
 	return r
 }
 
-// standIn makes the record of a Default, whose values stay as the author wrote them.
-func standIn(t *catalog.Type, properties *tree.Node) *Record {
-	r := &Record{typ: t, complete: true}
+// standIn makes the resource of a Default, whose values stay as the author wrote them.
+func standIn(t *catalog.Type, properties *tree.Node) *Resource {
+	r := &Resource{typ: t, complete: true}
 	r.set(props.Normal(properties, nil))
 	parts := make([]string, len(t.Identifier))
 	for i, path := range t.Identifier {
@@ -62,7 +62,7 @@ func standIn(t *catalog.Type, properties *tree.Node) *Record {
 }
 
 // set takes properties that nothing else holds.
-func (r *Record) set(properties *tree.Node) {
+func (r *Resource) set(properties *tree.Node) {
 	for i, f := range properties.Fields {
 		if f.Key == tagProperty(r.typ) {
 			properties.Fields[i].Value = props.SortedTags(f.Value)
@@ -72,8 +72,8 @@ func (r *Record) set(properties *tree.Node) {
 	r.Tags = props.Tags(r.Value("Tags"))
 }
 
-// After returns the record of a read together with what an earlier one settled and this one lacks.
-func (r *Record) After(earlier *Record) *Record {
+// After returns what this read gave, together with what an earlier one settled and this one lacks.
+func (r *Resource) After(earlier *Resource) *Resource {
 	out := *r
 	out.Identifier = earlier.Identifier
 	out.complete = r.complete || earlier.complete
@@ -95,10 +95,10 @@ func (r *Record) After(earlier *Record) *Record {
 	return &out
 }
 
-func (r *Record) settles(name string) bool { return r.complete || slices.Contains(r.settled, name) }
+func (r *Resource) settles(name string) bool { return r.complete || slices.Contains(r.settled, name) }
 
 // Knows reports whether the value at a path, or its absence, can be believed without a read.
-func (r *Record) Knows(path string) bool {
+func (r *Resource) Knows(path string) bool {
 	switch {
 	case r.complete:
 		return true
@@ -113,7 +113,7 @@ func (r *Record) Knows(path string) bool {
 }
 
 // Unread returns those of the paths that it does not know.
-func (r *Record) Unread(paths []string) (unread []string) {
+func (r *Resource) Unread(paths []string) (unread []string) {
 	for _, path := range paths {
 		if !r.Knows(path) {
 			unread = append(unread, path)
@@ -123,7 +123,7 @@ func (r *Record) Unread(paths []string) (unread []string) {
 }
 
 // Value returns the value at a path, or nil.
-func (r *Record) Value(path string) *tree.Node {
+func (r *Resource) Value(path string) *tree.Node {
 	switch {
 	case path == "Tags":
 		return cmp.Or(r.Properties.Get(r.typ.Tags), r.Properties.Get("Tags"))
@@ -142,12 +142,12 @@ func (r *Record) Value(path string) *tree.Node {
 }
 
 // Has reports whether the resource shows that a path is real. A name applied to an empty list shows nothing.
-func (r *Record) Has(path string) bool {
+func (r *Resource) Has(path string) bool {
 	return props.Exists(r.Value(path)) || props.GetOutsideLists(r.Properties, path) != nil
 }
 
 // Withheld returns an error if a path is a secret that was removed, lies in one, or held one.
-func (r *Record) Withheld(paths ...string) error {
+func (r *Resource) Withheld(paths ...string) error {
 	for _, secret := range r.removed {
 		for _, path := range paths {
 			switch plain := stored(r.typ, path); {
