@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strings"
+	"sync"
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/props"
@@ -25,6 +26,8 @@ var (
 type Result struct {
 	query   *query.Query
 	members []*query.Resource
+	// byName indexes the members when it is first called.
+	byName func() map[string]*query.Resource
 	// computed has the attributes that were worked out while the query's deadline applied.
 	computed map[string]outcome
 }
@@ -36,6 +39,7 @@ type outcome struct {
 
 func newResult(q *query.Query, selected []*candidate) *Result {
 	r := &Result{query: q, members: make([]*query.Resource, len(selected))}
+	r.byName = sync.OnceValue(r.indexMembers)
 	for i, c := range selected {
 		r.members[i] = c.Resource
 	}
@@ -169,17 +173,26 @@ func (r *Result) member(attribute string) (*query.Resource, string, error) {
 
 // named returns the member with the longest identifier or Ref that attribute starts with, unless two share it.
 func (r *Result) named(attribute string) (named *query.Resource, longest string) {
+	for end := len(attribute); end > 0; end = strings.LastIndexByte(attribute[:end], '.') {
+		if member, found := r.byName()[attribute[:end]]; found {
+			return member, attribute[:end]
+		}
+	}
+	return nil, ""
+}
+
+// indexMembers returns the members by identifier and by Ref. A name that two share gives nil.
+func (r *Result) indexMembers() map[string]*query.Resource {
+	index := make(map[string]*query.Resource, len(r.members))
 	for _, member := range r.members {
 		ref, _ := r.query.Type.Ref(member.Identifier, member.Properties)
 		for _, name := range []string{member.Identifier, ref} {
-			switch {
-			case name == "" || !props.Under(attribute, name):
-			case len(name) > len(longest):
-				named, longest = member, name
-			case name == longest && named != member:
-				named = nil
+			if other, taken := index[name]; taken && other != member {
+				index[name] = nil
+			} else {
+				index[name] = member
 			}
 		}
 	}
-	return named, longest
+	return index
 }
