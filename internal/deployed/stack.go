@@ -13,6 +13,7 @@ import (
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/memo"
+	"github.com/datalookup/datalookup/internal/source/awscall"
 	"github.com/datalookup/datalookup/internal/template"
 )
 
@@ -98,7 +99,8 @@ func (s *Stack) template(ctx context.Context, stage types.TemplateStage) (*templ
 
 func (s *Stack) body(ctx context.Context, stage types.TemplateStage) (string, error) {
 	return s.bodies.Do(stage, func() (string, error) {
-		out, err := s.client.GetTemplate(ctx, &cloudformation.GetTemplateInput{StackName: &s.ID, TemplateStage: stage})
+		input := cloudformation.GetTemplateInput{StackName: &s.ID, TemplateStage: stage}
+		out, err := awscall.Send(ctx, s.conn, service(), (*cloudformation.Client).GetTemplate, input)
 		if err != nil {
 			return "", explain(err, stackActions)
 		}
@@ -142,19 +144,21 @@ func (s *Stack) Record(ctx context.Context) (answers []keep.Entry, found bool, _
 // PhysicalIDs returns the IDs of the stack's resources by logical ID.
 func (s *Stack) PhysicalIDs(ctx context.Context) (map[string]string, error) {
 	return s.physicalIDs.Do(struct{}{}, func() (map[string]string, error) {
+		input := cloudformation.ListStackResourcesInput{StackName: &s.ID}
+		resources, err := awscall.Pages(ctx, s.conn, service(), (*cloudformation.Client).ListStackResources, input,
+			func(out *cloudformation.ListStackResourcesOutput, next *cloudformation.ListStackResourcesInput) ([]types.StackResourceSummary, bool) {
+				return out.StackResourceSummaries, awscall.Follow(&next.NextToken, out.NextToken)
+			})
+		if err != nil {
+			return nil, explain(err, "cloudformation:ListStackResources on the stack")
+		}
 		ids := map[string]string{}
-		return ids, everyPage(func(token *string) (*string, error) {
-			out, err := s.client.ListStackResources(ctx, &cloudformation.ListStackResourcesInput{StackName: &s.ID, NextToken: token})
-			if err != nil {
-				return nil, explain(err, "cloudformation:ListStackResources on the stack")
+		for _, resource := range resources {
+			if id := aws.ToString(resource.PhysicalResourceId); id != "" {
+				ids[aws.ToString(resource.LogicalResourceId)] = id
 			}
-			for _, resource := range out.StackResourceSummaries {
-				if id := aws.ToString(resource.PhysicalResourceId); id != "" {
-					ids[aws.ToString(resource.LogicalResourceId)] = id
-				}
-			}
-			return out.NextToken, nil
-		})
+		}
+		return ids, nil
 	})
 }
 

@@ -234,7 +234,7 @@ func isThrottle(err error) bool {
 		return throttleText.MatchString(message) && !deniedAction.MatchString(message)
 	}
 	_, ok := retry.DefaultThrottleErrorCodes[answer.ErrorCode()]
-	return ok
+	return ok || answer.ErrorCode() == "Throttled" // from SNS
 }
 
 func isDenial(answer smithy.APIError) bool {
