@@ -37,6 +37,13 @@ type invocation struct {
 // invoke starts bin/bootstrap and plays Lambda's runtime API to it for that many events, all alike.
 func invoke(b *testing.B, fake *fakeaws.Server, fragment []byte, times int) invocation {
 	b.Helper()
+	fake.Reset()
+	return invokeAmongOthers(b, fake, fragment, times)
+}
+
+// invokeAmongOthers is invoke without resetting the fake, whose counts and rate limits other processes are using.
+func invokeAmongOthers(b *testing.B, fake *fakeaws.Server, fragment []byte, times int) invocation {
+	b.Helper()
 	event, err := json.Marshal(macro.Request{RequestID: "1", Region: fakeaws.DefaultRegion, AccountID: fakeaws.DefaultAccount, Fragment: fragment,
 		Params: map[string]json.RawMessage{"StackName": []byte(strconv.Quote(stackName))}})
 	check(b, err)
@@ -44,7 +51,6 @@ func invoke(b *testing.B, fake *fakeaws.Server, fragment []byte, times int) invo
 	runtime := httptest.NewServer(runtimeAPI(events, answers))
 	defer runtime.Close()
 
-	fake.Reset()
 	process := exec.Command("../bin/bootstrap")
 	process.Env = append(fake.Env(), "AWS_LAMBDA_RUNTIME_API="+runtime.Listener.Addr().String())
 	started := time.Now()

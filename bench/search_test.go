@@ -66,27 +66,3 @@ func BenchmarkStandard(b *testing.B) {
 		})
 	}
 }
-
-// BenchmarkThrottled needs 4 pages and 200 reads, of which the burst comes free.
-func BenchmarkThrottled(b *testing.B) {
-	const needed, rate, burst = 204, 20, 20
-	fake := startFake(b, fmt.Sprintf(`
-Delay: %v
-PageSize: 50
-Throttle: {Rate: %d, Burst: %d}
-Resources: [{Type: AWS::SNS::Topic, Count: 200, Properties: {TopicArn: "arn:aws:sns:eu-west-1:111122223333:t{n}", Tags: {Name: "t{n}"}}}]`,
-		roundTrip, rate, burst))
-	resources, outputs := "Resources:\n  Handle: {Type: AWS::CloudFormation::WaitConditionHandle}\n", "Outputs:\n"
-	for i := 20; i <= 200; i += 20 {
-		resources += fmt.Sprintf("  T%d: {Type: Lookup::SNS::Topic, Properties: {Tags: {Name: t%[1]d}}}\n", i)
-		outputs += fmt.Sprintf("  O%d: {Value: !Ref T%[1]d}\n", i)
-	}
-	fragment, f := asJSON(b, resources+outputs), figures{}
-	for b.Loop() {
-		done := invoke(b, fake, fragment, 1)
-		mustHold(b, done.fragment, `"O200":{"Value":"arn:aws:sns:eu-west-1:111122223333:t200"}`)
-		f.add("times-limit", span(done.calls).Seconds()*rate/(needed-burst))
-		f.add("calls", float64(done.calls.Total))
-	}
-	f.report(b, map[string]float64{"times-limit": 1.3, "calls": 245})
-}
