@@ -1,9 +1,8 @@
 package transform
 
 import (
-	"strings"
-
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/partition"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -22,7 +21,7 @@ func (g *parameters) pseudo(name string) intrinsics.Answer {
 }
 
 func (g *parameters) fetchPseudo(name string) intrinsics.Answer {
-	partition, suffix := partitionOf(g.Region)
+	where := partition.Of(g.Region)
 	switch {
 	case name == stackName:
 		if answer := g.passed(name); answer.State != intrinsics.NotMine {
@@ -44,26 +43,9 @@ func (g *parameters) fetchPseudo(name string) intrinsics.Answer {
 	case g.Region == "":
 		return failed(diag.AWSSettings, name+" is not known without a region", "Give --region.")
 	case name == "AWS::Partition":
-		return known(tree.NewString(partition))
+		return known(tree.NewString(where.Name))
 	case name == "AWS::URLSuffix":
-		return known(tree.NewString(suffix))
+		return known(tree.NewString(where.URLSuffix))
 	}
 	return known(tree.NewString(g.Region))
-}
-
-func partitionOf(region string) (partition, urlSuffix string) {
-	for _, row := range [][3]string{
-		{"cn-", "aws-cn", "amazonaws.com.cn"},
-		{"us-gov-", "aws-us-gov", "amazonaws.com"},
-		{"us-iso-", "aws-iso", "c2s.ic.gov"},
-		{"us-isob-", "aws-iso-b", "sc2s.sgov.gov"},
-		{"us-isof-", "aws-iso-f", "csp.hci.ic.gov"},
-		{"eu-isoe-", "aws-iso-e", "cloud.adc-e.uk"},
-		{"eusc-", "aws-eusc", "amazonaws.eu"},
-	} {
-		if strings.HasPrefix(region, row[0]) {
-			return row[1], row[2]
-		}
-	}
-	return "aws", "amazonaws.com"
 }
