@@ -83,6 +83,8 @@ type GetRequest struct {
 // A top-level property is settled, as present or as absent, if the resource is
 // Complete or Settled names it. Of the other properties only a scalar that is
 // present and not empty is believed, and testing the rest forces a read.
+// "*" in Settled says that Properties may stand for the whole resource, although
+// a property that Settled does not name is still unread.
 type Resource struct {
 	// Identifier is the primary identifier, however the resource was asked for.
 	Identifier string

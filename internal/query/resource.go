@@ -103,7 +103,7 @@ func (r *Resource) Knows(path string) bool {
 	case r.complete:
 		return true
 	case path == props.Everything:
-		return false
+		return r.settles(props.Everything)
 	case r.settles(topLevel(r.typ, path)):
 		return true
 	case strings.HasPrefix(path, TagPrefix), isOutput(r.typ, path):

@@ -50,6 +50,9 @@ func (s *Source) getNatively(ctx context.Context, c *awscall.Conn, r *reader.Rea
 		if malformed != nil && r.CloudControl == reader.Fallback || mayFallBack(r, t.ReadActions, err) {
 			return s.getInstead(ctx, c, r, t, request, err)
 		}
+		if denied := r.AddedBy(awscall.DeniedAction(err)); denied != nil && slices.Contains(request.Need, "*") {
+			return s.getAllBut(ctx, c, r, t, request, denied)
+		}
 		return resolver.Resource{}, err
 	}
 	redact(t, &resource)
@@ -74,7 +77,7 @@ func (s *Source) getInstead(
 	ctx context.Context, c *awscall.Conn, r *reader.Reader, t *catalog.Type, request resolver.GetRequest, refusal error,
 ) (resolver.Resource, error) {
 	added := r.Added()
-	if slices.ContainsFunc(request.Need, func(name string) bool { return slices.Contains(added, name) || name == "*" && len(added) > 0 }) {
+	if slices.ContainsFunc(request.Need, func(name string) bool { return slices.Contains(added, name) }) {
 		return resolver.Resource{}, refusal
 	}
 	resource, err := s.getResource(ctx, c, r.Name, request.Identifier)
@@ -82,6 +85,19 @@ func (s *Source) getInstead(
 		return resolver.Resource{}, preferred(refusal, err)
 	}
 	return withUnread(resource, t, added, request.Need), nil
+}
+
+// getAllBut reads a whole resource without some added properties. A role from before
+// they were added does not allow their call, and its lookups must keep working.
+func (s *Source) getAllBut(
+	ctx context.Context, c *awscall.Conn, r *reader.Reader, t *catalog.Type, request resolver.GetRequest, denied []string,
+) (resolver.Resource, error) {
+	request.Need = append(except(slices.Collect(maps.Keys(t.Root.Fields)), denied), except(request.Need, []string{"*"})...)
+	resource, err := s.getNatively(ctx, c, r, request)
+	if err == nil && !resource.Complete {
+		resource.Settled = slices.Concat([]string{"*"}, resource.Settled)
+	}
+	return resource, err
 }
 
 // mayFallBack reports whether the reader was denied a call that Cloud Control's handler does not need. Denied

@@ -223,6 +223,9 @@ func (s sample) checkOlderRole(t *testing.T) {
 		}
 	}
 	a := withOnly(s.facts.ReadActions)
+	if whole, err := a.get(a.source(), id, "*"); err != nil || !whole.Complete && !slices.Contains(whole.Settled, "*") {
+		t.Errorf("the whole resource is not settled: %v", err)
+	}
 	for _, row := range s.Rows() {
 		got, err := a.get(a.source(), id, row.Name)
 		if slices.Contains(s.Added(), row.Name) && codeOf(err) == diag.AccessDenied {
