@@ -24,6 +24,7 @@ import (
 func TestReleasedResultsStand(t *testing.T) {
 	eachCase(t, "testdata/released", func(t *testing.T, c txtarCase) {
 		c.world.List = cmp.Or(c.world.List, "Identifiers")
+		c.world.Hang = withNativeCalls(c.world.Hang)
 		got := behave(t, c.world, c.files)
 		if *update && got["error"] != "" && c.files["error"] != "" {
 			reword(t, c, got["error"])
@@ -42,6 +43,19 @@ func TestReleasedResultsStand(t *testing.T) {
 			replay(t, c)
 		}
 	})
+}
+
+// withNativeCalls extends the calls that hang in a released case to those that have since taken Cloud Control's place.
+func withNativeCalls(hang []string) []string {
+	successors := map[string][]string{
+		"cloudformation:*":           {"iam:*"},
+		"cloudformation:GetResource": {"iam:GetRole"},
+	}
+	extended := slices.Clone(hang)
+	for _, action := range hang {
+		extended = append(extended, successors[action]...)
+	}
+	return extended
 }
 
 func reword(t *testing.T, c txtarCase, message string) {

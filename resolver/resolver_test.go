@@ -28,15 +28,16 @@ List: `+listing+`
 Resources:
   - {Type: AWS::Lambda::Function, Properties: {FunctionName: f, Layers: [l], Environment: {Variables: {A: hidden}}}}
   - {Type: AWS::ECS::TaskDefinition, Properties: {TaskDefinitionArn: t, ContainerDefinitions: [{Name: c, Environment: [{Name: A, Value: hidden}]}]}}
-  - {Type: AWS::SSM::Parameter, Properties: {Name: a, Type: SecureString, Value: hidden}}
-  - {Type: AWS::SSM::Parameter, Properties: {Name: b, Type: String, Value: shown}}
+  - {Type: AWS::SSM::Parameter, Properties: {Name: a, Arn: "arn:a", Type: SecureString, Value: hidden}}
+  - {Type: AWS::SSM::Parameter, Properties: {Name: b, Arn: "arn:b", Type: String, Value: shown}}
   - {Type: AWS::EC2::VPC, Properties: {VpcId: vpc-1, EnableDnsSupport: true}}
   - {Type: AWS::SecretsManager::Secret, Properties: {Id: "arn:s", Name: s, SecretString: hidden}}
 `)
 		for _, c := range []struct{ typeName, properties, want string }{
 			{"Lambda::Function", `Identifier: f`, `[{"FunctionName":"f","Layers":["l"]}]`},
 			{"ECS::TaskDefinition", `{}`, `[{"ContainerDefinitions":[{"Name":"c"}],"TaskDefinitionArn":"t"}]`},
-			{"SSM::Parameter", `Expect: ZeroOrMore`, `[{"Name":"a","Type":"SecureString"},{"Name":"b","Type":"String","Value":"shown"}]`},
+			{"SSM::Parameter", `Expect: ZeroOrMore`, `[{"Arn":"arn:a","DataType":"text","Name":"a","Type":"SecureString","Version":1},` +
+				`{"Arn":"arn:b","DataType":"text","Name":"b","Type":"String","Value":"shown","Version":1}]`},
 			{"EC2::VPC", `Expect: ZeroOrMore`, `[{"EnableDnsSupport":true,"IsDefault":false,"OwnerId":"111122223333","VpcId":"vpc-1"}]`},
 			{"SecretsManager::Secret", `Expect: ZeroOrMore`, `[{"Arn":"arn:s","Id":"arn:s","Name":"s"}]`},
 		} {

@@ -17,10 +17,13 @@ func services() []service {
 		cloudControlService(),
 		cloudFormationService(),
 		ec2Service(),
+		elbService(),
+		iamService(),
 		kmsService(),
 		route53Service(),
 		s3Service(),
 		secretsManagerService(),
+		ssmService(),
 		stsService(),
 		taggingService(),
 	}

@@ -75,7 +75,7 @@ Resources:
 - {Type: AWS::SNS::Topic, Identifier: broken, GetFails: HandlerInternalFailure}
 - {Type: AWS::ApiGateway::Stage, Properties: {RestApiId: api, StageName: live}}
 - {Type: AWS::CloudFormation::Stack, Properties: {StackId: id, StackName: app, TemplateBody: hidden}}
-- {Type: AWS::SSM::Parameter, Properties: {Name: p, Type: SecureString, Value: hidden}}`
+- {Type: AWS::IVS::StreamKey, Properties: {Arn: k, Value: hidden}}`
 	const stage = `api|live {"RestApiId":"api","StageName":"live"}`
 	for _, c := range []struct {
 		typeName, id, want string
@@ -88,7 +88,7 @@ Resources:
 		{"AWS::ApiGateway::Stage", `{"StageName":"live","RestApiId":"api"}`, stage, 1},
 		{"AWS::ApiGateway::Stage", "api", "cloudformation:GetResource failed with ValidationException: Identifier api is not valid for identifier [/properties/RestApiId, /properties/StageName]", 1},
 		{"AWS::CloudFormation::Stack", `{"StackName":"app"}`, `id {"StackId":"id","StackName":"app"} without [TemplateBody]`, 1},
-		{"AWS::SSM::Parameter", "p", `p {"Name":"p","Type":"SecureString"} without [Value]`, 1},
+		{"AWS::IVS::StreamKey", "k", `k {"Arn":"k"} without [Value]`, 1},
 	} {
 		a := open(t, world)
 		ctx, calls := CountCalls(t.Context())

@@ -33,9 +33,17 @@ var All = sync.OnceValue(func() []*reader.Reader {
 		ec2VPCEndpoint(),
 		ec2VPCPeeringConnection(),
 		ec2VPNGateway(),
+		elbLoadBalancer(),
+		elbTargetGroup(),
+		iamManagedPolicy(),
+		iamOIDCProvider(),
+		iamRole(),
+		iamServerCertificate(),
+		iamUser(),
 		kmsKey(),
 		route53HostedZone(),
 		secretsManagerSecret(),
+		ssmParameter(),
 	}
 })
 
