@@ -66,7 +66,8 @@ bench: build lambda
 	go test -run '^$$' -bench . -benchtime 9x ./bench
 
 bench-opentofu: build $(tools_dir)/tofu/bin/tofu
-	OPENTOFU_PREFIX=$(tools_dir)/tofu go test -run '^$$' -bench 'Standard|OpenTofu' -benchtime 9x ./bench
+	OPENTOFU_PREFIX=$(tools_dir)/tofu go test -run '^$$' -bench 'Standard|OpenTofu/standard' -benchtime 9x ./bench
+	OPENTOFU_PREFIX=$(tools_dir)/tofu go test -run '^$$' -bench 'Wide|OpenTofu/wide' -benchtime 1x ./bench
 
 # go test fuzzes one target at a time. Unbounded, shrinking a large input would take all of FUZZTIME.
 fuzz:

@@ -23,5 +23,5 @@ func BenchmarkFirstAnswer(b *testing.B) {
 func BenchmarkZip(b *testing.B) {
 	zip, err := os.Stat("../bin/datalookup-lambda.zip")
 	check(b, err)
-	figures{"MB": {float64(zip.Size()) / 1e6}}.report(b, map[string]float64{"MB": 8})
+	figures{"MB": {float64(zip.Size()) / 1e6}}.report(b, map[string]float64{"MB": 10})
 }

@@ -32,12 +32,9 @@ type ec2Type struct {
 
 func ec2Service() service {
 	ec2 := service{
-		name: "ec2",
-		operations: map[string]handler{
-			"DescribeVpcAttribute":        always(describeVPCAttribute),
-			"GetManagedPrefixListEntries": (*Server).prefixListEntries,
-		},
-		types: map[string]nativeType{},
+		name:       "ec2",
+		operations: map[string]handler{"GetManagedPrefixListEntries": (*Server).prefixListEntries},
+		types:      map[string]nativeType{},
 		encode: func(c *call, answer object, failure *fault) []byte {
 			if failure != nil {
 				return dialect{}.document("Response", object{"Errors": failure.element().node(), "RequestID": str(c.id)})

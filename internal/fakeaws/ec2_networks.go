@@ -1,8 +1,6 @@
 package fakeaws
 
 import (
-	"cmp"
-
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -114,9 +112,4 @@ func (s *Server) prefixListEntries(c *call) (object, *fault) {
 	}
 	page, next := Behaviour{PageSize: s.behaviour(prefixListType).PageSize}.page(entries, c.arg("NextToken"), 100)
 	return object{"EntrySet": each(page, func(r *Resource) *tree.Node { return r.Properties }), "NextToken": nonEmpty(next)}, nil
-}
-
-// describeVPCAttribute gives every VPC the same answer. Only OpenTofu asks, in the benchmark.
-func describeVPCAttribute(_ *Server, c *call) object {
-	return object{"VpcId": str(c.arg("VpcId")), cmp.Or(c.arg("Attribute"), "Attribute"): object{"Value": tree.NewBool(true)}.node()}
 }
