@@ -30,13 +30,25 @@ func TestCouldReplace(t *testing.T) {
 		"an identifier that an update leaves": {`  L: {Type: AWS::ElasticLoadBalancingV2::Listener, Properties: {Certificates: [{CertificateArn: !Ref A}]}}
   R: {Type: AWS::ElasticLoadBalancingV2::ListenerRule, Properties: {ListenerArn: !Ref L}}
   S: {Type: AWS::ElasticLoadBalancingV2::ListenerRule, Properties: {ListenerArn: !GetAtt L.ListenerArn}}`, ""},
-		"a resource's condition": {"  R: {Type: AWS::SNS::Topic, Condition: D}\nConditions: {C: !Equals [!Ref A, x], D: !Not [!Condition C]}", "A"},
-		"an If that updates":     {"  R: {Type: AWS::SNS::Topic, Properties: {DisplayName: !If [C, a, b]}}\nConditions: {C: !Equals [!Ref A, x]}", ""},
-		"an If that replaces":    {"  R: {Type: AWS::SNS::Topic, Properties: {TopicName: !Join ['', [!If [C, a, b]]]}}\nConditions: {C: !Equals [!Ref A, x]}", "A"},
-		"an If over all":         {"  R: {Type: AWS::SNS::Topic, Properties: !If [C, {}, {TopicName: b}]}\nConditions: {C: !Equals [!Ref A, x]}", "A"},
-		"a loop":                 {`  Fn::ForEach::L: [I, !Ref A, {"R&{I}": {Type: AWS::SNS::Topic}}]`, "A"},
-		"a loop of conditions":   {"  R: {Type: AWS::SNS::Topic, Condition: Hasx}\nConditions: {Fn::ForEach::L: [I, !Ref A, {'Has&{I}': !Equals [a, a]}]}", "A"},
-		"a computed name":        {`  Fn::ForEach::L: [I, [A], {"R&{I}": {Type: AWS::EC2::Subnet, Properties: {VpcId: {Ref: !Ref I}}}}]`, "A"},
+		"a port that an update moves": {`  D: {Type: AWS::RDS::DBCluster, Properties: {Port: !Ref A}}
+  R: {Type: AWS::EC2::SecurityGroupIngress, Properties: {FromPort: !GetAtt D.Endpoint.Port}}`, "A"},
+		"a dynamic reference to a parameter": {`  P: {Type: AWS::SSM::Parameter, Properties: {Value: !Ref A}}
+  R: {Type: AWS::EC2::Subnet, Properties: {VpcId: !Sub "{{resolve:ssm:${P}}}"}}`, "A"},
+		"a parameter's name": {`  P: {Type: AWS::SSM::Parameter, Properties: {Value: !Ref A}}
+  R: {Type: AWS::SNS::Topic, Properties: {TopicName: !Sub "for-${P}"}}`, ""},
+		"a group's launch template": {`  T: {Type: AWS::EC2::LaunchTemplate, Properties: {LaunchTemplateData: {ImageId: !Ref A}}}
+  R: {Type: AWS::AutoScaling::AutoScalingGroup, Properties: {LaunchTemplate: {Version: !GetAtt T.LatestVersionNumber}}}`, "A"},
+		"another macro's snippet":            {`  Fn::Transform: {Name: M, Parameters: {X: !Ref A}}`, "A"},
+		"another macro's attribute":          {`  R: {Type: AWS::SNS::Topic, Count: !GetAtt A.Lookup.Count}`, "A"},
+		"the name of a resource's condition": {`  R: {Type: AWS::SNS::Topic, Condition: !Sub "Is${A.Tags.Tier}"}`, "A"},
+		"the name of an If's condition":      {`  R: {Type: AWS::SNS::Topic, Properties: {TopicName: !If [!Sub "Is${A.Tags.Tier}", a, b]}}`, "A"},
+		"a resource's condition":             {"  R: {Type: AWS::SNS::Topic, Condition: D}\nConditions: {C: !Equals [!Ref A, x], D: !Not [!Condition C]}", "A"},
+		"an If that updates":                 {"  R: {Type: AWS::SNS::Topic, Properties: {DisplayName: !If [C, a, b]}}\nConditions: {C: !Equals [!Ref A, x]}", ""},
+		"an If that replaces":                {"  R: {Type: AWS::SNS::Topic, Properties: {TopicName: !Join ['', [!If [C, a, b]]]}}\nConditions: {C: !Equals [!Ref A, x]}", "A"},
+		"an If over all":                     {"  R: {Type: AWS::SNS::Topic, Properties: !If [C, {}, {TopicName: b}]}\nConditions: {C: !Equals [!Ref A, x]}", "A"},
+		"a loop":                             {`  Fn::ForEach::L: [I, !Ref A, {"R&{I}": {Type: AWS::SNS::Topic}}]`, "A"},
+		"a loop of conditions":               {"  R: {Type: AWS::SNS::Topic, Condition: Hasx}\nConditions: {Fn::ForEach::L: [I, !Ref A, {'Has&{I}': !Equals [a, a]}]}", "A"},
+		"a computed name":                    {`  Fn::ForEach::L: [I, [A], {"R&{I}": {Type: AWS::EC2::Subnet, Properties: {VpcId: {Ref: !Ref I}}}}]`, "A"},
 		"another lookup": {`  B: {Type: Lookup::EC2::Subnet, Properties: {Match: {VpcId: !Ref A}}}
   C: {Type: Lookup::EC2::Subnet, Properties: {Match: {VpcId: !Ref B}}}
   R: {Type: AWS::EC2::Instance, Properties: {SubnetId: !Ref B}}`, "A B"},

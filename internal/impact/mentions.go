@@ -118,6 +118,7 @@ func (x *indexer) node(n *tree.Node, path, loops []string) {
 	switch function, argument := intrinsics.Call(n); {
 	case function == "Fn::If" && len(argument.Elements()) == 3:
 		x.condition(argument.Items[0], path)
+		x.node(argument.Items[0], path, loops)
 		x.node(argument.Items[1], path, loops)
 		x.node(argument.Items[2], path, loops)
 	case function != "":
@@ -146,7 +147,14 @@ func (x *indexer) inside(call *tree.Node, path, loops []string, whole bool) {
 			x.found.values.add(x.describe(intrinsics.Use{Reference: ref, Path: path, Whole: whole, Origin: at}, x.entry))
 		}
 	}
-	x.unknowing.References(call, loops, add)
+	readsStore := call.Any(func(n *tree.Node) bool { return strings.Contains(n.Text, "resolve:ssm:") })
+	x.unknowing.References(call, loops, func(ref intrinsics.Reference, at tree.Origin) {
+		if readsStore && ref.Attribute == "" && x.names.Resources[ref.Name].Get("Type").Scalar() == "AWS::SSM::Parameter" {
+			// A dynamic reference gives the value of the parameter that it names.
+			ref.Attribute = "Value"
+		}
+		add(ref, at)
+	})
 	call.Any(func(n *tree.Node) bool {
 		switch function, argument := intrinsics.Call(n); {
 		case function == "Fn::If" && len(argument.Elements()) > 0:

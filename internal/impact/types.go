@@ -68,6 +68,9 @@ func (types Types) UpdateMayChange(typeName string, steps []string, attribute st
 		return false
 	case strings.HasPrefix(attribute, "Outputs"), changed == "", props.Under(changed, attribute), props.Under(attribute, changed):
 		return true
+	case strings.HasSuffix(attribute, "."+changed):
+		// A database's Endpoint.Port is its Port.
+		return true
 	case slices.Contains(t.Replacing, attribute):
 		return false
 	}

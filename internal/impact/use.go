@@ -110,7 +110,8 @@ func (a *Analysis) describe(use intrinsics.Use, entry *tree.Node) Use {
 			_, _, d.takes = a.types.property(d.ResourceType, use.Path[3:])
 		}
 	default:
-		d.Unjudged = strings.HasPrefix(use.Path[2], "Fn::")
+		// Any other key is a computed Condition, or belongs to another macro.
+		d.Unjudged = !slices.Contains([]string{"Metadata", "DependsOn", "DeletionPolicy", "UpdateReplacePolicy", "CreationPolicy", "UpdatePolicy"}, use.Path[2])
 	}
 	d.entry = entry
 	return d
