@@ -229,3 +229,20 @@ func TestAStoredValueStaysData(t *testing.T) {
 		}
 	}
 }
+
+func TestTidyingATemplateMovesNoValue(t *testing.T) {
+	p := &pipeline{t: t, account: parameter("a,b")}
+	p.gives(stored(`Keep: Always, Attributes: {Parts: "split(Value, ',')"}`, "!GetAtt P.Parts"), `["a","b"]`)
+	p.account = parameter("c,d")
+	p.gives(stored(`Keep: Always, Attributes: {Parts: "split( Value,',' )"}`, "!GetAtt P.Parts"), `["a","b"]`)
+	p.gives(stored(`Keep: Always, Attributes: {Renamed: "split(Value, ',')"}`, "!GetAtt P.Renamed"), `["a","b"]`)
+
+	p = &pipeline{t: t, account: parameter("old")}
+	twice := stored("Keep: Always", "[!Ref P, !GetAtt Twin.Value]") + "  Twin: {Type: Lookup::SSM::Parameter, Properties: {Identifier: /p, Keep: Always}}"
+	p.gives(twice, `["/p","old"]`)
+	p.account = parameter("new")
+	if p.gives(twice, `["/p","old"]`).stored {
+		t.Error("the same template changed the stack")
+	}
+	p.gives(stored("Keep: Always", "[!Ref P, !GetAtt P.Value]"), `["/p","old"]`)
+}

@@ -50,7 +50,7 @@ func (a *Answer) Attribute(name string) (value *tree.Node, err error) {
 		// It may have been stored before it was known for a secret.
 		return nil, err
 	}
-	if kept := valueOf(a.stored, a.question.key(name)); kept != nil {
+	if kept := a.question.find(a.stored, name); kept != nil {
 		return kept, nil
 	}
 	if errors.Is(err, resolver.ErrUnread) && a.unreadable != nil && slices.Contains(a.question.Attributes, name) {

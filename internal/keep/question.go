@@ -60,7 +60,7 @@ func (q Question) expression(attribute string) string {
 	var sources []string
 	for step := range strings.SplitSeq(attribute, ".") {
 		if source := q.Properties.Get("Attributes").Get(step); source != nil {
-			sources = append(sources, strings.TrimSpace(source.Scalar()))
+			sources = append(sources, spacedAlike(source.Scalar()))
 		}
 	}
 	if len(sources) == 0 {

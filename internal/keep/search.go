@@ -8,6 +8,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/resolver"
 )
 
@@ -67,7 +68,10 @@ func (a *Answer) restore(ctx context.Context, identifiers []string, stored []Val
 	a.Earlier, a.identifiers, a.stored = true, identifiers, stored
 	a.result, err = a.search.resolver.Reread(ctx, a.question.reading(nil), identifiers)
 	if t, _ := catalog.Find(a.question.Type); err != nil && (t == nil || t.SpecOnly) {
-		// Its schema takes a call, which the stored values do not need.
+		// Its schema takes a call, which the stored values do not need. A mistake in the lookup shows without it.
+		if _, mistakes := query.Parse(query.OpenType(a.question.Type), a.question.Properties); len(mistakes) > 0 {
+			return mistakes[0]
+		}
 		a.unreadable, err = AsFailure(err), nil
 	}
 	return err

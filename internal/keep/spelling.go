@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,7 +31,7 @@ func (q Question) Spelling(account, region string) *tree.Node {
 	addText("Region", region)
 	add("Identifier", identifier(p.Get("Identifier")))
 	add("Match", q.filters())
-	addText("Where", strings.TrimSpace(p.Get("Where").Scalar()))
+	addText("Where", spacedAlike(p.Get("Where").Scalar()))
 	if apart := withDataApart(p.Get("Where"), "'\"`\\"); apart != nil {
 		add("Where", apart)
 	}
@@ -46,6 +47,24 @@ func (q Question) Spelling(account, region string) *tree.Node {
 	}
 	addText("Revision", q.Revision)
 	return spelling
+}
+
+// jmespathParts finds the literals of a JMESPath, the space between its tokens, and the tokens that spacedAlike sets apart.
+var jmespathParts = regexp.MustCompile(`(?s)'(?:\\.|[^\\'])*'|"(?:\\.|[^\\"])*"|\x60(?:\\.|[^\\\x60])*\x60|\s+|[=!<>]=|&&|\|\||[<>|,]`)
+
+// spacedAlike returns a JMESPath with the same spaces however it was laid out. Its literals stay as they are.
+func spacedAlike(expression string) string {
+	return jmespathParts.ReplaceAllStringFunc(expression, func(part string) string {
+		switch {
+		case strings.ContainsAny(part[:1], "'\"`"):
+			return part
+		case strings.TrimSpace(part) == "":
+			return ""
+		case part == ",":
+			return ", "
+		}
+		return " " + part + " "
+	})
 }
 
 // digestLength is 128 bits of SHA-256, in hexadecimal.
@@ -159,9 +178,12 @@ func (q Question) filters() *tree.Node {
 	for _, f := range tags.Entries() {
 		add("Tags."+f.Key, f.Value)
 	}
-	for _, item := range tags.Elements() {
-		add("Tags."+item.Get("Key").Scalar(), item.Get("Value"))
+	addPairs := func(list *tree.Node) {
+		for _, item := range list.Elements() {
+			add("Tags."+item.Get("Key").Scalar(), item.Get("Value"))
+		}
 	}
+	addPairs(tags)
 	for _, f := range match.Entries() {
 		switch {
 		case hasOperatorKey(match) && !match.Data:
@@ -170,7 +192,9 @@ func (q Question) filters() *tree.Node {
 			for _, tag := range f.Value.Fields {
 				add("Tags."+tag.Key, tag.Value)
 			}
-		case q.Properties.Get("Identifier") != nil || !isWrittenDefault(q.Type, f):
+		case f.Key == "Tags" && isListOfTags(f.Value):
+			addPairs(f.Value)
+		case !q.isWrittenDefault(f):
 			add(f.Key, f.Value)
 		}
 	}
@@ -184,19 +208,34 @@ func (q Question) filters() *tree.Node {
 	return filters
 }
 
-// isWrittenDefault reports whether a filter only says what the type implies anyway. The list is part of
-// the format: it may gain a type that could not be looked up before, and nothing else.
-func isWrittenDefault(typeName string, f tree.Field) bool {
-	return slices.Contains([]string{
-		"AWS::CertificateManager::Certificate Status ISSUED",
+// isListOfTags reports whether a test is a list of keys and values, with no operator in it.
+func isListOfTags(test *tree.Node) bool {
+	return len(test.Elements()) > 0 && !slices.ContainsFunc(test.Items, func(item *tree.Node) bool {
+		return len(item.Entries()) != 2 || !item.Get("Key").IsScalar() || !item.Get("Value").IsScalar()
+	})
+}
+
+// isWrittenDefault reports whether a filter only says what the type implies anyway. The lists are part
+// of the format: they may gain a type that could not be looked up before, and nothing else.
+func (q Question) isWrittenDefault(f tree.Field) bool {
+	// Some filters are implied only for a search, and not where the lookup names its resource.
+	searches := func(identifier string) bool {
+		return q.Properties.Get("Identifier") == nil && !q.Properties.Get("Match").Get(identifier).IsScalar()
+	}
+	switch q.Type + " " + f.Key + " " + f.Value.Scalar() {
+	case "AWS::CertificateManager::Certificate Status ISSUED",
 		"AWS::EC2::AvailabilityZone State available",
-		"AWS::EC2::AvailabilityZone ZoneType availability-zone",
 		"AWS::EC2::Image State available",
 		"AWS::EC2::Snapshot State completed",
-		"AWS::IAM::ManagedPolicy AwsManaged false",
 		"AWS::RDS::DBClusterSnapshot Status available",
-		"AWS::RDS::DBSnapshot Status available",
-	}, typeName+" "+f.Key+" "+f.Value.Scalar())
+		"AWS::RDS::DBSnapshot Status available":
+		return true
+	case "AWS::EC2::AvailabilityZone ZoneType availability-zone":
+		return searches("ZoneName")
+	case "AWS::IAM::ManagedPolicy AwsManaged false":
+		return searches("PolicyArn")
+	}
+	return false
 }
 
 // expect returns "" for the default, and otherwise a name or a range.

@@ -66,8 +66,7 @@ func (s *Stack) Answer(ctx context.Context, q Question) (*Answer, error) {
 	case entry == nil:
 		return s.Search.Answer(ctx, q)
 	case entry.Kept != nil:
-		err = a.restore(ctx, entry.Kept.Identifiers, entry.Kept.Values)
-		if err != nil {
+		if err := a.restore(ctx, entry.Kept.Identifiers, record.keptValues(q, entry)); err != nil {
 			return nil, err
 		}
 		a.readMissing(ctx)
@@ -118,6 +117,24 @@ func (r *Record) entryFor(q Question, digest string) (*Entry, error) {
 		}
 	}
 	return &first, nil
+}
+
+// keptValues returns those of an entry, and those that a question needs which only another lookup
+// kept of the same answer. So joining two lookups that ask the same moves nothing.
+func (r *Record) keptValues(q Question, entry *Entry) []Value {
+	values := entry.Kept.Values
+	for _, other := range r.Entries {
+		if other.Kept == nil || other.Question != entry.Question || !slices.Equal(other.Kept.Identifiers, entry.Kept.Identifiers) {
+			continue
+		}
+		for _, attribute := range q.Attributes {
+			v := q.key(attribute)
+			if v.Value = q.find(other.Kept.Values, attribute); v.Value != nil && q.find(values, attribute) == nil {
+				values = merged(values, []Value{v})
+			}
+		}
+	}
+	return values
 }
 
 func (e Entry) allValues() []Value {

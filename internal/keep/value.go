@@ -3,6 +3,7 @@ package keep
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/datalookup/datalookup/tree"
 )
@@ -31,6 +32,23 @@ func merged(first, second []Value) []Value {
 // key returns how an attribute of the question ("" for Ref) is stored, without its value.
 func (q Question) key(attribute string) Value {
 	return Value{Attribute: cmp.Or(attribute, RefAttribute), Expression: q.expression(attribute)}
+}
+
+// find returns the stored value of an attribute, or nil. One that JMESPath computes is found under an earlier name too.
+func (q Question) find(stored []Value, attribute string) *tree.Node {
+	key := q.key(attribute)
+	if value := valueOf(stored, key); value != nil || key.Expression == "" {
+		return value
+	}
+	sameStep := func(today, earlier string) bool {
+		return today == earlier || q.Properties.Get("Attributes").Get(today) != nil
+	}
+	for _, v := range stored {
+		if v.Expression == key.Expression && slices.EqualFunc(strings.Split(attribute, "."), strings.Split(v.Attribute, "."), sameStep) {
+			return v.Value
+		}
+	}
+	return nil
 }
 
 // valueOf returns the value that is stored under a key among sorted values, or nil.

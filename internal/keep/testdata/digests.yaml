@@ -21,6 +21,7 @@
   - {Type: AWS::EC2::VPC, Tags: {Name: café, Port: 443}}
   - {Type: AWS::EC2::VPC, Tags: [{Key: Port, Value: "443"}, {Value: café, Key: Name}]}
   - {Type: AWS::EC2::VPC, Match: {Tags: {Port: 443}, Tags.Name: café}}
+  - {Type: AWS::EC2::VPC, Match: {Tags: [{Key: Port, Value: 443}, {Key: Name, Value: café}]}}
 "e88176709a4d53c56300914c15091fda":
   - {Type: AWS::EC2::VPC, Match: {IsDefault: true}}
   - {Type: AWS::EC2::VPC, Match: {IsDefault: "true"}}
@@ -35,6 +36,8 @@
 "65a9d86e00a74c793c0892fd57b794bc":
   - {Type: AWS::EC2::VPC, Where: "CidrBlock == '10.0.0.0/16'"}
   - {Type: AWS::EC2::VPC, Where: "CidrBlock == '10.0.0.0/16'\n"}
+  - {Type: AWS::EC2::VPC, Where: "CidrBlock=='10.0.0.0/16'"}
+  - {Type: AWS::EC2::VPC, Where: "CidrBlock\n  ==\t'10.0.0.0/16'"}
 "ffd962388043581a8e8ffef411e1b969":
   - {Type: AWS::EC2::Subnet, Expect: OneOrMore}
   - {Type: AWS::EC2::Subnet, Expect: {Min: 1}}
@@ -61,3 +64,20 @@
 "1c076f17ef5383e5329452ccb49bbecc":
   - {Type: AWS::ECS::Service, Identifier: {ServiceArn: s, Cluster: c}}
   - {Type: AWS::ECS::Service, Identifier: '{"Cluster":"c","ServiceArn":"s"}'}
+"06b630b55ca3f701d332b7458b559171":
+  - {Type: AWS::EC2::VPC, Where: "contains(Tags[*].Value, 'a\\' ,b') && VpcId != `\"x  y\"`"}
+  - {Type: AWS::EC2::VPC, Where: "contains( Tags[*].Value,'a\\' ,b' )&&\nVpcId!=`\"x  y\"`"}
+"0bc5fc3de49bad42d1394b28ec729976":
+  - {Type: AWS::EC2::VPC, Where: "contains(Tags[*].Value, 'a\\', b') && VpcId != `\"x  y\"`"}
+"91c091fa22c3750920c02d04fcec1518":
+  - {Type: AWS::EC2::VPC, Where: "contains(Tags[*].Value, 'a\\' ,b') && VpcId != `\"x y\"`"}
+"c7a728125cc43ccb2f4a6036a9fdb12c":
+  - {Type: AWS::EC2::Image, Identifier: ami-1}
+  - {Type: AWS::EC2::Image, Identifier: ami-1, Match: {State: available}}
+"e24d39b2035cb01caab309c7beff89c8":
+  - {Type: AWS::EC2::AvailabilityZone, Expect: OneOrMore}
+  - {Type: AWS::EC2::AvailabilityZone, Expect: OneOrMore, Match: {State: available, ZoneType: availability-zone}}
+"c84ea70d183f3383499301a61447d0e5":
+  - {Type: AWS::EC2::AvailabilityZone, Match: {ZoneName: eu-west-1-lz-1a}}
+"e680b1864e200178d8e5dcf124da3c33":
+  - {Type: AWS::EC2::AvailabilityZone, Match: {ZoneName: eu-west-1-lz-1a, ZoneType: availability-zone}}
