@@ -59,22 +59,7 @@ func (a *app) lock(ctx context.Context, paths []string, prune bool) error {
 	if err != nil {
 		return err
 	}
-	keeping := a.keepingFromStack(ctx, s)
-	if keeping.Lock, keeping.Fill = lock, true; a.keep.stack == "" {
-		keeping.Read = nil
-	}
-	options := stacks.Options{Arguments: arguments, StackName: a.namedStack(), Keeping: keeping}
-	tops, findings, err := a.walkAll(ctx, s, files, options)
-	if err == nil && !findings.Failed() {
-		err = checkRefreshed(keeping, tops...)
-	}
-	if err == nil && !findings.Failed() && (keeping.RefreshAll || len(keeping.Refresh) > 0) {
-		// Another lookup with the same question may have been answered before the refresh, and passed the old answer on.
-		lock.Settle()
-		options.Keeping.Refresh, options.Keeping.RefreshAll = nil, false
-		_, findings, err = a.walkAll(ctx, s, files, options)
-	}
-	if err := cmp.Or(err, a.report(findings)); err != nil {
+	if err := a.fillLock(ctx, s, lock, files, arguments); err != nil {
 		return err
 	}
 	if prune {
@@ -88,6 +73,37 @@ func (a *app) lock(ctx context.Context, paths []string, prune bool) error {
 		return err
 	}
 	return a.printEdits(lock)
+}
+
+// fillLock walks the templates until the lock has all their answers.
+func (a *app) fillLock(ctx context.Context, s *session, lock *keep.Lock, files []*stacks.File, arguments []stacks.Argument) error {
+	keeping := a.keepingFromStack(ctx, s)
+	if keeping.Lock, keeping.Fill = lock, true; a.keep.stack == "" {
+		keeping.Read = nil
+	} else if err := a.findStack(ctx, s); err != nil {
+		return err
+	}
+	for {
+		tops, findings, err := a.walkAll(ctx, s, files, stacks.Options{Arguments: arguments, StackName: a.namedStack(), Keeping: keeping})
+		if err == nil && !findings.Failed() {
+			err = checkRefreshed(keeping, tops...)
+		}
+		if err != nil || findings.Failed() || lock.Settle() {
+			return cmp.Or(err, a.report(findings))
+		}
+		keeping.Refresh, keeping.RefreshAll = nil, false
+	}
+}
+
+// findStack refuses a --stack that does not exist, since today's answers would be locked in place of the deployed ones.
+func (a *app) findStack(ctx context.Context, s *session) error {
+	ctx, cancel := context.WithTimeout(ctx, a.timeout)
+	defer cancel()
+	account, err := a.cloudFormation(ctx, s)
+	if err == nil {
+		_, err = account.Stack(ctx, a.keep.stack)
+	}
+	return err
 }
 
 // openLock returns the file's text too, which is nil if there is no file yet.

@@ -2,13 +2,12 @@ package keep
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 	"sync"
 
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/resolver"
+	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -20,7 +19,9 @@ type Lock struct {
 	mu sync.Mutex
 	// entries and original, what the file held, are by the digest of the question, in which the account is always named.
 	entries, original map[string]locked
-	asked, refreshed  map[string]bool
+	// asked and origins are of the current walk of the templates.
+	asked   map[string]bool
+	origins map[string]origin
 }
 
 type locked struct {
@@ -33,126 +34,80 @@ type locked struct {
 
 // NewLock returns an empty Lock.
 func NewLock(name string) *Lock {
-	return &Lock{Name: name, entries: map[string]locked{}, asked: map[string]bool{}, refreshed: map[string]bool{}}
+	return &Lock{Name: name, entries: map[string]locked{}, asked: map[string]bool{}, origins: map[string]origin{}}
 }
 
-// Locked answers every lookup from a Lock.
-type Locked struct {
-	Lock   *Lock
-	Search *Search
-	// Fill adds the answers that are missing. Without it, a missing one is a failure.
-	Fill bool
-	// Deployed, if set, is where Fill first looks for a missing answer.
-	Deployed *Stack
-	// Refresh, which may be nil, reports whether Fill is to ask a lookup again.
-	Refresh func(lookup string) bool
-	// Offline is set if no call may be made, so that an assertion counts only if it held when it was locked.
-	Offline bool
-}
+// origin is where this run got an entry. One question may be asked by several lookups at once, and a later origin overrules an earlier one.
+type origin uint8
 
-// Prepare has nothing to read.
-func (Locked) Prepare(context.Context) {}
-
-// Answer gives the locked answer.
-func (l Locked) Answer(ctx context.Context, q Question) (*Answer, error) {
-	account := q.roleAccount()
-	if account == "" {
-		var err error
-		if account, err = l.Search.source.Account(ctx); err != nil {
-			return nil, err
-		}
-	}
-	question := q.Spelling(account, l.Search.regionOf(q))
-	entry, found, refreshed := l.Lock.take(question)
-	if l.Fill && (!found || !refreshed && l.Refresh != nil && l.Refresh(q.Lookup)) {
-		return l.ask(ctx, q, question, entry.values)
-	}
-	a, err := l.Search.newAnswer(ctx, q)
-	if err == nil {
-		// This also reports what is wrong with the lookup, which running lock would not mend.
-		err = a.restore(ctx, entry.identifiers, entry.values)
-	}
-	assertions := q.assertions()
-	switch {
-	case err != nil:
-		return nil, err
-	case !found:
-		return nil, l.missing("the lock file " + l.Lock.Name + " has no answer to its question in " + account + "/" + l.Search.regionOf(q))
-	case !l.Offline:
-		err = a.assert(ctx)
-	case assertions != nil && !slices.Contains(entry.passed, digestOf(assertions)):
-		err = l.missing("its assertion has not been tested on the answer in " + l.Lock.Name + ", and with --account no call is made")
-	}
-	switch {
-	case err != nil:
-		return nil, err
-	case l.Fill:
-		a.readMissing(ctx)
-		l.Lock.add(question, a, false)
-	default:
-		a.unreadable = l.missing("every value must come from " + l.Lock.Name)
-	}
-	return a, nil
-}
-
-func (l Locked) missing(cause string) *resolver.Error {
-	return &resolver.Error{Code: diag.NotInLockFile, Cause: cause, Fix: "Run datalookup lock with the same template, parameters and --lock."}
-}
-
-// ask searches, and reads the attributes that other templates have locked too, so that they find theirs.
-func (l Locked) ask(ctx context.Context, q Question, question *tree.Node, before []Value) (*Answer, error) {
-	q.Attributes = slices.Clone(q.Attributes)
-	for _, v := range before {
-		if v.Attribute == RefAttribute {
-			q.Attributes = append(q.Attributes, "")
-		} else if v.Expression == "" {
-			q.Attributes = append(q.Attributes, v.Attribute)
-		}
-	}
-	answer := l.Search.Answer
-	if l.Deployed != nil {
-		q.Kept, answer = true, l.Deployed.Answer
-	}
-	a, err := answer(ctx, q)
-	if err == nil {
-		l.Lock.add(question, a, true)
-	}
-	return a, err
-}
+const (
+	fromFile origin = iota
+	fromSearch
+	fromStack
+	fromRefresh
+)
 
 // take returns a question's entry, and notes that it is in use.
-func (l *Lock) take(question *tree.Node) (_ locked, found, refreshed bool) {
+func (l *Lock) take(question *tree.Node) (_ locked, _ origin, found bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	digest := digestOf(question)
 	l.asked[digest] = true
 	entry, found := l.entries[digest]
-	return entry, found, l.refreshed[digest]
+	return entry, l.origins[digest], found
 }
 
-// add stores what an answer has read today. The first search of a run replaces the entry, and all else only adds to it.
-func (l *Lock) add(question *tree.Node, a *Answer, searched bool) {
+// add stores an answer if it overrules the entry, and otherwise only the values that the entry lacks.
+func (l *Lock) add(question *tree.Node, a *Answer, from origin) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	digest := digestOf(question)
-	entry := l.entries[digest]
-	if searched && !l.refreshed[digest] {
-		entry, l.refreshed[digest] = locked{question: question, identifiers: a.identifiers}, true
+	digest, values := digestOf(question), a.toStore(a.question.Attributes)
+	entry, held := l.entries[digest], l.origins[digest]
+	same := slices.Equal(entry.identifiers, a.identifiers)
+	switch {
+	case from > held:
+		entry, l.origins[digest] = locked{question: question, identifiers: a.identifiers}, from
+	case from == fromStack && held == fromStack && (!same || disagree(values, entry.values)):
+		return twoAnswers(entry.identifiers, a.identifiers)
+	case !same, from < held && held > fromSearch:
+		// Another lookup has overruled this answer, which the next walk will find.
+		return nil
 	}
-	if !slices.Equal(entry.identifiers, a.identifiers) {
-		// Another lookup has refreshed the entry meanwhile.
-		return
-	}
-	read := slices.DeleteFunc(a.toStore(a.question.Attributes), func(v Value) bool { return !searched && valueOf(a.stored, v) != nil })
-	entry.values = merged(entry.values, read)
+	entry.values = merged(entry.values, values)
 	if assertions := a.question.assertions(); assertions != nil {
 		entry.passed = slices.Compact(slices.Sorted(slices.Values(append(slices.Clip(entry.passed), digestOf(assertions)))))
 	}
 	l.entries[digest] = entry
+	return nil
 }
 
-// Settle ends a run that refreshed answers, so that Prune goes by the next one.
-func (l *Lock) Settle() { clear(l.asked) }
+func twoAnswers(first, second []string) error {
+	shown := []string{query.Show(tree.NewStrings(first)), query.Show(tree.NewStrings(second))}
+	which := "with different values of " + shown[0]
+	if !slices.Equal(first, second) {
+		which = min(shown[0], shown[1]) + " and " + max(shown[0], shown[1])
+	}
+	return diag.Diagnostic{
+		Code:  diag.CannotKeep,
+		Cause: "the stack holds two answers to its question, " + which + ", and a lock file takes one",
+		Fix:   "Give one of the lookups that ask it a Revision, which asks that one again, or move both with --refresh.",
+	}
+}
+
+// Settle ends a walk of the templates, and reports whether it was the last. After a refresh, or an answer from a stack,
+// another is needed: a lookup with the same question may have passed on the answer that was then overruled.
+func (l *Lock) Settle() bool {
+	if slices.ContainsFunc(slices.Collect(maps.Values(l.origins)), func(o origin) bool { return o > fromSearch }) {
+		clear(l.asked)
+		clear(l.origins)
+		return false
+	}
+	maps.DeleteFunc(l.entries, func(digest string, _ locked) bool {
+		_, wasInFile := l.original[digest]
+		return !wasInFile && !l.asked[digest]
+	})
+	return true
+}
 
 // Prune drops the entries of an account and region that were not used.
 func (l *Lock) Prune(account, region string) {
