@@ -27,6 +27,14 @@ func (a *Analysis) DependsOn(expression *tree.Node) []string {
 func (a *Analysis) Guard(parameters []string, storedName func(parameter string) string) (rule *tree.Node, warnings diag.List) {
 	var assertions []*tree.Node
 	for _, name := range parameters {
+		if a.names.Parameters[name] == nil {
+			// No source says that a rule can test AWS::StackName, and one that cannot would stop every deployment.
+			warnings = append(warnings, diag.Diagnostic{
+				Code: diag.NotGuarded, Warning: true, Subject: name, Cause: "it decided a lookup, and the rule " + GuardName + " does not hold it",
+				Fix: "Deploy to the stack that you rendered for, or use a parameter in its place.",
+			})
+			continue
+		}
 		ref := call("Ref", tree.NewString(name))
 		value, known := a.Value(ref)
 		if !known || value == nil {
@@ -47,7 +55,7 @@ func (a *Analysis) Guard(parameters []string, storedName func(parameter string) 
 			// AWS does not say whether a rule sees the name or the value.
 			test = call("Fn::Contains", tree.NewList(tree.NewList(tree.NewString(storedName(name)), value), ref))
 		case value.Is(tree.List):
-			if len(value.Items) > 1 {
+			if len(value.Items) > 1 && a.readsInOrder(name) {
 				warn("the rule " + GuardName + " holds this list to its items, but a rule cannot test their order")
 			}
 			test = call("Fn::And", tree.NewList(call("Fn::EachMemberIn", tree.NewList(ref, value)), call("Fn::EachMemberIn", tree.NewList(value, ref))))
@@ -61,6 +69,16 @@ func (a *Analysis) Guard(parameters []string, storedName func(parameter string) 
 		return nil, warnings
 	}
 	return tree.NewMap().With("Assertions", tree.NewList(assertions...)), warnings
+}
+
+// readsInOrder reports whether the order of a list parameter could matter. It cannot in a filter or a loop.
+func (a *Analysis) readsInOrder(parameter string) bool {
+	refersToIt := func(n *tree.Node) bool { return n.Get("Ref").Scalar() == parameter || n.Get("Ref").Is(tree.Map) }
+	keepsOrder := func(f tree.Field) bool {
+		function := strings.HasPrefix(f.Key, "Fn::") && f.Key != "Fn::If" && !strings.HasPrefix(f.Key, "Fn::ForEach::")
+		return (function || f.Key == "Default" || f.Key == "ResourceModel") && f.Value.Any(refersToIt)
+	}
+	return a.subject.Written.With("Rules", nil).Any(func(n *tree.Node) bool { return slices.ContainsFunc(n.Fields, keepsOrder) })
 }
 
 func call(function string, argument *tree.Node) *tree.Node {

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/transform"
@@ -55,15 +56,21 @@ func (s *Stack) nameOf(lookup string) string {
 	return strings.Join(append(slices.Clone(s.Path), lookup), "/")
 }
 
+// writtenStackName returns what the setting StackName comes to, or "" if it is the stack's own name or is not known.
+func (s *Stack) writtenStackName(analysis *impact.Analysis) string {
+	setting := outline.Settings(s.Root).Get("StackName")
+	if setting == nil || setting.Get("Ref").Scalar() == "AWS::StackName" {
+		return ""
+	}
+	name, _ := analysis.Value(setting)
+	return name.Scalar()
+}
+
 // record reads the stack that the macro would: the one that the template's own StackName gives, if that is another.
 func (k Keeping) record(ctx context.Context, s *Stack, input transform.Input) (*keep.Record, error) {
-	setting := outline.Settings(s.Root).Get("StackName")
-	if setting != nil && setting.Get("Ref").Scalar() != "AWS::StackName" {
-		if name, known := transform.Analyse(ctx, input, &transform.Output{Template: s.Root}).Value(setting); known && name.IsScalar() {
-			return k.Read(ctx, name.Text)
-		}
-	}
-	switch {
+	switch name := s.writtenStackName(transform.Analyse(ctx, input, &transform.Output{Template: s.Root})); {
+	case name != "":
+		return k.Read(ctx, name)
 	case k.Stack != "":
 		return k.Read(ctx, k.Stack, s.Path...)
 	case k.WarnOnly:
@@ -92,6 +99,12 @@ func (w *walker) checkKeeping(s *Stack) (findings diag.List) {
 		finding := keep.NotNamed()
 		finding.Subject, finding.Line, finding.Warning = kept[0], s.line("Transform"), !w.Strict
 		findings = append(findings, finding)
+	}
+	if name := s.writtenStackName(s.Analysis); name != "" && (name != w.StackName || s.Parent != nil) {
+		findings = append(findings, diag.Diagnostic{
+			Code: diag.StackNotNamed, Warning: true, Subject: "Transform", Line: s.line("Transform"),
+			Cause: "answers are kept from the stack " + diag.Clip(name, 128) + ", so a stack of any other name would not keep its own", Fix: "Write StackName: !Ref AWS::StackName.",
+		})
 	}
 	if s.unnamed.Load() {
 		findings = append(findings, diag.Diagnostic{

@@ -57,6 +57,7 @@ type Output struct {
 	// Uses are the references to lookups that were replaced, in template order.
 	Uses []intrinsics.Use
 	// Decisive names the parameters, sorted, whose values decided a lookup or what was written for one.
+	// AWS::StackName counts as one.
 	Decisive []string
 }
 

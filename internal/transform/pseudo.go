@@ -17,6 +17,9 @@ func (g *parameters) pseudo(name string) intrinsics.Answer {
 		answer = g.fetchPseudo(name)
 		g.answers[name] = answer
 	}
+	if name == stackName && answer.State == intrinsics.Known {
+		g.decisive[name] = true
+	}
 	return answer
 }
 
