@@ -188,6 +188,9 @@ func (a *app) printEdits(lock *keep.Lock) error {
 		t.paragraph("")
 		q := e.Question
 		t.add(editStatus(e), fmt.Sprintf("%s in %s/%s", q.Get("Type").Scalar(), q.Get("Account").Scalar(), q.Get("Region").Scalar())).labelStyle = t.console.strong
+		if selection := q.With("Type", nil).With("Account", nil).With("Region", nil); len(selection.Fields) > 0 {
+			t.values("  (asked)", "", selection)
+		}
 		addExact(t, "- ", e.Before, e.After)
 		addExact(t, "+ ", e.After, e.Before)
 	}

@@ -35,16 +35,28 @@ func (a *app) printRisks(top *stacks.Stack) error {
 }
 
 func (a *app) suggestKeep(risks []stacks.Risk) error {
-	lookups := map[keep.Mode][]string{}
+	var throughOutputs, optedOut, names []string
 	for _, risk := range risks {
-		lookups[risk.Keep] = append(lookups[risk.Keep], risk.Name())
+		switch {
+		case risk.Keep == keep.Always:
+			throughOutputs = append(throughOutputs, risk.Name())
+		case risk.OptedOut:
+			optedOut = append(optedOut, risk.Name())
+		default:
+			names = append(names, risk.Name())
+		}
 	}
 	t := &table{console: a.stdout}
-	if names := lookups[keep.Always]; len(names) > 0 {
+	if len(throughOutputs) > 0 {
 		t.paragraph("")
-		t.paragraph("Through an output, another answer from " + diag.Some(names, 8) + " could replace a resource of the parent stack. To keep the deployed answer, set Keep: Always on the lookup.")
+		t.paragraph("Through an output, another answer from " + diag.Some(throughOutputs, 8) +
+			" could replace a resource of the parent stack. To keep the deployed answer, set Keep: Always on the lookup.")
 	}
-	names := lookups[keep.IfReplacing]
+	if len(optedOut) > 0 {
+		t.paragraph("")
+		t.paragraph("Another answer from " + diag.Some(optedOut, 8) +
+			" could replace or delete a resource. To keep the deployed answer, change the lookup's own Keep to IfReplacing.")
+	}
 	if len(names) == 0 {
 		return t.print()
 	}

@@ -74,17 +74,14 @@ func (d Destination) next() (places []Destination) {
 		}
 		places = append(places, next)
 	}
-	followed := false
-	for _, child := range d.Stack.Children {
-		if d.Resource != "" && d.Makes(child.call.Name) && child.Output != nil {
-			followed = true
-			for _, use := range child.reachedBy(d.Use) {
-				add(child, use)
-			}
+	children := d.children()
+	for _, child := range children {
+		for _, use := range child.reachedBy(d.Use) {
+			add(child, use)
 		}
 	}
 	// What a child that was read does with a parameter is known, and its outputs lead back here.
-	if !followed || d.Effect != impact.Updates {
+	if len(children) == 0 || d.Effect != impact.Updates {
 		for _, use := range d.Stack.Analysis.Next(d.Use) {
 			add(d.Stack, use)
 		}
@@ -95,6 +92,13 @@ func (d Destination) next() (places []Destination) {
 		}
 	}
 	return places
+}
+
+// children returns the nested stacks that the place's resource declares, if their templates were read.
+func (d Destination) children() []*Stack {
+	return slices.DeleteFunc(slices.Clone(d.Stack.Children), func(child *Stack) bool {
+		return d.Resource == "" || !d.Makes(child.call.Name) || child.Output == nil
+	})
 }
 
 // reachedBy returns the places in a child that a use in its declaration reaches.

@@ -14,13 +14,15 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-// Risk is a lookup that is neither kept nor asserted, and whose next answer could replace or delete a resource.
+// Risk is a lookup that is not kept, and whose next answer could replace or delete a resource.
 type Risk struct {
 	Stack  *Stack
 	Lookup string
-	// Keep is the setting that would hold its answer.
-	Keep keep.Mode
-	// Warning and Pin are set if such a resource holds data. Pin has the properties that stop a deployment with another answer.
+	// Keep is the setting that would hold its answer. OptedOut is set if the lookup has a Keep of its own, which overrules the template's.
+	Keep     keep.Mode
+	OptedOut bool
+	// Warning and Pin are set if such a resource holds data, and the lookup has no Assert.
+	// Pin has the properties that stop a deployment with another answer.
 	Warning diag.Diagnostic
 	Pin     *tree.Node
 }
@@ -32,7 +34,7 @@ func (r Risk) Name() string { return r.Stack.nameOf(r.Lookup) }
 func (s *Stack) Risks() (risks []Risk) {
 	for _, stack := range s.Followed() {
 		for _, l := range stack.Output.Lookups {
-			if l.Result == nil || l.Kept || l.Result.Earlier || l.Query.Has("Assert") {
+			if l.Result == nil || l.Kept || l.Result.Earlier {
 				continue
 			}
 			if risk, found := stack.risk(l); found {
@@ -44,12 +46,14 @@ func (s *Stack) Risks() (risks []Risk) {
 }
 
 // harms returns the places where another value of an attribute could replace or delete a resource that exists.
+// As for IfReplacing, a place that cannot be judged counts.
 func (s *Stack) harms(lookup, attribute string) []Destination {
 	uses := slices.Concat(s.Analysis.Uses(), slices.DeleteFunc(s.Analysis.UsesOf(lookup), func(use impact.Use) bool { return use.Input == "" }))
 	uses = slices.DeleteFunc(uses, func(use impact.Use) bool { return use.Lookup != lookup || use.Attribute != attribute })
 	return slices.DeleteFunc(s.follow(uses...), func(d Destination) bool {
 		analysis := d.Stack.Analysis
-		return d.Effect == impact.Updates || analysis.Unrolled().Get("Resources").Get(d.Resource) != nil && !live(analysis, "Resources", d.Resource)
+		harmless := d.Effect == impact.Updates && (!d.Unjudged || len(d.children()) > 0)
+		return harmless || analysis.Unrolled().Get("Resources").Get(d.Resource) != nil && !live(analysis, "Resources", d.Resource)
 	})
 }
 
@@ -65,7 +69,7 @@ func (s *Stack) risk(l transform.Lookup) (Risk, bool) {
 			if harmful = true; !slices.Contains(d.Through, "..") {
 				risk.Keep = keep.IfReplacing
 			}
-			if !d.Stateful || d.ByLookup {
+			if !d.Stateful || d.ByLookup || d.Effect == impact.Updates {
 				continue
 			}
 			if d.Impact() == Replaces && !d.Indirect {
@@ -81,7 +85,8 @@ func (s *Stack) risk(l transform.Lookup) (Risk, bool) {
 			}
 		}
 	}
-	if len(holders) == 0 {
+	risk.OptedOut = s.Output.Expanded.Get("Resources").Get(l.Name).Get("Properties").Get("Keep") != nil
+	if len(holders) == 0 || l.Query.Has("Assert") {
 		return risk, harmful
 	}
 	data, pinned := ", though a policy keeps the old data", "an Assert"
