@@ -34,6 +34,8 @@ type app struct {
 	stdinText bytes.Buffer
 
 	assignments, parameterFiles []string
+	configEnv                   string
+	fromFiles                   fromFiles
 	stackName, region, profile  string
 	snapshot, record            string
 	keep                        keepFlags
@@ -99,6 +101,7 @@ change.`,
 	flags := root.PersistentFlags()
 	flags.StringArrayVarP(&a.assignments, "parameter", "p", nil, "set a parameter as `KEY=VALUE`; repeatable")
 	flags.StringArrayVar(&a.parameterFiles, "parameters", nil, "read parameters from `FILE`; repeatable")
+	flags.StringVar(&a.configEnv, "config-env", "", "read the environment `NAME` of a samconfig file")
 	flags.StringVar(&a.stackName, "stack-name", "", "the `NAME` that AWS::StackName stands for")
 	flags.StringVar(&a.region, "region", "", "the stack's `REGION`")
 	flags.StringVar(&a.profile, "profile", "", "use the AWS profile of that `NAME`")
@@ -134,6 +137,10 @@ func (a *app) action(work func(ctx context.Context, args []string) error) func(*
 			return usage("--record asks AWS and --snapshot does not: give one of the two")
 		case a.record == "-":
 			return usage("--record needs a file, since standard output holds the result")
+		}
+		// A file that cannot be read is reported with the command's other findings.
+		if a.fromFiles = a.readParameterFiles(command); errors.As(a.fromFiles.err, new(usageError)) {
+			return a.fromFiles.err
 		}
 		err := work(command.Context(), args)
 		if err == nil || errors.As(err, new(exit)) || errors.As(err, new(usageError)) {

@@ -7,10 +7,10 @@ import (
 
 	"github.com/datalookup/datalookup/internal/deployed"
 	"github.com/datalookup/datalookup/internal/fakeaws"
+	"github.com/datalookup/datalookup/internal/paramfile"
 	"github.com/datalookup/datalookup/internal/plan"
 	"github.com/datalookup/datalookup/internal/source"
 	"github.com/datalookup/datalookup/internal/stacks"
-	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -34,7 +34,7 @@ func compare(t *testing.T, server *fakeaws.Server, file *stacks.File, assignment
 	var given []stacks.Argument
 	for _, assignment := range assignments {
 		key, value, _ := strings.Cut(assignment, "=")
-		given = append(given, stacks.Argument{Parameter: template.Parameter{Key: key, Value: value}})
+		given = append(given, stacks.Argument{Parameter: paramfile.Parameter{Key: key, Value: value}})
 	}
 	in := plan.Input{Deployed: stack, Arguments: plan.Arguments(stack, file, given), Source: source.New(server.Config(), "")}
 	in.Today, err = stacks.Walk(t.Context(), file, stacks.Options{Source: in.Source, Region: stack.Region, StackName: stack.Name, Arguments: in.Arguments})

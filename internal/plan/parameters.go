@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/paramfile"
 	"github.com/datalookup/datalookup/internal/stacks"
-	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -20,7 +20,7 @@ func Arguments(stack *deployed.Stack, file *stacks.File, given []stacks.Argument
 	arguments := slices.Clone(given)
 	for _, key := range slices.Sorted(maps.Keys(stack.Parameters)) {
 		previous := stack.Parameters[key].Value
-		kept := stacks.Argument{Parameter: template.Parameter{Key: key, Value: previous, UsePrevious: previous == deployed.Mask}}
+		kept := stacks.Argument{Parameter: paramfile.Parameter{Key: key, Value: previous, UsePrevious: previous == deployed.Mask}}
 		switch i := slices.IndexFunc(arguments, func(a stacks.Argument) bool { return a.Key == key }); {
 		case i >= 0 && arguments[i].UsePrevious:
 			arguments[i] = kept

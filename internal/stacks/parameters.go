@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/template"
+	"github.com/datalookup/datalookup/internal/paramfile"
 	"github.com/datalookup/datalookup/tree"
 )
 
 // Argument is a value for a parameter of the top stack.
 type Argument struct {
-	template.Parameter
+	paramfile.Parameter
 	// File is the parameter file that gives it, or "".
 	File string
 }
@@ -96,7 +96,7 @@ func items(kind string, value *tree.Node) (texts []string) {
 		for _, item := range value.Elements() {
 			texts = append(texts, items(kind, item)...)
 		}
-	case kind == "CommaDelimitedList" || strings.HasPrefix(kind, "List<"):
+	case isList(kind):
 		for text := range strings.SplitSeq(value.Text, ",") {
 			texts = append(texts, strings.TrimSpace(text))
 		}
@@ -106,16 +106,26 @@ func items(kind string, value *tree.Node) (texts []string) {
 	return texts
 }
 
+func isList(kind string) bool {
+	return kind == "CommaDelimitedList" || strings.HasPrefix(kind, "List<")
+}
+
 func sameValue(kind, a, b string) bool {
 	x, errA := strconv.ParseFloat(a, 64)
 	y, errB := strconv.ParseFloat(b, 64)
 	return a == b || strings.Contains(kind, "Number") && errA == nil && errB == nil && x == y
 }
 
-// checkArguments holds the values given to the top stack to their AllowedValues.
+// checkArguments holds the values given to the top stack to their types and AllowedValues.
 func (f *File) checkArguments(arguments []Argument) (findings diag.List) {
 	for _, a := range arguments {
-		if finding, wrong := f.disallowed(a.Key, tree.NewString(a.Value)); wrong && !a.UsePrevious {
+		if kind := f.declaration(a.Key).Get("Type").Scalar(); a.FromArray && kind != "" && !isList(kind) {
+			// Unquoted, the pattern [a-z] is an array too, and would lose its brackets.
+			findings = append(findings, a.place(diag.Diagnostic{
+				Code: diag.InvalidParameter, Subject: a.Key,
+				Cause: "its value is an array, but its type, " + diag.Clip(kind, 100) + ", takes text", Fix: `Write it in quotes, such as "a,b".`,
+			}, f, 0))
+		} else if finding, wrong := f.disallowed(a.Key, tree.NewString(a.Value)); wrong && !a.UsePrevious {
 			findings = append(findings, a.place(finding, f, int(f.declaration(a.Key).Get("AllowedValues").Origin.Line)))
 		}
 	}

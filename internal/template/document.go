@@ -49,7 +49,7 @@ func Read(name string, r io.Reader) (*Document, error) {
 		err = repeatedkey.Error(repeats[0])
 	}
 	if err != nil {
-		return nil, inFile(name, err)
+		return nil, InFile(name, err)
 	}
 	return d, nil
 }
@@ -59,7 +59,7 @@ func Read(name string, r io.Reader) (*Document, error) {
 func ReadTemplate(name string, r io.Reader) (*Document, error) {
 	d, repeats, err := read(r)
 	if err != nil {
-		return nil, inFile(name, err)
+		return nil, InFile(name, err)
 	}
 	for _, finding := range repeatedkey.Findings(d.Root, repeats) {
 		if finding.File = name; !finding.Warning {
@@ -71,7 +71,7 @@ func ReadTemplate(name string, r io.Reader) (*Document, error) {
 }
 
 func read(r io.Reader) (*Document, []tree.Repeat, error) {
-	text, err := readText(r)
+	text, err := ReadText(r)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -127,7 +127,8 @@ func tooDeep(line int) error {
 	return problem(diag.TooLarge, line, fmt.Sprintf("values are nested more than %d deep", tree.MaxDepth), fixTooDeep)
 }
 
-func inFile(name string, err error) error {
+// InFile returns an error of reading as a diag.Diagnostic in the file called name.
+func InFile(name string, err error) error {
 	var d diag.Diagnostic
 	if !errors.As(err, &d) {
 		d.Code, d.Cause = diag.UnreadableFile, "cannot read the file: "+err.Error()

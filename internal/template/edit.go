@@ -36,17 +36,17 @@ type Editor struct {
 // NewEditor reads a file as ReadTemplate does.
 func NewEditor(name string, r io.Reader) (*Editor, error) {
 	var file bytes.Buffer
-	text, err := readText(io.TeeReader(r, &file))
+	text, err := ReadText(io.TeeReader(r, &file))
 	if err != nil {
-		return nil, inFile(name, err)
+		return nil, InFile(name, err)
 	}
 	document, _, err := parse(text)
 	if err != nil {
-		return nil, inFile(name, err)
+		return nil, InFile(name, err)
 	}
 	e := &Editor{Root: document.Root, name: name, format: document.Format, encoding: encodingOf(file.Bytes()), text: string(text), spans: map[*tree.Node]*span{}}
 	if e.original, err = e.encoding.NewDecoder().String(file.String()); err != nil {
-		return nil, inFile(name, err)
+		return nil, InFile(name, err)
 	}
 	if e.format == JSON {
 		e.top, err = jsonSpans(e.text)
@@ -54,7 +54,7 @@ func NewEditor(name string, r io.Reader) (*Editor, error) {
 		e.top, e.comments, err = yamlSpans(e.text)
 	}
 	if err != nil {
-		return nil, inFile(name, err)
+		return nil, InFile(name, err)
 	}
 	e.bind(e.top, e.Root)
 	e.style = e.observeStyle()

@@ -53,6 +53,19 @@ func (d *Document) layoutOf(origin tree.Origin) layout {
 	return d.layouts[origin.Layout-1]
 }
 
+// Spelling returns a scalar as it was typed: yes, where its Text is true.
+func (d *Document) Spelling(n *tree.Node) string {
+	if l := d.layoutOf(n.Origin); l.spelled {
+		return l.spelling
+	}
+	return n.Text
+}
+
+// InFlowStyle reports whether a YAML list or map was written between brackets or braces.
+func (d *Document) InFlowStyle(n *tree.Node) bool {
+	return d.layoutOf(n.Origin).style&yaml.FlowStyle != 0
+}
+
 // longName returns the key that a short form's tag stands for.
 func longName(tag string) string {
 	name := strings.TrimPrefix(tag, "!")

@@ -107,9 +107,6 @@ func FuzzRead(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if _, err := ReadParameters("t", strings.NewReader(text)); err != nil && !errors.As(err, new(diag.Diagnostic)) {
-			t.Fatalf("no diagnostic: %v", err)
-		}
 		d, err := Read("t", strings.NewReader(text))
 		if found := (diag.Diagnostic{}); err != nil {
 			if !errors.As(err, &found) || found.Line < 1 || found.Fix == "" {

@@ -12,8 +12,8 @@ import (
 	"github.com/datalookup/datalookup/internal/diag"
 )
 
-// readText returns a file as valid UTF-8 whose lines end in a line feed.
-func readText(r io.Reader) ([]byte, error) {
+// ReadText returns a file as valid UTF-8 whose lines end in a line feed.
+func ReadText(r io.Reader) ([]byte, error) {
 	raw, err := io.ReadAll(io.LimitReader(r, MaxBytes+1))
 	if err != nil {
 		return nil, err
