@@ -1,0 +1,58 @@
+package render
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/diag"
+)
+
+// Code names the kind of a finding, such as "no-match". The wording of a message may change, but its code stays.
+type Code = diag.Code
+
+// Finding is an error or a warning.
+type Finding struct {
+	Code    Code
+	Warning bool
+	// Subject is the lookup at fault or, where there is none, the place in the template.
+	Subject    string
+	Cause, Fix string
+	// File and Line are empty where they are not known.
+	File string
+	Line int
+}
+
+// String returns the finding as the command prints it.
+func (f Finding) String() string { return diag.Diagnostic(f).Error() }
+
+// Error has all the findings of a run that failed, its warnings too.
+type Error struct{ Findings []Finding }
+
+// Error returns a line for each finding.
+func (e *Error) Error() string {
+	lines := make([]string, len(e.Findings))
+	for i, finding := range e.Findings {
+		lines[i] = finding.String()
+	}
+	return strings.Join(lines, "\n")
+}
+
+func asError(err error) *Error {
+	var several diag.List
+	if errors.As(err, &several) {
+		return &Error{publish(several)}
+	}
+	one := diag.Diagnostic{Code: diag.Internal, Cause: err.Error()}
+	errors.As(err, &one)
+	return &Error{publish(diag.List{one})}
+}
+
+func publish(findings diag.List) (public []Finding) {
+	for _, d := range findings {
+		if d.Code == diag.StackNotNamed && !d.Warning {
+			d.Fix = "Set StackName, even if the stack does not exist yet, or RefreshAll to take today's answers."
+		}
+		public = append(public, Finding(d))
+	}
+	return public
+}

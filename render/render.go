@@ -1,0 +1,102 @@
+// Package render answers the lookups in a template, as the command datalookup render does.
+// Make a Source with [Live] or [Snapshot], and pass it to [Template].
+package render
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/paramfile"
+	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/resolver"
+)
+
+// Options say where the template is to be deployed. The zero value is usable.
+type Options struct {
+	// File is how messages call the template. Local includes and nested templates
+	// are read from its folder, or else from the current one.
+	File string
+	// Parameters need a value only if a lookup depends on them. A list is joined with commas.
+	Parameters map[string]string
+	// Region is the stack's. The default is that of the aws.Config or the snapshot.
+	Region string
+	// StackName is what AWS::StackName stands for. With a live Source, a kept lookup gives
+	// that stack's deployed answer, and fails if no stack is named.
+	StackName string
+	// Refresh names kept lookups to ask again. RefreshAll asks them all.
+	Refresh    []string
+	RefreshAll bool
+	// NoGuard leaves out the rule that refuses other values for the parameters that decided a lookup.
+	NoGuard bool
+}
+
+// Result is a template whose lookups were all answered.
+type Result struct {
+	// Template is in the format that came in, JSON or YAML. It deploys without the macro.
+	Template []byte
+	// Lookups are in template order, without those whose condition is false.
+	Lookups  []Lookup
+	Warnings []Finding
+}
+
+// Lookup is what one lookup found.
+type Lookup struct {
+	Name, Type  string
+	Identifiers []string
+	// Kept is set if the answer came from the deployed stack, and not from a search.
+	Kept bool
+}
+
+// Template writes the answers into a template of JSON or YAML, and takes the lookups out. It only reads
+// from AWS, runs until ctx ends, and may be called from many goroutines. Its error is an [*Error].
+func Template(ctx context.Context, source resolver.Source, text []byte, options Options) (*Result, error) {
+	result, err := run(ctx, source, text, options)
+	if err != nil {
+		return nil, asError(err)
+	}
+	return result, nil
+}
+
+func run(ctx context.Context, source resolver.Source, text []byte, o Options) (*Result, error) {
+	if source == nil {
+		return nil, diag.Diagnostic{Code: diag.AWSSettings, Cause: "there is no Source", Fix: "Make one with render.Live or render.Snapshot."}
+	}
+	file, err := stacks.Read(cmp.Or(o.File, "template"), bytes.NewReader(text))
+	if err != nil {
+		return nil, err
+	}
+	walk := stacks.Options{
+		Source: source, Region: o.Region, StackName: o.StackName, Reach: stacks.TopOnly, Guard: !o.NoGuard,
+		Keeping: stacks.Keeping{Stack: o.StackName, Refresh: o.Refresh, RefreshAll: o.RefreshAll},
+	}
+	for _, key := range slices.Sorted(maps.Keys(o.Parameters)) {
+		walk.Arguments = append(walk.Arguments, stacks.Argument{Parameter: paramfile.Parameter{Key: key, Value: o.Parameters[key]}})
+	}
+	if undeclared := stacks.Undeclared(walk.Arguments, file); len(undeclared) > 0 {
+		return nil, undeclared
+	}
+	connect(&walk)
+	top, err := stacks.Walk(ctx, file, walk)
+	if err != nil {
+		return nil, err
+	}
+	findings := append(top.Findings(), top.Omissions()...)
+	if findings.Failed() {
+		return nil, findings
+	}
+	if unknown, names := walk.Keeping.UnknownRefresh(top); unknown != "" {
+		return nil, diag.Diagnostic{Code: diag.UnknownName, Cause: "Refresh names " + unknown + ", which is no lookup", Fix: diag.Suggest(unknown, names, "Remove it.")}
+	}
+	result := &Result{Warnings: publish(findings)}
+	for _, l := range top.Output.Lookups {
+		if l.Result != nil {
+			result.Lookups = append(result.Lookups, Lookup{l.Name, l.Type, l.Result.Identifiers(), l.Result.Earlier})
+		}
+	}
+	result.Template, err = top.Render("")
+	return result, err
+}

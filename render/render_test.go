@@ -1,0 +1,106 @@
+package render_test
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/datalookup/datalookup/internal/fakeaws"
+	"github.com/datalookup/datalookup/internal/template"
+	"github.com/datalookup/datalookup/render"
+	"github.com/datalookup/datalookup/resolver"
+	"github.com/datalookup/datalookup/tree"
+)
+
+const kept = `Transform:
+  - {Name: DataLookup, Parameters: {StackName: !Ref AWS::StackName}}
+Parameters:
+  Env: {Type: String, Default: prod}
+Resources:
+  Vpc: {Type: Lookup::EC2::VPC, Properties: {Tags: {Name: !Ref Env}, Keep: Always}}
+  Group: {Type: AWS::EC2::SecurityGroup, Properties: {GroupDescription: web, VpcId: !Ref Vpc}}
+`
+
+func accountWith(t *testing.T, vpc string) *fakeaws.Server {
+	t.Helper()
+	world, err := fakeaws.Parse(fmt.Sprintf("Resources: [{Type: AWS::EC2::VPC, Properties: {VpcId: %s, Tags: {Name: prod}}}]", vpc))
+	if err != nil {
+		t.Fatal(err)
+	}
+	server, err := fakeaws.Start(world)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(server.Close)
+	return server
+}
+
+// gives renders the template, checks the answer, and returns the result's tree.
+func gives(t *testing.T, source resolver.Source, options render.Options, vpc string, wasKept bool) *tree.Node {
+	t.Helper()
+	result, err := render.Template(t.Context(), source, []byte(kept), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	document, err := template.Read("result", strings.NewReader(string(result.Template)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	root, lookup := document.Root, result.Lookups[0]
+	if root.Get("Resources").Get("Group").Get("Properties").Get("VpcId").Scalar() != vpc || root.Get("Transform") != nil ||
+		!slices.Equal(lookup.Identifiers, []string{vpc}) || lookup.Kept != wasKept || (root.Get("Rules") == nil) != options.NoGuard {
+		t.Fatalf("want %s, kept: %t; got %+v in\n%s", vpc, wasKept, lookup, result.Template)
+	}
+	return root
+}
+
+func TestANamedStackKeepsItsAnswer(t *testing.T) {
+	first := gives(t, render.Live(accountWith(t, "vpc-0a").Config()), render.Options{StackName: "shop"}, "vpc-0a", false)
+
+	later := accountWith(t, "vpc-0b")
+	source := render.Live(later.Config())
+	gives(t, source, render.Options{StackName: "shop", NoGuard: true}, "vpc-0b", false)
+	later.PutStack(fakeaws.Stack{Name: "shop", Template: first})
+	gives(t, source, render.Options{StackName: "shop"}, "vpc-0a", true)
+	gives(t, source, render.Options{StackName: "shop", Refresh: []string{"Vpc"}}, "vpc-0b", false)
+}
+
+func TestALiveSourceAsksAfreshForEachTemplate(t *testing.T) {
+	server := accountWith(t, "vpc-0a")
+	source := render.Live(server.Config())
+	for range 2 {
+		gives(t, source, render.Options{RefreshAll: true}, "vpc-0a", false)
+	}
+	if calls := fmt.Sprint(server.Stats()); !strings.Contains(calls, "ec2:DescribeVpcs 2") {
+		t.Errorf("calls: %s", calls)
+	}
+}
+
+func TestFailures(t *testing.T) {
+	cfg := accountWith(t, "vpc-0a").Config()
+	live, nowhere := render.Live(cfg), cfg.Copy()
+	nowhere.Region = ""
+	for _, c := range []struct {
+		source  resolver.Source
+		text    string
+		options render.Options
+		code    render.Code
+		message string
+	}{
+		{live, kept, render.Options{}, "stack-not-named", "Set StackName, even if"},
+		{live, kept, render.Options{StackName: "shop", Parameters: map[string]string{"Env": "dev"}, File: "web.yaml"}, "no-match", "web.yaml:6: Vpc: "},
+		{live, kept, render.Options{Parameters: map[string]string{"Envv": "dev"}}, "invalid-parameter", "Did you mean Env?"},
+		{live, kept, render.Options{StackName: "shop", Refresh: []string{"Vpcs"}}, "unknown-name", "Refresh names Vpcs"},
+		{live, "a: [", render.Options{}, "syntax", "template:1: "},
+		{nil, kept, render.Options{}, "aws-settings", "there is no Source"},
+		{render.Live(nowhere), kept, render.Options{}, "aws-settings", "no AWS region is set"},
+		{struct{ resolver.Source }{live}, kept, render.Options{StackName: "shop", Region: cfg.Region}, "unreadable-stack", "this Source cannot read a stack"},
+	} {
+		result, err := render.Template(t.Context(), c.source, []byte(c.text), c.options)
+		if failure := new(render.Error); result != nil || !errors.As(err, &failure) || failure.Findings[0].Code != c.code || !strings.Contains(err.Error(), c.message) {
+			t.Errorf("want %s with %q; got %#v", c.code, c.message, err)
+		}
+	}
+}

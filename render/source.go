@@ -1,0 +1,66 @@
+package render
+
+import (
+	"context"
+	"io"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+
+	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/include"
+	"github.com/datalookup/datalookup/internal/keep"
+	"github.com/datalookup/datalookup/internal/snapshot"
+	"github.com/datalookup/datalookup/internal/source"
+	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/resolver"
+)
+
+// Live returns a Source that asks AWS, and makes no call until something is looked up.
+// Each call of [Template] asks afresh. Used directly, as with package resolver, the
+// Source remembers AWS's answers, so make a new one for each run.
+func Live(cfg aws.Config) resolver.Source { return &live{source.New(cfg, ""), cfg} }
+
+type live struct {
+	resolver.Source
+	cfg aws.Config
+}
+
+// Snapshot returns a Source that answers from a file that datalookup --record wrote.
+// Messages call the file name. Its error is an [*Error].
+func Snapshot(name string, r io.Reader) (resolver.Source, error) {
+	stored, err := snapshot.Read(name, r)
+	if err != nil {
+		return nil, asError(err)
+	}
+	return stored, nil
+}
+
+// connect fills in what depends on the kind of Source: the region, includes from S3, and the deployed stack.
+func connect(options *stacks.Options) {
+	switch s := options.Source.(type) {
+	case *live:
+		cfg := s.cfg.Copy()
+		if options.Region == "" {
+			options.Region = cfg.Region
+		}
+		cfg.Region = options.Region
+		options.Source, options.Keeping.Read = source.New(cfg, ""), deployed.New(cfg).Kept
+		options.Fetch = include.FromS3(func(context.Context) (aws.Config, error) { return cfg, nil })
+	case *snapshot.Snapshot:
+		// A snapshot holds no stacks, so this is a first deployment.
+		if options.Region == "" {
+			options.Region = s.Region()
+		}
+	default:
+		options.Keeping.Read = func(context.Context, string, ...string) (*keep.Record, error) {
+			return nil, diag.Diagnostic{
+				Code: diag.UnreadableStack, Cause: "it keeps its answer, but this Source cannot read a stack",
+				Fix: "Use render.Live, or set RefreshAll to take today's answers.",
+			}
+		}
+	}
+	if options.Region == "" {
+		options.Unready = diag.Diagnostic{Code: diag.AWSSettings, Cause: "no AWS region is set", Fix: "Set Options.Region."}
+	}
+}
