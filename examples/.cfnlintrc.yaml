@@ -1,5 +1,6 @@
-# Lets cfn-lint read templates that have lookups. Lint what datalookup render writes without it.
+# Lets cfn-lint read templates that have lookups. First run: datalookup schema --out .datalookup
+registry_schemas: [.datalookup/cfn-lint]
+append_rules: [.datalookup/cfn-lint]
 ignore_checks:
-  - E3006 # Lookup::... is no type that cfn-lint knows.
   - E8003 # A condition may read a lookup's attribute.
   - W3002 # A nested template may be a local file.

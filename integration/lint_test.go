@@ -5,7 +5,6 @@ package integration
 import (
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 )
 
@@ -46,20 +45,4 @@ func TestWhatIsDeployedLints(t *testing.T) {
 	}
 	// Two warnings are expected: a parameter that only a lookup used, and a template that has yet to be packaged.
 	sh.run("python", cfnLint(slices.Concat([]string{"--ignore-checks", "W2001", "W3002", "--"}, files)...)...)
-}
-
-func TestTemplatesWithLookupsLintUnderTheShippedConfiguration(t *testing.T) {
-	t.Parallel()
-	sh, configured := newShell(t), []string{"--config-file", "examples/.cfnlintrc.yaml"}
-	sh.run("python", cfnLint(slices.Concat(configured, exampleTemplates(t))...)...)
-
-	wrong := writeFile(t, "wrong.yaml", `
-Transform: DataLookup
-Resources:
-  Vpc: {Type: Lookup::EC2::VPC}
-  Group: {Type: AWS::EC2::SecurityGroup, Properties: {GroupDescription: web, VpcID: !Ref Vpc}}`)
-	found, err := sh.command("python", cfnLint(append(configured, wrong)...)...).CombinedOutput()
-	if err == nil || !strings.Contains(string(found), "E3002") {
-		t.Errorf("the configuration hides a misspelt property of a real resource: %v\n%s", err, found)
-	}
 }

@@ -6,7 +6,7 @@ Metadata:
   cfn-lint:
     config:
       # cfn-lint does not know that DataLookup expands this loop.
-      ignore_checks: [E0002, E1032, E3001, E3006]
+      ignore_checks: [E0002, E1032, E3001]
 
 Resources:
   Vpc:

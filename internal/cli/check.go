@@ -13,28 +13,57 @@ import (
 	"github.com/datalookup/datalookup/internal/stacks"
 )
 
+// checkFlags are check's own.
+type checkFlags struct {
+	format        string
+	skipUnrelated bool
+}
+
 func (a *app) checkCommand() *cobra.Command {
-	return &cobra.Command{
+	var flags checkFlags
+	command := &cobra.Command{
 		Use:   "check TEMPLATE...",
 		Short: "Find every mistake that can be found without AWS",
 		Long: `Find every mistake in the lookups that can be found without AWS, through local
 nested stacks. Each finding has its file and line. Warnings alone exit 0.`,
 		Example: `  datalookup check template.yaml
-  datalookup check templates/*.yaml --json`,
+  datalookup check templates/*.yaml --format sarif > datalookup.sarif`,
 		Args: needs("TEMPLATE", true),
-		RunE: a.action(a.check),
 	}
+	command.RunE = a.action(func(ctx context.Context, paths []string) error {
+		return a.check(ctx, paths, flags, command.Root().Version)
+	})
+	command.Flags().StringVar(&flags.format, "format", "", "write `FORMAT`: text, json or sarif")
+	command.Flags().BoolVar(&flags.skipUnrelated, "skip-unrelated", false, "pass over files that are no template with lookups")
+	// This fails only for a flag that does not exist.
+	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"text", "json", "sarif"}, cobra.ShellCompDirectiveNoFileComp))
+	return command
 }
 
-func (a *app) check(ctx context.Context, paths []string) error {
+func (a *app) check(ctx context.Context, paths []string, flags checkFlags, version string) error {
+	format := flags.format
+	switch {
+	case !slices.Contains([]string{"", "text", "json", "sarif"}, format):
+		return usage("--format is text, json or sarif, not %q", format)
+	case a.json && format != "" && format != "json":
+		return usage("--json and --format %s contradict each other", format)
+	case a.json:
+		format = "json"
+	}
+	if flags.skipUnrelated {
+		paths = slices.DeleteFunc(paths, func(path string) bool { return !usesLookups(ctx, path) })
+	}
 	tops, findings, err := a.inspect(ctx, paths, stacks.Options{Region: a.region, Strict: true})
 	if err != nil {
 		return err
 	}
-	if a.json {
+	switch format {
+	case "json":
 		err = a.stdout.printJSON(struct{ Findings []findingJSON }{findingsJSON(findings)})
+	case "sarif":
+		err = a.stdout.printJSON(sarif(version, findings))
 	}
-	if err := cmp.Or(a.report(findings), err); err != nil || a.json {
+	if err := cmp.Or(a.report(findings), err); err != nil || format == "json" || format == "sarif" {
 		return err
 	}
 	names := map[string]bool{}
@@ -43,7 +72,7 @@ func (a *app) check(ctx context.Context, paths []string) error {
 			names[s.Name] = true
 		}
 	}
-	return a.stdout.print(fmt.Appendf(nil, "Checked %s: no errors, %s.\n", diag.Count(len(names), "template"), diag.Count(len(findings), "warning")))
+	return a.stdout.print(fmt.Appendf(nil, "Checked %s: no errors, %s.\n", diag.Count(len(names), "template"), diag.Count(len(foldOmissions(findings)), "warning")))
 }
 
 // inspect walks templates without AWS. A mistake in one does not hide those in the others. Its error is one of usage.

@@ -57,7 +57,7 @@ func newConsole(w io.Writer) console {
 
 // report prints findings, and returns the exit that they call for, if any.
 func (a *app) report(findings diag.List) error {
-	for _, finding := range findings {
+	for _, finding := range foldOmissions(findings) {
 		line := finding.Error()
 		if finding.File == "" {
 			line = "datalookup: " + line

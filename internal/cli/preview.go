@@ -95,13 +95,22 @@ func status(l transform.Lookup) string {
 
 func (a *app) printPreview(top *stacks.Stack, region string) error {
 	t := &table{console: a.stdout}
+	unfollowed := map[string][]string{}
 	for _, s := range top.All() {
+		unfollowed[s.Unfollowed] = append(unfollowed[s.Unfollowed], s.ID())
+	}
+	for _, s := range top.All() {
+		// Those that were not followed for one reason are named together, in the place of the first.
+		alike := unfollowed[s.Unfollowed]
+		if s.Unfollowed != "" && s.ID() != alike[0] {
+			continue
+		}
 		if s != top {
 			t.paragraph("")
 		}
 		switch {
 		case s.Unfollowed != "":
-			t.paragraph(fmt.Sprintf("Nested stack %s: not followed, because %s.", s.ID(), s.Unfollowed)).textStyle = t.console.caution
+			t.paragraph(fmt.Sprintf("Nested stack %s: not followed, because %s.", strings.Join(alike, ", "), s.Unfollowed)).textStyle = t.console.caution
 			continue
 		case s != top:
 			t.paragraph(fmt.Sprintf("Nested stack %s: %s, %s", s.ID(), s.Name, diag.Count(len(s.Output.Lookups), "lookup"))).textStyle = t.console.strong

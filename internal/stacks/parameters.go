@@ -28,7 +28,7 @@ func (f *File) declaration(parameter string) *tree.Node {
 // Undeclared returns a finding for each argument that none of the templates takes.
 func Undeclared(arguments []Argument, files ...*File) (findings diag.List) {
 	for _, a := range arguments {
-		if !slices.ContainsFunc(files, func(f *File) bool { return f.Declares(a.Key) }) {
+		if len(files) > 0 && !slices.ContainsFunc(files, func(f *File) bool { return f.Declares(a.Key) }) {
 			findings = append(findings, a.place(unknownParameter(a.Key, files...), files[0], files[0].line("Parameters")))
 		}
 	}

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"regexp"
+	"slices"
+
+	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/template"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// lookupMarks recognises a template of ours that does not parse: by a lookup's Type, or by the macro in Transform.
+var lookupMarks = regexp.MustCompile(`(?m)^[^#\n]*\b(?:Type["']?\s*:\s*["']?Lookup::|Transform["']?\s*:[\s\[{"'-]*(?:Name["']?\s*:[\s"']*)?DataLookup\b)`)
+
+// usesLookups picks our templates out of a repository's YAML and JSON files. A file that cannot be
+// opened counts as one, so that check reports it.
+func usesLookups(ctx context.Context, path string) bool {
+	raw, err := os.ReadFile(path)
+	if path == "-" || err != nil {
+		return true
+	}
+	document, err := template.ReadTemplate(path, bytes.NewReader(raw))
+	if err != nil {
+		if text, err := template.ReadText(bytes.NewReader(raw)); err == nil {
+			raw = text
+		}
+		return lookupMarks.Match(raw)
+	}
+	if namesMacroOrLookup(document.Root) {
+		return true
+	}
+	// The lookups may be in a nested template or an include.
+	file, err := stacks.Read(path, bytes.NewReader(raw))
+	if err != nil {
+		return false
+	}
+	top, err := stacks.Walk(ctx, file, stacks.Options{})
+	return err == nil && slices.ContainsFunc(top.Followed(), func(s *stacks.Stack) bool { return namesMacroOrLookup(s.Root) })
+}
+
+func namesMacroOrLookup(root *tree.Node) bool {
+	return outline.HasLookups(root) || slices.ContainsFunc(outline.Transforms(root), outline.IsMacro)
+}
