@@ -5,10 +5,14 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
 )
 
 // A finding is made in hundreds of places, and most are rare, so the source is read rather than run.
@@ -57,4 +61,21 @@ func namesAnotherType(literal *ast.CompositeLit) bool {
 		name = qualified.Sel
 	}
 	return name != nil && !slices.Contains([]string{"Diagnostic", "Error", "Problem", "Answer"}, name.Name)
+}
+
+func TestTheManualListsEveryCode(t *testing.T) {
+	found := func(path, pattern string) (codes []string) {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, match := range regexp.MustCompile(pattern).FindAllSubmatch(text, -1) {
+			codes = append(codes, string(match[1]))
+		}
+		return slices.Sorted(slices.Values(codes))
+	}
+	declared, listed := found("code.go", `Code = "([a-z-]+)"`), found("../../docs/codes.md", "`([a-z-]+)`(?:,| \\|)")
+	if diff := cmp.Diff(declared, listed); diff != "" || len(declared) == 0 {
+		t.Errorf("(-declared +in docs/codes.md):\n%s", diff)
+	}
 }
