@@ -188,13 +188,22 @@ func (a *app) printEdits(lock *keep.Lock) error {
 		t.paragraph("")
 		q := e.Question
 		t.add(editStatus(e), fmt.Sprintf("%s in %s/%s", q.Get("Type").Scalar(), q.Get("Account").Scalar(), q.Get("Region").Scalar())).labelStyle = t.console.strong
-		if selection := q.With("Type", nil).With("Account", nil).With("Region", nil); len(selection.Fields) > 0 {
-			t.values("  (asked)", "", selection)
-		}
+		addQuestion(t, q)
 		addExact(t, "- ", e.Before, e.After)
 		addExact(t, "+ ", e.After, e.Before)
 	}
 	return t.print()
+}
+
+// addQuestion shows what tells an entry from the others of its type and place.
+func addQuestion(t *table, question *tree.Node) {
+	var parts []string
+	for _, f := range question.With("Type", nil).With("Account", nil).With("Region", nil).Fields {
+		parts = append(parts, f.Key+": "+cmp.Or(f.Value.Scalar(), string(f.Value.JSON())))
+	}
+	if len(parts) > 0 {
+		t.values("  (asked)", "", tree.NewStrings(parts))
+	}
 }
 
 // addExact shows what one side of an edit has and the other does not.
