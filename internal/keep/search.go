@@ -81,7 +81,8 @@ func (a *Answer) restore(ctx context.Context, identifiers []string, stored []Val
 func (a *Answer) readMissing(ctx context.Context) {
 	missing := slices.DeleteFunc(slices.Clone(a.question.Attributes), func(attribute string) bool {
 		_, err := a.Attribute(attribute)
-		return !errors.Is(err, resolver.ErrUnread)
+		// An attribute may name a member by its Ref, which seems to name none until that is read.
+		return !errors.Is(err, resolver.ErrUnread) && !errors.Is(err, resolver.ErrNoValue)
 	})
 	if len(missing) == 0 {
 		return
