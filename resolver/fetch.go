@@ -67,7 +67,8 @@ func (s *search) get(ctx context.Context, identifier string, paths, alongside []
 		return s.normal(resource), nil
 	})
 	if err == nil && len(resource.Unread(paths)) > 0 {
-		return nil, failure(diag.IncompleteSearch, "the source did not return %s", strings.Join(resource.Unread(paths), ", "))
+		return nil, failure(diag.IncompleteSearch, "the source did not return %s", strings.Join(resource.Unread(paths), ", ")).
+			fix("If the source is a snapshot, record it again.")
 	}
 	return resource, err
 }

@@ -30,6 +30,7 @@ type Native struct {
 // Rules are the facts that a native type declares outright. Each sets the field of Type that has its name.
 type Rules struct {
 	Implied         []Implied  `json:",omitempty"`
+	AlwaysPresent   []string   `json:",omitempty"`
 	NeedsOwners     bool       `json:",omitzero"`
 	ListInputs      [][]string `json:",omitempty"`
 	Tags            string     `json:",omitempty"`
@@ -146,7 +147,7 @@ func (r Rules) apply(t *Type) {
 	t.NeedsOwners, t.ShowsSystemTags = r.NeedsOwners, t.ShowsSystemTags || r.ShowsSystemTags
 	t.Tags, t.RefPath, t.TagCaveat = cmp.Or(r.Tags, t.Tags), cmp.Or(r.RefPath, t.RefPath), cmp.Or(r.TagCaveat, t.TagCaveat)
 	t.NameProperty, t.IdentifierAlias = cmp.Or(r.NameProperty, t.NameProperty), cmp.Or(r.IdentifierAlias, t.IdentifierAlias)
-	t.TrimDot = cmp.Or(r.TrimDot, t.TrimDot)
+	t.TrimDot, t.AlwaysPresent = cmp.Or(r.TrimDot, t.TrimDot), r.AlwaysPresent
 	if r.ListInputs != nil {
 		t.ListInputs = r.ListInputs
 	}

@@ -56,6 +56,9 @@ type Quirks struct {
 	Implied []Implied
 	// Narrowable has the top-level properties by which a listing can be narrowed. "Tags" stands for every tag.
 	Narrowable []string
+	// AlwaysPresent has added properties that every real resource has. A resource without one, as in a
+	// snapshot from before it was added, has not been read that far, even if it claims to be complete.
+	AlwaysPresent []string
 	// NeedsOwners is set where a search must say whose resources to trust.
 	NeedsOwners bool
 	// HasOutputs makes Outputs.KEY read a stack's output.

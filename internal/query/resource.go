@@ -99,12 +99,14 @@ func (r *Resource) settles(name string) bool { return r.complete || slices.Conta
 
 // Knows reports whether the value at a path, or its absence, can be believed without a read.
 func (r *Resource) Knows(path string) bool {
-	switch {
+	switch name := topLevel(r.typ, path); {
+	case slices.Contains(r.typ.AlwaysPresent, name) && r.Properties.Get(name) == nil:
+		return false
 	case r.complete:
 		return true
 	case path == props.Everything:
 		return r.settles(props.Everything)
-	case r.settles(topLevel(r.typ, path)):
+	case r.settles(name):
 		return true
 	case strings.HasPrefix(path, TagPrefix), isOutput(r.typ, path):
 		return r.Value(path).Scalar() != ""

@@ -27,6 +27,7 @@ func ec2Instance() *reader.Reader {
 		NotFound:   []string{"InvalidInstanceID.NotFound"},
 		Rules:      ec2Without("State.Name", "shutting-down", "terminated"),
 	}
+	about.Rules.AlwaysPresent = []string{"OwnerId"}
 	return ec2Reader("ec2:DescribeInstances", about, describeInstances, func(instance ownedInstance) []reader.Property {
 		placement := orZero(instance.Placement)
 		return []reader.Property{

@@ -20,6 +20,7 @@ func ec2NatGateway() *reader.Reader {
 		NotFound:   []string{"NatGatewayNotFound", "InvalidNatGatewayID.NotFound"},
 		Rules:      ec2Without("State", "failed", "deleting", "deleted"),
 	}
+	about.Rules.AlwaysPresent = []string{"State"}
 	return ec2Reader("ec2:DescribeNatGateways", about, describeNatGateways, func(gateway types.NatGateway) []reader.Property {
 		address := primaryNatAddress(gateway)
 		return []reader.Property{

@@ -20,6 +20,7 @@ func ec2NetworkInterface() *reader.Reader {
 		Identifier: ec2ID("Id", "eni"),
 		NotFound:   []string{"InvalidNetworkInterfaceID.NotFound"},
 	}
+	about.Rules.AlwaysPresent = []string{"State", "OwnerId"}
 	return ec2Reader("ec2:DescribeNetworkInterfaces", about, describeNetworkInterfaces, func(eni types.NetworkInterface) []reader.Property {
 		return []reader.Property{
 			{Name: "Id", Value: text(eni.NetworkInterfaceId), Filter: wildcards("network-interface-id")},

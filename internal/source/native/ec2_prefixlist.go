@@ -25,6 +25,7 @@ func ec2PrefixList() *reader.Reader {
 		Rules: ec2Without("State", "delete-in-progress", "delete-complete"),
 		Notes: "AWS's own lists are included, with their `Entries`.",
 	}
+	about.Rules.AlwaysPresent = []string{"State"}
 	return ec2Reader("ec2:DescribeManagedPrefixLists", about, describeManagedPrefixLists, func(list types.ManagedPrefixList) []reader.Property {
 		return []reader.Property{
 			{Name: "PrefixListId", Value: text(list.PrefixListId), Filter: wildcards("prefix-list-id")},

@@ -23,6 +23,7 @@ func ec2RouteTable() *reader.Reader {
 		Rules:      catalog.Rules{TagCaveat: sharedTagsCaveat},
 		Notes:      "`SubnetIds` has the subnets that are explicitly associated. Tags that start with `aws:` are not shown.",
 	}
+	about.Rules.AlwaysPresent = []string{"Main", "SubnetIds", "Routes", "OwnerId"}
 	return ec2Reader("ec2:DescribeRouteTables", about, describeRouteTables, func(table types.RouteTable) []reader.Property {
 		// Cloud Control hides these tags, and a table's Tags must stay as they were.
 		tags := slices.DeleteFunc(slices.Clone(table.Tags), func(tag types.Tag) bool { return strings.HasPrefix(aws.ToString(tag.Key), "aws:") })

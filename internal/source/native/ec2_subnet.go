@@ -33,6 +33,7 @@ func ec2Subnet() *reader.Reader {
 		Notes: "`RouteTableId` is the subnet's own table, or else its VPC's main one. `SubnetType` is `Public` if that has a route " +
 			"to an internet gateway, `Private` if it has another default route, and otherwise `Isolated`.",
 	}
+	about.Rules.AlwaysPresent = []string{"RouteTableId", "SubnetType"}
 	return ec2Reader("ec2:DescribeSubnets", about, describeSubnets, func(subnet types.Subnet) []reader.Property {
 		return []reader.Property{
 			{Name: "SubnetId", Value: text(subnet.SubnetId), Filter: wildcards("subnet-id")},

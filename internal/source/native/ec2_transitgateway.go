@@ -20,6 +20,7 @@ func ec2TransitGateway() *reader.Reader {
 		Rules:      ec2Without("State", "deleting", "deleted"),
 	}
 	about.Rules.TagCaveat = sharedTagsCaveat
+	about.Rules.AlwaysPresent = []string{"State", "OwnerId"}
 	return ec2Reader("ec2:DescribeTransitGateways", about, describeTransitGateways, func(gateway types.TransitGateway) []reader.Property {
 		options := orZero(gateway.Options)
 		return []reader.Property{

@@ -22,6 +22,7 @@ func ec2VPCEndpoint() *reader.Reader {
 		NotFound:   []string{"InvalidVpcEndpointId.NotFound", "InvalidVpcEndpoint.NotFound"},
 		Rules:      ec2Without("State", "deleting", "deleted"),
 	}
+	about.Rules.AlwaysPresent = []string{"State", "OwnerId"}
 	return ec2Reader("ec2:DescribeVpcEndpoints", about, describeVpcEndpoints, func(endpoint types.VpcEndpoint) []reader.Property {
 		// EC2 documents a state both as Available and as available.
 		state := string(endpoint.State)

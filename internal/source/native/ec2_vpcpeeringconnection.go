@@ -19,6 +19,7 @@ func ec2VPCPeeringConnection() *reader.Reader {
 		Rules:      ec2Without("State", "failed", "rejected", "expired", "deleting", "deleted"),
 		Notes:      "`VpcId` is the VPC that asked for the connection, and `PeerVpcId` the one that accepted it.",
 	}
+	about.Rules.AlwaysPresent = []string{"State"}
 	return ec2Reader("ec2:DescribeVpcPeeringConnections", about, describeVpcPeeringConnections, func(peering types.VpcPeeringConnection) []reader.Property {
 		accepter := orZero(peering.AccepterVpcInfo)
 		return []reader.Property{

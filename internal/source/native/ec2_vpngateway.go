@@ -18,6 +18,7 @@ func ec2VPNGateway() *reader.Reader {
 		NotFound:   []string{"InvalidVpnGatewayID.NotFound"},
 		Rules:      ec2Without("State", "deleting", "deleted"),
 	}
+	about.Rules.AlwaysPresent = []string{"State"}
 	return ec2Reader("ec2:DescribeVpnGateways", about, describeVpnGateways, func(gateway types.VpnGateway) []reader.Property {
 		return []reader.Property{
 			{Name: "VPNGatewayId", Value: text(gateway.VpnGatewayId), Filter: wildcards("vpn-gateway-id")},

@@ -25,6 +25,7 @@ func elbLoadBalancer() *reader.Reader {
 			ListActions: []string{"elasticloadbalancing:DescribeLoadBalancers"},
 			ReadActions: []string{"elasticloadbalancing:DescribeLoadBalancers"},
 			NotFound:    []string{"LoadBalancerNotFound"},
+			Rules:       catalog.Rules{AlwaysPresent: []string{"VpcId"}},
 			Details:     []reader.Detail{elbTags()},
 			Notes:       "Tags take a call for every twenty candidates.",
 		},

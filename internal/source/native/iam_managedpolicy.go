@@ -29,8 +29,11 @@ func iamManagedPolicy() *reader.Reader {
 			ReadActions: []string{"iam:GetPolicy"},
 			NotFound:    []string{iamNotFound},
 			Details:     []reader.Detail{{Actions: []string{"iam:GetPolicyVersion"}, Properties: []reader.Property{{Name: "PolicyDocument"}}, Read: policyDocument}},
-			Rules:       catalog.Rules{Implied: []catalog.Implied{{Path: "AwsManaged", Except: []string{"true"}, SearchOnly: true}}},
-			Notes:       "An `Identifier` also finds one of AWS's own policies. `AwsManaged: false` shortens a search.",
+			Rules: catalog.Rules{
+				Implied:       []catalog.Implied{{Path: "AwsManaged", Except: []string{"true"}, SearchOnly: true}},
+				AlwaysPresent: []string{"AwsManaged"},
+			},
+			Notes: "An `Identifier` also finds one of AWS's own policies. `AwsManaged: false` shortens a search.",
 		},
 		List: listPolicies,
 		Read: func(ctx context.Context, c *awscall.Conn, target reader.Target) (types.Policy, error) {

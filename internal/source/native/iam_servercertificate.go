@@ -20,6 +20,7 @@ func iamServerCertificate() *reader.Reader {
 			ListActions: []string{"iam:ListServerCertificates"},
 			ReadActions: []string{"iam:GetServerCertificate"},
 			NotFound:    []string{iamNotFound},
+			Rules:       catalog.Rules{AlwaysPresent: []string{"Expiration"}},
 			Notes:       "Expired certificates match too, so sort by `Expiration` and pick the last.",
 		},
 		List: listServerCertificates,

@@ -20,6 +20,7 @@ func iamUser() *reader.Reader {
 			ListActions: []string{"iam:ListUsers"},
 			ReadActions: []string{"iam:GetUser"},
 			NotFound:    []string{iamNotFound},
+			Rules:       catalog.Rules{AlwaysPresent: []string{"UserId"}},
 			Notes:       "A search by tag reads each user that its other filters leave.",
 		},
 		List: listUsers,

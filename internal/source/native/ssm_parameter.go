@@ -45,6 +45,7 @@ func ssmParameter() *reader.Reader {
 			ListActions: []string{"ssm:DescribeParameters"},
 			ReadActions: []string{"ssm:GetParameters"},
 			NotFound:    []string{"InvalidResourceId"},
+			Rules:       catalog.Rules{AlwaysPresent: []string{"Version"}},
 			Details: []reader.Detail{
 				{Actions: []string{"ssm:GetParameters"}, Properties: []reader.Property{{Name: "Value"}}, ReadBatch: parameterValues, BatchSize: 10},
 				{Actions: []string{"ssm:ListTagsForResource"}, Properties: []reader.Property{{Name: "Tags", Filter: wildcards("tag")}}, Read: parameterTags},
