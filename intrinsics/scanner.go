@@ -192,7 +192,7 @@ func (g *scanner) join(delimiter, list *Node, from progress) progress {
 func (g *scanner) inAnyOrder(n *Node, separators []string, at progress) progress {
 	if name, argument := Call(n); name == "Fn::Split" && len(argument.Elements()) == 2 {
 		// A separator may be spread over two texts, so each of its characters is taken for a cut.
-		separators = append(slices.Clip(separators), argument.Items[0].Scalar())
+		separators = append(slices.Clip(separators), g.separator(argument.Items[0], argument.Items[1]))
 	}
 	for _, piece := range n.Pieces() {
 		if !piece.Data {
@@ -211,4 +211,34 @@ func (g *scanner) inAnyOrder(n *Node, separators []string, at progress) progress
 		at = g.inAnyOrder(f.Value, separators, at)
 	}
 	return at
+}
+
+// separator returns the characters at which an Fn::Split cuts its source today. A separator that
+// is not known could take out anything, so then the source must not have the letters of the marker.
+func (g *scanner) separator(written, source *Node) (cuts string) {
+	given := Scope(ScopeFunc(knowsNothing))
+	if g.s.in.Given != nil {
+		given = hideIdentifiers(g.s.in.Given, g.s.site.Loops)
+	}
+	for _, choice := range results(written) {
+		value, _ := g.s.in.Evaluate(choice, given)
+		cuts += value.Scalar()
+		g.formed = g.formed || !value.IsScalar() && holdsMarkerLetters(source)
+	}
+	return cuts
+}
+
+// holdsMarkerLetters reports whether the looked-up text in n has the letters of the marker in order, whatever stands between them.
+func holdsMarkerLetters(n *Node) bool {
+	found := 0
+	return n.Any(func(part *Node) bool {
+		for _, piece := range part.Pieces() {
+			for i := 0; piece.Data && i < len(piece.Text) && found < len(marker); i++ {
+				if piece.Text[i] == marker[found] {
+					found++
+				}
+			}
+		}
+		return found == len(marker)
+	})
 }
