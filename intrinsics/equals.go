@@ -15,13 +15,19 @@ func (s *substitution) sameType(before, after *Node) *Node {
 	operands := slices.Clone(after.Items)
 	for i, operand := range after.Items {
 		other := operands[1-i]
-		if operand == before.Items[i] || !slices.ContainsFunc(results(operand), isString) {
+		if operand == before.Items[i] {
+			continue
+		}
+		if name, _ := Call(operand); name == "Fn::Length" && isString(other) && spells(other, tree.Number) {
+			operands[1-i] = withKind(other, tree.Number)
+			break
+		}
+		if !slices.ContainsFunc(results(operand), givesString) {
 			continue
 		}
 		if kind := s.kindOf(other); isCall(other) && kind != tree.String && spells(operand, kind) {
 			// The other operand gets its type from elsewhere, so this one gives way.
-			retyped := *operand
-			retyped.Kind, operands[i] = kind, &retyped
+			operands[i] = withKind(operand, kind)
 		} else {
 			operands[i], operands[1-i] = resultsAsStrings(operand), resultsAsStrings(other)
 		}
@@ -31,6 +37,17 @@ func (s *substitution) sameType(before, after *Node) *Node {
 }
 
 func isString(n *Node) bool { return n.Is(tree.String) }
+
+func givesString(n *Node) bool {
+	name, _ := Call(n)
+	return isString(n) || name == "Fn::Sub" || name == "Fn::Join"
+}
+
+func withKind(n *Node, kind tree.Kind) *Node {
+	retyped := *n
+	retyped.Kind = kind
+	return &retyped
+}
 
 // kindOf returns the kind of value that a call gives, with String for one that cannot be told.
 func (s *substitution) kindOf(n *Node) tree.Kind {
