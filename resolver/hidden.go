@@ -21,7 +21,7 @@ const (
 
 var accountForm = regexp.MustCompile(`^\d{12}$`)
 
-// refuseHiddenTags checks the filters against the matches, or the assertions against the selected resources.
+// refuseHiddenTags checks the filters against the matches, or the assertions and computed attributes against the selected resources.
 func (s *search) refuseHiddenTags(ctx context.Context, clauses []*query.Clause, passed []*candidate) error {
 	for _, clause := range clauses {
 		for _, test := range clause.TagTests() {

@@ -3,6 +3,7 @@ package resolver
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -37,7 +38,7 @@ func (s *search) reread(ctx context.Context, identifiers []string) (*Result, err
 			if err := s.assertUnique(selected); err != nil {
 				return nil, err
 			}
-			if err := s.refuseHiddenTags(ctx, s.Asserts, selected); err != nil {
+			if err := s.refuseHiddenTags(ctx, slices.Concat(s.Asserts, s.Computed(s.attributes)), selected); err != nil {
 				return nil, err
 			}
 			if err := s.assert(ctx, selected); err != nil {

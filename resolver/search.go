@@ -163,7 +163,7 @@ func (s *search) decide(ctx context.Context) (*Result, []reading, error) {
 
 // finish makes the checks that need everything about the selected resources.
 func (s *search) finish(ctx context.Context, result *Result, selected []*candidate) error {
-	if err := s.refuseHiddenTags(ctx, s.Asserts, selected); err != nil {
+	if err := s.refuseHiddenTags(ctx, slices.Concat(s.Asserts, s.Computed(s.attributes)), selected); err != nil {
 		return err
 	}
 	if err := s.doubtOr(s.assert(ctx, selected)); err != nil {

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -55,10 +56,23 @@ func (c compiler) compares(on spot, operand string) {
 }
 
 // tagTestsIn takes an expression that reads tags for a negated test, since it could be one.
-func (p *parser) tagTestsIn(e *props.Expression) []TagTest {
-	if !slices.Contains(TopLevel(p.Type, e.Names), tagProperty(p.Type)) {
+func (q *Query) tagTestsIn(e *props.Expression) []TagTest {
+	if !slices.Contains(TopLevel(q.Type, e.Names), tagProperty(q.Type)) {
 		return nil
 	}
 	system := strings.Contains(e.Source, `'aws:`) || strings.Contains(e.Source, `"aws:`)
 	return []TagTest{{Negated: true, System: system}}
+}
+
+// Computed returns a clause for each of these attributes that an expression computes. Only its
+// TagTests are of use: like a Where, such an expression can take a hidden tag for an absent one.
+func (q *Query) Computed(attributes []string) (clauses []*Clause) {
+	for _, name := range slices.Sorted(maps.Keys(q.Attributes)) {
+		// The name may follow that of a member of a list, and a path may follow it.
+		wanted := slices.ContainsFunc(attributes, func(attribute string) bool { return slices.Contains(strings.Split(attribute, "."), name) })
+		if e := q.Attributes[name]; wanted && e != nil {
+			clauses = append(clauses, &Clause{tags: q.tagTestsIn(e)})
+		}
+	}
+	return clauses
 }
