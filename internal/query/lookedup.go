@@ -51,10 +51,9 @@ var (
 // quotedRegex escapes the looked-up pieces of a regular expression.
 func quotedRegex(pieces []tree.Piece) (pattern string, ok bool) {
 	if !slices.ContainsFunc(pieces, func(piece tree.Piece) bool { return !piece.Data }) {
-		// This was meant as a pattern, so escaping it would hide the mistake. Dots are common in plain names.
+		// This was meant as a pattern, so escaping it would hide the mistake.
 		text := tree.Concatenate(pieces...).Text
-		undotted := strings.ReplaceAll(text, ".", "")
-		return regexp.QuoteMeta(text), regexp.QuoteMeta(undotted) == undotted
+		return regexp.QuoteMeta(text), isPlainInRegex(text)
 	}
 	// The probe has a named group for each looked-up piece. It is parsed as one only where plain text
 	// can stand: not in a character class, nor after a backslash.
@@ -78,6 +77,34 @@ func quotedRegex(pieces []tree.Piece) (pattern string, ok bool) {
 		return out.String(), err != nil
 	}
 	return out.String(), groups == len(slices.DeleteFunc(parsed.CapNames(), func(name string) bool { return name != group }))
+}
+
+// isPlainInRegex reports whether a text has no special character but dots, which are common in plain names.
+func isPlainInRegex(text string) bool {
+	undotted := strings.ReplaceAll(text, ".", "")
+	return regexp.QuoteMeta(undotted) == undotted
+}
+
+// Escaped returns the first of a lookup's properties in which looked-up text stays text
+// only because it is escaped, or "" if there is none.
+func Escaped(properties *tree.Node) string {
+	inExpression := func(n *tree.Node) bool {
+		text, ok := escapedExpression(n.Pieces())
+		return ok && text != n.Scalar()
+	}
+	inRegex := func(n *tree.Node) bool {
+		return slices.ContainsFunc(n.Get("Regex").Pieces(), func(piece tree.Piece) bool { return piece.Data && !isPlainInRegex(piece.Text) })
+	}
+	for _, f := range properties.Entries() {
+		test := inRegex
+		if f.Key == "Where" || f.Key == "Attributes" {
+			test = inExpression
+		}
+		if f.Value.Any(test) {
+			return f.Key
+		}
+	}
+	return ""
 }
 
 // checkPathPieces lets looked-up text name one key under a property that the author chose, as in Tags.${Key}.

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,19 +16,26 @@ func (p *parser) expressionText(f tree.Field, label string) string {
 	if p.text(f) == "" || !slices.ContainsFunc(f.Value.Pieces(), isLookedUp) {
 		return f.Value.Scalar()
 	}
+	text, ok := escapedExpression(f.Value.Pieces())
+	if !ok {
+		p.unsafe(f.Origin, "Write the expression yourself, with the value in single quotes, as in Name == '${Vpc.Tags.Name}'.",
+			"looked-up text would act as a part of the expression in %s", label)
+	}
+	return text
+}
+
+func escapedExpression(pieces []tree.Piece) (_ string, ok bool) {
 	var w expressionWriter
-	for _, piece := range f.Value.Pieces() {
+	for _, piece := range pieces {
 		if !piece.Data {
 			w.write(piece.Text)
 		} else if text, ok := w.escaped(piece.Text); ok {
 			w.write(text)
 		} else {
-			p.unsafe(f.Origin, "Write the expression yourself, with the value in single quotes, as in Name == '${Vpc.Tags.Name}'.",
-				"looked-up text would act as a part of the expression in %s", label)
-			return ""
+			return "", false
 		}
 	}
-	return w.text.String()
+	return w.text.String(), true
 }
 
 // expressionWriter knows which quotes are open at the end of the text so far.
@@ -63,15 +71,14 @@ func (w *expressionWriter) write(text string) {
 }
 
 var (
-	jsonScalar = regexp.MustCompile(`^(-?\d+(\.\d+)?([eE][-+]?\d+)?|true|false)$`)
-	bareName   = regexp.MustCompile(`^\w+$`)
+	bareName = regexp.MustCompile(`^\w+$`)
 	// afterDot and inBrackets match the text before a key and before an index.
 	afterDot   = regexp.MustCompile(`\.\s*\w*$`)
 	inBrackets = regexp.MustCompile(`\[\s*-?\d*(:-?\d*)*$`)
 )
 
 // escaped returns how looked-up text must be written here to stand only for itself. Outside
-// of a string, it may be a number, a boolean, an index, or a key of an object that the author named.
+// of a string, it may be one whole JSON value, an index, or a key of an object that the author named.
 func (w *expressionWriter) escaped(text string) (string, bool) {
 	switch before := w.text.String(); {
 	case w.afterBackslash:
@@ -83,7 +90,7 @@ func (w *expressionWriter) escaped(text string) (string, bool) {
 	case w.inJSONString:
 		return strings.ReplaceAll(jsonEscaped(text), "`", `\u0060`), true
 	case w.quote == '`':
-		return text, jsonScalar.MatchString(text)
+		return strings.ReplaceAll(text, "`", `\u0060`), json.Valid([]byte(text)) || onlyDigits.MatchString(text)
 	default:
 		return text, afterDot.MatchString(before) && bareName.MatchString(text) || inBrackets.MatchString(before) && onlyDigits.MatchString(text)
 	}
