@@ -134,7 +134,11 @@ func (e *evaluation) findInMap(call, argument *Node) *Node {
 	if len(parts) == 4 && found > 0 {
 		return e.value(parts[3].Get("DefaultValue"))
 	}
-	return e.fail(diag.UnknownName, call, "Add it, or give Fn::FindInMap a DefaultValue.", "Mappings has no %s", diag.Clip(strings.Join(keys, "."), 200))
+	fix := "Add it, or give Fn::FindInMap a DefaultValue."
+	if len(parts) == 4 {
+		fix = "Add the mapping: a DefaultValue stands in only for its keys."
+	}
+	return e.fail(diag.UnknownName, call, fix, "Mappings has no %s", diag.Clip(strings.Join(keys, "."), 200))
 }
 
 func (e *evaluation) base64(call, argument *Node) *Node {

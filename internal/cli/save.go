@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -95,6 +96,8 @@ func (a *app) checkOldRendering(r stacks.Rendered, old []byte) error {
 		return wouldOverwrite(r.Path, "this file is not a rendered template, so it is not replaced", fix)
 	case outline.HasLookups(before.Root):
 		return wouldOverwrite(r.Path, "this template has lookups, so it is a source, and is not replaced", fix)
+	case slices.ContainsFunc(outline.Transforms(before.Root), outline.IsMacro):
+		return wouldOverwrite(r.Path, "this template names DataLookup in its Transform, so it is a source, and is not replaced", fix)
 	case before.Root.Get("Metadata").Get("DataLookup") != nil:
 		return nil
 	}
@@ -103,14 +106,29 @@ func (a *app) checkOldRendering(r stacks.Rendered, old []byte) error {
 	if err != nil {
 		return err
 	}
-	shared := slices.ContainsFunc(before.Root.Get("Resources").Entries(), func(resource tree.Field) bool {
+	resources := before.Root.Get("Resources").Entries()
+	lost := slices.DeleteFunc(slices.Clone(resources), func(resource tree.Field) bool {
 		other := after.Root.Get("Resources").Get(resource.Key)
 		return other != nil && other.Get("Type").Scalar() == resource.Value.Get("Type").Scalar()
 	})
-	if !shared {
+	switch {
+	case len(lost) == len(resources):
 		return wouldOverwrite(r.Path, "this is another template, which DataLookup did not render, so it is not replaced", fix)
+	case len(lost) > 0 && !r.Nested && !namesRenderedChild(r.Path, before.Root):
+		return wouldOverwrite(r.Path, "this template has the resource "+diag.Clip(lost[0].Key, 80)+
+			", which the new one lacks, and nothing shows that DataLookup rendered it, so it is not replaced", fix)
 	}
 	return nil
+}
+
+// namesRenderedChild reports whether a template points to a file that is named as render names those of its nested stacks.
+func namesRenderedChild(path string, root *tree.Node) bool {
+	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+	return slices.ContainsFunc(root.Get("Resources").Entries(), func(resource tree.Field) bool {
+		properties := resource.Value.Get("Properties")
+		location := cmp.Or(properties.Get("TemplateURL"), properties.Get("Location")).Scalar()
+		return outline.IsChild(resource.Value) && strings.HasPrefix(location, stem+"."+resource.Key+".")
+	})
 }
 
 func wouldOverwrite(path, cause, fix string) error {

@@ -74,7 +74,7 @@ func Of(s Subject) *Analysis {
 }
 
 func (a *Analysis) interpret(scope intrinsics.Scope) *intrinsics.Interpreter {
-	return &intrinsics.Interpreter{Scope: scope, Conditions: a.subject.Conditions, Mappings: a.subject.Written.Get("Mappings"), Context: a.subject.Context}
+	return &intrinsics.Interpreter{Scope: scope, Conditions: a.subject.Conditions, Mappings: outline.Section(a.subject.Written, "Mappings"), Context: a.subject.Context}
 }
 
 // nothingKnown is the scope that shows all that an expression could depend on.

@@ -69,7 +69,7 @@ func (p *part) has(line int) bool { return line > p.after && line <= p.after+p.l
 
 // Expand returns nil for a template without includes.
 func Expand(ctx context.Context, in Input) *Expansion {
-	if !InTransformSection(in.Root) && !in.Root.Any(holdsInclude) {
+	if !MaySupplySections(in.Root) && !in.Root.Any(holdsInclude) {
 		return nil
 	}
 	x := expander{Input: in, ctx: ctx, out: &Expansion{Document: in.WithRoot(nil)}}
@@ -78,9 +78,9 @@ func Expand(ctx context.Context, in Input) *Expansion {
 	return x.out
 }
 
-// InTransformSection reports whether a template's top-level Transform names an include.
-func InTransformSection(root *tree.Node) bool {
-	return slices.ContainsFunc(outline.Transforms(root), isInclude)
+// MaySupplySections reports whether a template has an include at its top level, or in its Transform.
+func MaySupplySections(root *tree.Node) bool {
+	return holdsInclude(root) || slices.ContainsFunc(outline.Transforms(root), isInclude)
 }
 
 func isInclude(call *tree.Node) bool { return call.Get("Name").Scalar() == macroName }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/masked"
+	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -187,7 +188,7 @@ func (s *side) selectItem(index *value, items *tree.Node) *value {
 }
 
 func (s *side) findInMap(arguments []*tree.Node) *value {
-	found := s.root.Get("Mappings")
+	found := outline.Section(s.root, "Mappings")
 	var path []string
 	for i, argument := range arguments[:3] {
 		key := s.evaluate(argument)

@@ -2,10 +2,8 @@ package stacks
 
 import (
 	"cmp"
-	"context"
 
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -86,17 +84,4 @@ func (s *Stack) passedDown(child string, properties *tree.Node, loops []string) 
 		}
 		return failed(diag.InvalidParameter, "parameter "+ref.Name+" of "+child+" is not known yet: in the parent, "+problems[0].Cause, fix)
 	}
-}
-
-// followPassed returns the refusals of the looked-up text that the stack is passed, and notes what it passes on.
-func (s *Stack) followPassed(ctx context.Context, input transform.Input) (refusals diag.List) {
-	refusals, s.passedOn = transform.FollowPassed(ctx, input, s.Output, s.passedText())
-	return refusals
-}
-
-func (s *Stack) passedText() transform.Passed {
-	if s.Parent == nil {
-		return nil
-	}
-	return s.Parent.passedOn[s.call.Name]
 }

@@ -35,7 +35,7 @@ func Read(name string, r io.Reader) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !document.Root.Get("Resources").Is(tree.Map) && !include.InTransformSection(document.Root) {
+	if !document.Root.Get("Resources").Is(tree.Map) && !include.MaySupplySections(document.Root) {
 		return nil, noResources(name, document.Root)
 	}
 	return &File{Document: document, Name: name, Dir: filepath.Dir(name)}, nil

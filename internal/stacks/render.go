@@ -23,6 +23,8 @@ var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9]`)
 type Rendered struct {
 	Path string
 	Text []byte
+	// Nested is set for the template of a nested stack, whose file name RenderTree made up.
+	Nested bool
 }
 
 // Render returns the stack's plain template. A format of "" is that of its file.
@@ -31,7 +33,7 @@ func (s *Stack) Render(format template.Format) ([]byte, error) {
 }
 
 func (s *Stack) write(root *tree.Node, format template.Format) ([]byte, error) {
-	text, err := s.Write(s.guarded(withoutMacro(root)), cmp.Or(format, s.Format))
+	text, err := s.Write(withoutMacro(root), cmp.Or(format, s.Format))
 	if finding := (diag.Diagnostic{}); errors.As(err, &finding) {
 		finding.File = s.Name
 		return nil, finding
@@ -96,7 +98,7 @@ func (r renderer) render(s *Stack, name string) ([]Rendered, error) {
 		root = edit(root, []string{"Resources", child.call.Name, "Properties", key}, func(old *tree.Node) *tree.Node { return retext(old, childName) })
 	}
 	text, err := s.write(root, r.format)
-	return slices.Insert(beneath, 0, Rendered{filepath.Join(r.dir, name), text}), err
+	return slices.Insert(beneath, 0, Rendered{filepath.Join(r.dir, name), text, s.Parent != nil}), err
 }
 
 func (r renderer) name(s *Stack) string {

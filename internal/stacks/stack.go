@@ -35,9 +35,8 @@ type Stack struct {
 	// unnamed is set if a kept lookup was asked for want of a stack's name.
 	unnamed atomic.Bool
 	// guard is the rule for the rendered template, or nil.
-	guard *tree.Node
-	// passedOn has the looked-up text that each nested stack gets, by its logical ID.
-	passedOn   map[string]transform.Passed
+	guard      *tree.Node
+	flow       flow
 	evaluating sync.Mutex
 }
 

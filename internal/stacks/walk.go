@@ -97,6 +97,7 @@ func Walk(ctx context.Context, file *File, options Options) (*Stack, error) {
 		}
 		level = next
 	}
+	followOutputs(ctx, top.Followed())
 	for _, s := range top.Followed() {
 		s.findings = append(s.findings, s.passedWrongly()...)
 	}
@@ -204,7 +205,8 @@ func (w *walker) descend(parent *Stack) (followed []*Stack, _ error) {
 		return nil, nil
 	}
 	for _, call := range parent.calls() {
-		if w.Reach == TopOnly && len(parent.passedOn[call.Name]) == 0 {
+		// A child that is passed no looked-up text may still get it from the outputs of one that is.
+		if w.Reach == TopOnly && len(parent.flow.onward.Children) == 0 {
 			continue
 		}
 		if w.stacks++; w.stacks > maxStacks {

@@ -31,7 +31,7 @@ type collection struct {
 func collect(r *run) *collection {
 	c := &collection{
 		scope:    &scope{names: declare(r.Template), given: r.parameters, wanted: r.attributes},
-		expanded: r.Template, conditions: r.Template.Get("Conditions"),
+		expanded: r.Template, conditions: outline.Section(r.Template, "Conditions"),
 	}
 	if overrun := c.expandLoops(r.outcomes); overrun != nil {
 		c.findings, c.tooLarge = overrunFinding(overrun, largest(c.lookups, c.uses)), true
@@ -70,7 +70,7 @@ func (c *collection) interpret(scope intrinsics.ScopeFunc) *intrinsics.Interpret
 		Scope:      scope,
 		Given:      intrinsics.ScopeFunc(c.given.atHand),
 		Conditions: c.conditions,
-		Mappings:   c.expanded.Get("Mappings"),
+		Mappings:   outline.Section(c.expanded, "Mappings"),
 	}
 }
 

@@ -9,42 +9,64 @@ import (
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
 
-// Passed has, for each parameter of a nested stack that gets looked-up text, the texts that it may get.
-// There are several where the parent's expression cannot be evaluated, or has branches.
+// Passed has the looked-up text that comes into a template from another, by the name that reads it:
+// a parameter, or an output of a nested stack, as in Network.Outputs.Name.
+// A name has several texts where the other template's expression cannot be evaluated, or has branches.
 type Passed map[string][]*tree.Node
 
-// FollowPassed finds where a template would turn the looked-up text in its parameters into code, as
+// Add adds the texts that a name does not have yet, and reports whether there were any.
+func (p Passed) Add(name string, texts []*tree.Node) (added bool) {
+	for _, text := range texts {
+		if !slices.ContainsFunc(p[name], text.Equal) {
+			p[name], added = append(p[name], text), true
+		}
+	}
+	return added
+}
+
+// Onward is the looked-up text that leaves a template.
+type Onward struct {
+	// Children has what each nested stack is passed, by its logical ID. One that gets none has no entry.
+	Children map[string]Passed
+	// Outputs is by the name of the output.
+	Outputs Passed
+}
+
+// FollowPassed finds where a template would turn the looked-up text that it is passed into code, as
 // when it splits the text and joins it again into a dynamic reference. It does so by rewriting the
-// template as if those parameters were lookups, and keeping only the refusals.
+// template as if those names were lookups, and keeping only the refusals.
 //
-// It also returns the looked-up text, from those parameters and from the template's own lookups,
-// that goes on to each of its nested stacks.
-func FollowPassed(ctx context.Context, in Input, out *Output, passed Passed) (refusals diag.List, onward map[string]Passed) {
-	if len(passed) == 0 && (len(out.Lookups) == 0 || !outline.AnyEntry(out.Template.Get("Resources"), outline.IsChild)) {
-		return nil, nil
+// It also returns the looked-up text, from those names and from the template's own lookups, that goes on
+// to its nested stacks and, if it is nested itself, to its parent.
+func FollowPassed(ctx context.Context, in Input, out *Output, passed Passed, nested bool) (refusals diag.List, onward Onward) {
+	leadsOut := nested && out.Template.Get("Outputs") != nil || outline.AnyEntry(out.Template.Get("Resources"), outline.IsChild)
+	if len(passed) == 0 && (len(out.Lookups) == 0 || !leadsOut) {
+		return nil, onward
 	}
 	c := &collection{scope: finishedScope(ctx, in, out), expanded: out.Template, conditions: out.Conditions}
 	if c.conditions == nil {
-		c.conditions = in.Template.Get("Conditions")
+		c.conditions = outline.Section(in.Template, "Conditions")
 	}
 	rounds := 1
 	for texts := range maps.Values(passed) {
 		rounds = max(rounds, len(texts))
 	}
-	onward = map[string]Passed{}
+	onward = Onward{Children: map[string]Passed{}, Outputs: Passed{}}
 	for round := range rounds {
 		f := follower{collection: c, interpreter: c.interpret(c.valueOf), passed: passed, round: round}
 		f.gather(f.rewrite(), onward)
+		f.checkLookups()
 		refusals = append(refusals, f.refusals...)
 	}
 	return refusals.Distinct(), onward
 }
 
-// follower rewrites a template with one of the texts that each parameter may get.
+// follower rewrites a template with one of the texts that each name may get.
 type follower struct {
 	*collection
 	interpreter *intrinsics.Interpreter
@@ -54,9 +76,9 @@ type follower struct {
 }
 
 func (f *follower) parameter(ref intrinsics.Reference) intrinsics.Answer {
-	texts, typeName := f.passed[ref.Name], f.Parameters[ref.Name].Get("Type").Scalar()
+	texts, typeName := f.passed[ref.String()], f.Parameters[ref.Name].Get("Type").Scalar()
 	// The text of an SSM-typed parameter is only the name of its value.
-	if len(texts) == 0 || typeName == "" || ref.Attribute != "" || ref.Vague || strings.HasPrefix(typeName, storedPrefix) {
+	if len(texts) == 0 || typeName == "" && ref.Attribute == "" || ref.Vague || strings.HasPrefix(typeName, storedPrefix) {
 		return intrinsics.Answer{}
 	}
 	text := texts[min(f.round, len(texts)-1)]
@@ -92,30 +114,67 @@ func (f *follower) rewrite() *tree.Node {
 
 func (f *follower) refuse(path []string, problems []intrinsics.Problem) {
 	for _, problem := range problems {
-		if problem.Code == diag.UnsafeValue && f.passed[problem.Name] != nil {
+		source := "the parent passes looked-up text in this parameter"
+		if f.passed[problem.Name] == nil {
+			source = "this nested stack gives looked-up text in an output"
+		}
+		if problem.Code == diag.UnsafeValue && problem.Name != "" {
 			f.refusals = append(f.refusals, diag.Diagnostic{
 				Code: problem.Code, Line: int(problem.Origin.Line), Subject: problem.Name, Fix: problem.Fix,
-				Cause: "the parent passes looked-up text in this parameter, and " + problem.Cause + " (used in " + impact.PlaceName(path) + ")",
+				Cause: source + ", and " + problem.Cause + " (used in " + impact.PlaceName(path) + ")",
 			})
 		}
 	}
 }
 
-// gather adds the looked-up text in the Parameters of a rewritten template's nested stacks.
-func (f *follower) gather(template *tree.Node, onward map[string]Passed) {
+// checkLookups refuses passed text that the template's own lookups would have to escape. The command does
+// escape it, but to the macro a parameter is the author's own text, so a deployment would get another answer.
+func (f *follower) checkLookups() {
+	if len(f.passed) == 0 {
+		return
+	}
+	scope := intrinsics.ScopeFunc(func(ref intrinsics.Reference) intrinsics.Answer {
+		if answer := f.parameter(ref); answer.State == intrinsics.Known {
+			return answer
+		}
+		answer := f.valueOf(ref)
+		switch {
+		case answer.State != intrinsics.Known:
+			// What it comes to makes no difference to the text beside it.
+			return known(tree.NewString("unknown"))
+		case f.find(ref.Name) != nil:
+			// The macro escapes this text itself, so it loses its mark here.
+			answer.Value, _ = tree.ParseJSON(answer.Value.JSON())
+		}
+		return answer
+	})
+	for _, l := range f.lookups {
+		properties, _ := f.interpreter.Evaluate(l.body.Get("Properties"), scope)
+		if name := query.Escaped(properties); name != "" && !l.Skipped {
+			f.refusals = append(f.refusals, diag.Diagnostic{
+				Code: diag.UnsafeValue, Line: l.Line, Subject: l.Name,
+				Cause: "the parent passes looked-up text that would act as code in " + name + ": the macro cannot tell it from your own text",
+				Fix:   "Compare it as a plain value in Match or Tags, or look it up in this template.",
+			})
+		}
+	}
+}
+
+// gather adds the looked-up text in a rewritten template's outputs, and in the Parameters of its nested stacks.
+func (f *follower) gather(template *tree.Node, onward Onward) {
+	outline.EachEntry(template.Get("Outputs"), nil, func(output tree.Field, _ []string) {
+		onward.Outputs.Add(output.Key, f.textsOf(output.Value.Get("Value")))
+	})
 	outline.EachEntry(template.Get("Resources"), nil, func(child tree.Field, _ []string) {
 		if !outline.IsChild(child.Value) {
 			return
 		}
 		for _, parameter := range parameterEntries(child.Value.Get("Properties").Get("Parameters")) {
-			if onward[child.Key] == nil {
-				onward[child.Key] = Passed{}
+			texts := f.textsOf(parameter.Value)
+			if len(texts) > 0 && onward.Children[child.Key] == nil {
+				onward.Children[child.Key] = Passed{}
 			}
-			for _, text := range f.textsOf(parameter.Value) {
-				if texts := onward[child.Key][parameter.Key]; !slices.ContainsFunc(texts, text.Equal) {
-					onward[child.Key][parameter.Key] = append(texts, text)
-				}
-			}
+			onward.Children[child.Key].Add(parameter.Key, texts)
 		}
 	})
 }
