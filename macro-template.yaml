@@ -272,7 +272,9 @@ Resources:
                   - resolverquerylogging:ListConfig
                   - route53:GetHostedZone
                   - route53:ListHostedZones
+                  - route53:ListHostedZonesByName
                   - route53:ListQueryLoggingConfigs
+                  - route53:ListResourceRecordSets
                   - route53:ListTagsForResource
                   - route53resolver:GetResolverQueryLogConfig
                   - route53resolver:ListResolverQueryLogConfigs
@@ -301,6 +303,9 @@ Resources:
                   - s3:ListTagsForResource
                   - secretsmanager:DescribeSecret
                   - secretsmanager:ListSecrets
+                  - servicediscovery:GetNamespace
+                  - servicediscovery:ListNamespaces
+                  - servicediscovery:ListTagsForResource
                   - ses:GetEmailIdentity
                   - ses:ListEmailIdentities
                   - ses:ListTagsForResource

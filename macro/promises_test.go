@@ -100,8 +100,8 @@ func generatedWorld(t *testing.T, r *rand.Rand) fakeaws.World {
 			team = "red"
 		}
 		fmt.Fprintf(&text, "  - {Type: AWS::EC2::VPC, Properties: {VpcId: vpc-%d, CidrBlock: 10.%d.0.0/16, Tags: {Team: %s}}}\n", i, (i*7)%11, team)
-		fmt.Fprintf(&text, "  - {Type: AWS::SNS::Topic, Properties: {TopicArn: 'arn:aws:sns:::t%d', Tags: {Team: %s}}}\n", i, team)
-		fmt.Fprintf(&text, "  - {Type: AWS::SQS::Queue, Properties: {QueueUrl: url%d, QueueName: q%[1]d, Arn: arn%[1]d}}\n", i)
+		fmt.Fprintf(&text, "  - {Type: AWS::SNS::Topic, Properties: {TopicArn: 'arn:aws:sns:eu-west-1:111122223333:t%d', Tags: {Team: %s}}}\n", i, team)
+		fmt.Fprintf(&text, "  - {Type: AWS::SQS::Queue, Properties: {QueueName: q%d}}\n", i)
 		for j := range 3 {
 			fmt.Fprintf(&text, "  - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-%d%d, VpcId: vpc-%[1]d, AvailabilityZone: %[3]s}}\n", i, j, pick(r, "a", "b"))
 		}

@@ -24,7 +24,7 @@ import (
 func TestReleasedResultsStand(t *testing.T) {
 	eachCase(t, "testdata/released", func(t *testing.T, c txtarCase) {
 		c.world.List = cmp.Or(c.world.List, "Identifiers")
-		c.world.Hang = withNativeCalls(c.world.Hang)
+		c.world.Hang, c.world.Deny = withNativeCalls(c.world.Hang), withNativeCalls(c.world.Deny)
 		got := behave(t, c.world, c.files)
 		if *update && got["error"] != "" && c.files["error"] != "" {
 			reword(t, c, got["error"])
@@ -45,14 +45,15 @@ func TestReleasedResultsStand(t *testing.T) {
 	})
 }
 
-// withNativeCalls extends the calls that hang in a released case to those that have since taken Cloud Control's place.
-func withNativeCalls(hang []string) []string {
+// withNativeCalls extends the calls that hang or are denied in a released case to those that have since taken Cloud Control's place.
+func withNativeCalls(actions []string) []string {
 	successors := map[string][]string{
-		"cloudformation:*":           {"iam:*"},
-		"cloudformation:GetResource": {"iam:GetRole"},
+		"cloudformation:*":             {"iam:*", "sns:*"},
+		"cloudformation:GetResource":   {"iam:GetRole"},
+		"cloudformation:ListResources": {"sns:ListTopics", "sqs:ListQueues"},
 	}
-	extended := slices.Clone(hang)
-	for _, action := range hang {
+	extended := slices.Clone(actions)
+	for _, action := range actions {
 		extended = append(extended, successors[action]...)
 	}
 	return extended

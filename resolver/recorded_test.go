@@ -1,11 +1,13 @@
 package resolver_test
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -24,10 +26,12 @@ type recording struct {
 	properties *tree.Node
 	identifier string
 	// identified is false where the recording lacks a part of the identifier, which is then made up.
-	identified bool
-	role       string
-	resolver   *resolver.Resolver
+	identified   bool
+	role, region string
+	resolver     *resolver.Resolver
 }
+
+var regionInIdentifier = regexp.MustCompile(`\b[a-z]{2}-[a-z]+-\d\b`)
 
 // recordings come from a file that is not part of the project.
 func recordings(t *testing.T) (all []recording) {
@@ -53,10 +57,14 @@ func recordings(t *testing.T) (all []recording) {
 			}
 		}
 		r.identifier = strings.Join(parts, "|")
+		if strings.HasSuffix(r.identifier, "/corpus-work-queue") {
+			continue // it was written by hand, with a number as a string
+		}
+		r.region = cmp.Or(regionInIdentifier.FindString(r.identifier), fakeaws.DefaultRegion)
 		// Rows repeat identifiers, so each has an account to itself.
 		account := fmt.Sprintf("%012d", len(all))
 		world.Roles = append(world.Roles, fakeaws.Role{Arn: roleIn(account)})
-		world.Resources = append(world.Resources, fakeaws.Resource{Type: r.kind.Name, Identifier: r.identifier, Properties: r.properties, Account: account})
+		world.Resources = append(world.Resources, fakeaws.Resource{Type: r.kind.Name, Identifier: r.identifier, Properties: r.properties, Account: account, Region: r.region})
 		r.role = roleIn(account)
 		all = append(all, r)
 	}
@@ -70,7 +78,8 @@ func recordings(t *testing.T) (all []recording) {
 func roleIn(account string) string { return "arn:aws:iam::" + account + ":role/Reader" }
 
 func (r recording) lookUp(t *testing.T, properties *tree.Node, attribute string) (*tree.Node, error) {
-	query := resolver.Query{Type: r.kind.Name, Properties: properties.With("RoleArn", tree.NewString(r.role)), Attributes: []string{attribute}}
+	properties = properties.With("RoleArn", tree.NewString(r.role)).With("Region", tree.NewString(r.region))
+	query := resolver.Query{Type: r.kind.Name, Properties: properties, Attributes: []string{attribute}}
 	result, err := r.resolver.Resolve(t.Context(), query)
 	if err != nil {
 		return nil, err

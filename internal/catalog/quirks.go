@@ -10,8 +10,6 @@ func quirksOf(typeName string) Quirks {
 		q = Quirks{NameProperty: "StackName", HasOutputs: true}
 	case "AWS::EC2::RouteTable":
 		q = Quirks{TagCaveat: sharedCaveat}
-	case "AWS::SNS::Topic":
-		q = Quirks{TagCaveat: "A topic looks untagged to a reader that is denied sns:ListTagsForResource."}
 	}
 	q.Secrets, q.StandsFor = secretsOf(typeName), standsFor(typeName)
 	q.ShowsSystemTags = q.ShowsSystemTags || showsSystemTags(typeName)

@@ -19,12 +19,12 @@ func acmService() service {
 			"DescribeCertificate":    (*Server).readCertificate,
 			"ListTagsForCertificate": (*Server).readCertificate,
 		},
-		types: map[string]nativeType{certificateType: {defaults: certificateDefaults, added: []string{"Status", "NotBefore", "NotAfter"}}},
+		types: map[string]nativeType{certificateType: {defaults: certificateDefaults, added: []string{"Status", "Type", "NotBefore", "NotAfter"}}},
 	}
 }
 
 func certificateDefaults(r *Resource) object {
-	defaults := object{"CertificateArn": r.id(), "Status": str("ISSUED"), "KeyAlgorithm": str("RSA_2048")}
+	defaults := object{"CertificateArn": r.id(), "Status": str("ISSUED"), "Type": str("AMAZON_ISSUED"), "KeyAlgorithm": str("RSA_2048")}
 	if status := r.Properties.Get("Status"); status == nil || status.Text == "ISSUED" {
 		defaults["NotBefore"], defaults["NotAfter"] = str("2026-01-01T00:00:00Z"), str("2027-01-01T00:00:00Z")
 	}
@@ -70,7 +70,7 @@ func (s *Server) readCertificate(c *call) (object, *fault) {
 		return nil, refuse("ResourceNotFoundException", "Could not find certificate %s.", c.arg("CertificateArn"))
 	}
 	if c.operation == "ListTagsForCertificate" {
-		return object{"Tags": cmp.Or(r.Properties.Get("Tags"), tree.NewList())}, nil
+		return r.tagsAsList(), nil
 	}
 	detail := certificate(r)
 	for _, name := range []string{"SubjectAlternativeNames", "CertificateAuthorityArn", "DomainValidationOptions"} {
@@ -83,7 +83,7 @@ func (s *Server) readCertificate(c *call) (object, *fault) {
 }
 
 func certificate(r *Resource) object {
-	out := pick(r.Properties, "CertificateArn", "DomainName", "Status")
+	out := pick(r.Properties, "CertificateArn", "DomainName", "Status", "Type")
 	out["KeyAlgorithm"] = str(strings.ReplaceAll(r.Properties.Get("KeyAlgorithm").Scalar(), "_", "-"))
 	for _, name := range []string{"NotBefore", "NotAfter"} {
 		if when, err := time.Parse(time.RFC3339, r.Properties.Get(name).Scalar()); err == nil {

@@ -14,6 +14,7 @@ func cloudFormationService() service {
 	return service{name: "cloudformation", operations: map[string]handler{
 		"DescribeType":       (*Server).describeType,
 		"DescribeStacks":     (*Server).describeStacks,
+		"GetStackPolicy":     (*Server).getStackPolicy,
 		"GetTemplate":        (*Server).getTemplate,
 		"ListExports":        always((*Server).listExports),
 		"ListImports":        (*Server).listImports,
@@ -79,8 +80,11 @@ func describeStack(c *call, stack Stack) *tree.Node {
 
 func (s *Server) describeStacks(c *call) (object, *fault) {
 	if c.arg("StackName") == "" {
-		live := slices.DeleteFunc(s.stacks(c), Stack.deleted)
-		return stackPage(s, c, "Stacks", live, func(stack Stack) *tree.Node { return describeStack(c, stack) }), nil
+		live := each(slices.DeleteFunc(s.stacks(c), Stack.deleted), func(stack Stack) *tree.Node { return describeStack(c, stack) })
+		return stackPage(s, c, "Stacks", append(live.Items, s.stackResources(c, isLiveStack)...), func(stack *tree.Node) *tree.Node { return stack }), nil
+	}
+	if found := s.stackResources(c, namedStack(c.arg("StackName"))); found != nil {
+		return object{"Stacks": tree.NewList(found...)}, nil
 	}
 	stack, failure := s.stack(c)
 	if failure != nil {

@@ -1,7 +1,6 @@
 package fakeaws
 
 import (
-	"fmt"
 	"net/http"
 	"path"
 	"strings"
@@ -15,17 +14,30 @@ func route53Service() service {
 	return service{
 		name: "route53",
 		operations: map[string]handler{
-			"ListHostedZones":     (*Server).listZones,
-			"GetHostedZone":       (*Server).readZone,
-			"ListTagsForResource": (*Server).readZone,
+			"ListHostedZones":        (*Server).listZones,
+			"ListHostedZonesByName":  always((*Server).listZonesByName),
+			"ListResourceRecordSets": (*Server).listRecords,
+			"GetHostedZone":          (*Server).readZone,
+			"ListTagsForResource":    (*Server).readZone,
 		},
-		types: map[string]nativeType{zoneType: {global: true, added: []string{"PrivateZone"}, defaults: func(r *Resource) object {
-			return object{"Id": r.id(), "PrivateZone": tree.NewBool(r.Properties.Get("VPCs") != nil)}
-		}}},
+		types: map[string]nativeType{
+			zoneType: {global: true, added: []string{"PrivateZone"}, defaults: func(r *Resource) object {
+				return object{"Id": r.id(), "PrivateZone": tree.NewBool(r.Properties.Get("VPCs") != nil)}
+			}},
+			recordType: {global: true, notInCloudControl: true, defaults: recordDefaults},
+		},
 		route: func(c *call, request *http.Request) {
-			parent, last := path.Split(strings.TrimPrefix(request.URL.Path, "/2013-04-01"))
+			url, records := strings.CutSuffix(strings.TrimPrefix(request.URL.Path, "/2013-04-01"), "/rrset")
+			parent, last := path.Split(url)
 			c.form.Set("Id", last)
-			c.operation = map[string]string{"/": "ListHostedZones", "/hostedzone/": "GetHostedZone", "/tags/hostedzone/": "ListTagsForResource"}[parent]
+			switch {
+			case records:
+				c.operation = "ListResourceRecordSets"
+			case url == "/hostedzonesbyname":
+				c.operation = "ListHostedZonesByName"
+			default:
+				c.operation = map[string]string{"/": "ListHostedZones", "/hostedzone/": "GetHostedZone", "/tags/hostedzone/": "ListTagsForResource"}[parent]
+			}
 		},
 		encode: func(c *call, answer object, failure *fault) []byte {
 			if failure != nil {
@@ -57,17 +69,9 @@ func (s *Server) readZone(c *call) (object, *fault) {
 }
 
 func zone(r *Resource) *tree.Node {
-	var name strings.Builder
-	for _, b := range []byte(strings.TrimSuffix(strings.ToLower(r.Properties.Get("Name").Scalar()), ".") + ".") {
-		if strings.IndexByte("abcdefghijklmnopqrstuvwxyz0123456789-_.", b) >= 0 {
-			name.WriteByte(b)
-		} else {
-			fmt.Fprintf(&name, `\%03o`, b)
-		}
-	}
 	return object{
 		"Id":              str("/hostedzone/" + r.Identifier),
-		"Name":            str(name.String()),
+		"Name":            str(storedName(r.Properties.Get("Name").Scalar())),
 		"CallerReference": str(r.Identifier),
 		"Config":          object{"PrivateZone": r.Properties.Get("PrivateZone"), "Comment": at(r.Properties, "HostedZoneConfig.Comment")}.node(),
 	}.node()

@@ -12,7 +12,7 @@ func secretsManagerService() service {
 	return service{
 		name:       "secretsmanager",
 		operations: map[string]handler{"ListSecrets": (*Server).listSecrets, "DescribeSecret": (*Server).describeSecret},
-		types: map[string]nativeType{secretType: {added: []string{"Arn"}, defaults: func(r *Resource) object {
+		types: map[string]nativeType{secretType: {added: []string{"Arn", "CurrentVersionId"}, defaults: func(r *Resource) object {
 			full := cmp.Or(r.id("Id", "Arn"), r.arn("secretsmanager", "secret:"+r.Properties.Get("Name").Scalar()+"-AbCdEf"))
 			return object{"Id": full, "Arn": full}
 		}}},
@@ -33,6 +33,11 @@ func (s *Server) describeSecret(c *call) (object, *fault) {
 	}
 	answer := secret(r)
 	answer["ReplicationStatus"] = r.Properties.Get("ReplicaRegions")
+	if current := r.Properties.Get("CurrentVersionId").Scalar(); current != "" {
+		answer["VersionIdsToStages"] = object{
+			current: tree.NewStrings([]string{"AWSPENDING", "AWSCURRENT"}), "before-" + current: tree.NewStrings([]string{"AWSPREVIOUS"}),
+		}.node()
+	}
 	if r.Deleting {
 		answer["DeletedDate"] = tree.NewInt(1_767_225_600)
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-// Stack is what CloudFormation's own API shows. For Cloud Control, add a Resource too.
+// Stack is what CloudFormation's own API shows. It can also be looked up.
 type Stack struct {
 	Name            string
 	Account, Region string

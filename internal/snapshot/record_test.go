@@ -192,8 +192,8 @@ func TestANarrowedListingCannotMakeAWiderFilterLookUnique(t *testing.T) {
 
 func TestAFailureIsNotRecorded(t *testing.T) {
 	r := recorder(t, "Deny: [cloudformation:GetResource]")
-	l := lookup{"AWS::SNS::Topic", "{Identifier: t1, Expect: ZeroOrOne}", "Lookup.Found", "access denied: cloudformation:GetResource"}
+	l := lookup{"AWS::Kinesis::Stream", "{Identifier: t1, Expect: ZeroOrOne}", "Lookup.Found", "access denied: cloudformation:GetResource"}
 	l.check(t, r)
-	l.want = "the snapshot has no full read of AWS::SNS::Topic t1 in eu-west-1. Record it again with --record, or add an entry to its Reads or NotFounds."
+	l.want = "the snapshot has no full read of AWS::Kinesis::Stream t1 in eu-west-1. Record it again with --record, or add an entry to its Reads or NotFounds."
 	l.check(t, mustRead(t, marshal(t, r, template.YAML)))
 }

@@ -50,7 +50,7 @@ func TestAnswersAreExplained(t *testing.T) {
 		}))
 		a := open(t, "")
 		a.Source = sourceAt(a, server.URL)
-		expect(t, a.get(topic, "t"), want)
+		expect(t, a.get(stream, "t"), want)
 		server.Close()
 	}
 }
@@ -80,7 +80,7 @@ func TestSettingsAreExplained(t *testing.T) {
 				t.Fatal(err)
 			}
 			a.Source = New(cfg, "")
-			expect(t, a.get(topic, "t"), c.want)
+			expect(t, a.get(stream, "t"), c.want)
 			expect(t, a.calls(), "")
 		})
 	}
@@ -91,7 +91,7 @@ func TestUnreachableEndpoint(t *testing.T) {
 	defer server.Close()
 	a := open(t, "")
 	a.Source = sourceAt(a, server.URL)
-	expect(t, a.get(topic, "t"), "cannot reach "+server.Listener.Addr().String()+". Check the network, the region and AWS_ENDPOINT_URL.")
+	expect(t, a.get(stream, "t"), "cannot reach "+server.Listener.Addr().String()+". Check the network, the region and AWS_ENDPOINT_URL.")
 }
 
 func TestExplainLeavesOtherErrors(t *testing.T) {
@@ -123,10 +123,10 @@ func TestTimeRunsOut(t *testing.T) {
 }
 
 func TestOneCallerGivingUpDoesNotFailAnother(t *testing.T) {
-	a := open(t, threeTopics)
+	a := open(t, threeStreams)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	_, err := a.List(ctx, resolver.ListRequest{Type: topic})
+	_, err := a.List(ctx, resolver.ListRequest{Type: stream})
 	expect(t, err, "no answer had come from CloudControl")
-	expect(t, a.list(resolver.ListRequest{Type: topic}), "t1 t2 t3")
+	expect(t, a.list(resolver.ListRequest{Type: stream}), "t1 t2 t3")
 }

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	topic       = "AWS::SNS::Topic"
+	stream      = "AWS::Kinesis::Stream"
 	vpc         = "AWS::EC2::VPC"
 	subnet      = "AWS::EC2::Subnet"
 	group       = "AWS::EC2::SecurityGroup"
@@ -25,9 +25,9 @@ const (
 	secret      = "AWS::SecretsManager::Secret"
 	key         = "AWS::KMS::Key"
 
-	threeTopics = "\nResources: [{Type: AWS::SNS::Topic, Count: 3, Properties: {TopicArn: 't{n}', DisplayName: 'd{n}'}}]"
-	narrowIt    = "Narrow the search, or look the resource up by Identifier."
-	allowIt     = " is not allowed. Allow it for arn:aws:iam::111122223333:user/tester; datalookup policy prints all that a template needs."
+	threeStreams = "\nResources: [{Type: AWS::Kinesis::Stream, Count: 3, Properties: {Name: 't{n}', Arn: 'd{n}'}}]"
+	narrowIt     = "Narrow the search, or look the resource up by Identifier."
+	allowIt      = " is not allowed. Allow it for arn:aws:iam::111122223333:user/tester; datalookup policy prints all that a template needs."
 )
 
 // account is a Source and the fake that it looks at.
@@ -125,14 +125,14 @@ func TestAccountIsAskedOnceAndOnlyIfUnknown(t *testing.T) {
 }
 
 func TestConnectionsAreKeptForTheNextSource(t *testing.T) {
-	a := open(t, "{Delay: 30ms, Resources: [{Type: AWS::SNS::Topic, Count: 20, Identifier: 't{n}'}]}")
+	a := open(t, "{Delay: 30ms, Resources: [{Type: AWS::Kinesis::Stream, Count: 20, Identifier: 't{n}'}]}")
 	cfg := a.fake.Config()
 	cfg.HTTPClient = nil // as the SDK's ordinary settings leave it
 	for range 5 {
 		a.Source = New(cfg, "")
 		var reads sync.WaitGroup
 		for n := range 20 {
-			reads.Go(func() { expect(t, a.get(topic, fmt.Sprint("t", n+1)), fmt.Sprint("t", n+1, " {}")) })
+			reads.Go(func() { expect(t, a.get(stream, fmt.Sprint("t", n+1)), fmt.Sprint("t", n+1, " {}")) })
 		}
 		reads.Wait()
 	}
@@ -160,10 +160,10 @@ func TestPlaces(t *testing.T) {
 	a := open(t, `
 Roles: [{Arn: "`+role+`", ExternalId: word}]
 Resources:
-- {Type: AWS::SNS::Topic, Identifier: home}
-- {Type: AWS::SNS::Topic, Identifier: east, Region: us-east-1}
-- {Type: AWS::SNS::Topic, Identifier: theirs, Account: 444455556666}
-- {Type: AWS::SNS::Topic, Identifier: theirs-east, Account: 444455556666, Region: us-east-1}`)
+- {Type: AWS::Kinesis::Stream, Identifier: home}
+- {Type: AWS::Kinesis::Stream, Identifier: east, Region: us-east-1}
+- {Type: AWS::Kinesis::Stream, Identifier: theirs, Account: 444455556666}
+- {Type: AWS::Kinesis::Stream, Identifier: theirs-east, Account: 444455556666, Region: us-east-1}`)
 	for place, want := range map[resolver.Place]string{
 		{}:                                  "home",
 		{Region: "us-east-1"}:               "east",
@@ -174,7 +174,7 @@ Resources:
 		{Region: "eu-west-1a"}: `"eu-west-1a" is not the name of a region. Write one such as eu-west-1.`,
 		{Region: "eu.west/1"}:  `"eu.west/1" is not the name of a region. Write one such as eu-west-1.`,
 	} {
-		expect(t, a.list(resolver.ListRequest{Place: place, Type: topic}), want)
+		expect(t, a.list(resolver.ListRequest{Place: place, Type: stream}), want)
 	}
 	expect(t, a.calls(), "cloudformation:ListResources 4, sts:AssumeRole 2, sts:GetCallerIdentity 1")
 }

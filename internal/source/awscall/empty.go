@@ -67,6 +67,9 @@ func lacksContent(operation string, output any) bool {
 		case "NextToken", "Marker", "NextMarker", "PaginationToken":
 			isPage = true
 		}
+		if isPage && value.Kind() == reflect.Pointer && value.Elem().Kind() == reflect.Struct && value.Elem().FieldByName("Quantity").IsValid() {
+			return lacksItems(value.Elem())
+		}
 		isList := value.Kind() == reflect.Slice || value.Kind() == reflect.Map
 		// S3 writes nothing for an empty list. Its pages are told by IsTruncated, which only they have as a pointer.
 		if !value.IsZero() && (isList || field.Name == "IsTruncated" && value.Kind() == reflect.Pointer) {
@@ -75,4 +78,10 @@ func lacksContent(operation string, output any) bool {
 		hasLists, given = hasLists || isList, given || !value.IsZero()
 	}
 	return !given || isPage && hasLists
+}
+
+// lacksItems reports whether a page of CloudFront's, which leaves an empty list out, has fewer Items than its Quantity says.
+func lacksItems(page reflect.Value) bool {
+	quantity := page.FieldByName("Quantity")
+	return quantity.IsNil() || int64(page.FieldByName("Items").Len()) < quantity.Elem().Int()
 }

@@ -51,6 +51,7 @@ func certificateProperties(cert types.CertificateDetail) []reader.Property {
 		// ACM may answer RSA-2048 for what a template calls RSA_2048.
 		{Name: "KeyAlgorithm", Value: enum(strings.ReplaceAll(string(cert.KeyAlgorithm), "-", "_"))},
 		{Name: "Status", Value: enum(cert.Status), Shape: catalog.ScalarShape, Filter: wholeValues("CertificateStatuses")},
+		{Name: "Type", Value: enum(cert.Type), Shape: catalog.ScalarShape, Unknown: cert.Type == ""},
 		{Name: "NotBefore", Value: instant(cert.NotBefore), Shape: catalog.ScalarShape},
 		{Name: "NotAfter", Value: instant(cert.NotAfter), Shape: catalog.ScalarShape},
 		{Name: "SubjectAlternativeNames", NotListed: true, Value: listOf(cert.SubjectAlternativeNames, tree.NewString)},
@@ -101,7 +102,7 @@ func listCertificates(ctx context.Context, c *awscall.Conn, search reader.Search
 func summarised(summary types.CertificateSummary) types.CertificateDetail {
 	cert := types.CertificateDetail{
 		CertificateArn: summary.CertificateArn, DomainName: summary.DomainName, KeyAlgorithm: summary.KeyAlgorithm,
-		Status: summary.Status, NotBefore: summary.NotBefore, NotAfter: summary.NotAfter,
+		Status: summary.Status, Type: summary.Type, NotBefore: summary.NotBefore, NotAfter: summary.NotAfter,
 	}
 	// A summary stops at 100 names.
 	if !aws.ToBool(summary.HasAdditionalSubjectAlternativeNames) {

@@ -13,7 +13,9 @@ import (
 )
 
 func cloudFormationService() awscall.Service[cloudformation.Client, cloudformation.Options] {
-	return awscall.Service[cloudformation.Client, cloudformation.Options]{ID: cloudformation.ServiceID, New: cloudformation.NewFromConfig}
+	return awscall.Service[cloudformation.Client, cloudformation.Options]{
+		ID: cloudformation.ServiceID, New: cloudformation.NewFromConfig, MayBeEmpty: []string{"GetStackPolicy"},
+	}
 }
 
 func cloudFormationExport() *reader.Reader {

@@ -34,8 +34,8 @@ func TestAnEmptyAnswerIsAFailure(t *testing.T) {
 			}
 			for action := range healthy.fake.Stats().Calls {
 				for _, kind := range []string{"Empty", "Bare"} {
-					if kind == "Bare" && strings.HasPrefix(action, "sqs:List") {
-						continue // that is how SQS says that there are none
+					if kind == "Bare" && (strings.HasPrefix(action, "sqs:List") || action == "cloudformation:GetStackPolicy") {
+						continue // that is how these say that there are none
 					}
 					err := use(s.start(t, func(w *fakeaws.World) { w.Mishaps = []fakeaws.Mishap{{Kind: kind, Action: action}} }))
 					if err == nil || errors.Is(err, resolver.ErrNotFound) || !strings.Contains(err.Error(), "the answer to "+action+" ") {

@@ -15,6 +15,10 @@ var All = sync.OnceValue(func() []*reader.Reader {
 	return []*reader.Reader{
 		acmCertificate(),
 		cloudFormationExport(),
+		cloudFormationStack(),
+		cloudFrontCachePolicy(),
+		cloudFrontOriginRequestPolicy(),
+		cloudFrontResponseHeadersPolicy(),
 		ec2AvailabilityZone(),
 		ec2EIP(),
 		ec2EndpointService(),
@@ -41,9 +45,15 @@ var All = sync.OnceValue(func() []*reader.Reader {
 		iamServerCertificate(),
 		iamUser(),
 		kmsKey(),
+		logsLogGroup(),
+		organizationsAccount(),
 		route53HostedZone(),
+		route53RecordSet(),
 		secretsManagerSecret(),
 		ssmParameter(),
+		serviceDiscoveryPrivateDNSNamespace(),
+		snsTopic(),
+		sqsQueue(),
 	}
 })
 

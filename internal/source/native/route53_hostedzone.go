@@ -2,43 +2,35 @@ package native
 
 import (
 	"context"
-	"regexp"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/route53"
 	"github.com/aws/aws-sdk-go-v2/service/route53/types"
 
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/partition"
 	"github.com/datalookup/datalookup/internal/source/awscall"
 	"github.com/datalookup/datalookup/internal/source/reader"
 	"github.com/datalookup/datalookup/tree"
 )
 
-func route53Service() awscall.Service[route53.Client, route53.Options] {
-	return awscall.Service[route53.Client, route53.Options]{ID: route53.ServiceID, New: route53.NewFromConfig, Global: true}
-}
-
-// Route 53 writes most punctuation in a name as a backslash and three octal digits.
-var octalEscape = regexp.MustCompile(`\\[0-3][0-7]{2}`)
-
 // hostedZone has VPCs and name servers only if it was read.
 type hostedZone struct {
 	types.HostedZone
+	partition   string
 	vpcs        []types.VPC
 	nameServers []string
 }
 
-// route53HostedZone adds whether a zone is private, which Cloud Control does not say.
+// route53HostedZone adds the ARN and whether a zone is private, which Cloud Control does not give.
 func route53HostedZone() *reader.Reader {
 	return reader.New(reader.Type[hostedZone]{
 		About: reader.About{
 			Name:         "AWS::Route53::HostedZone",
 			CloudControl: reader.OtherProperties,
 			Identifier:   reader.Identifier{Properties: []string{"Id"}, Form: `(?:/?hostedzone/)?([\w-]{1,32})`, Example: "Z0123456789ABCDEFGHIJ"},
-			ListActions:  []string{"route53:ListHostedZones"},
+			ListActions:  []string{"route53:ListHostedZones", "route53:ListHostedZonesByName"},
 			ReadActions:  []string{"route53:GetHostedZone"},
 			NotFound:     []string{"NoSuchHostedZone"},
 			Details: []reader.Detail{
@@ -50,10 +42,11 @@ func route53HostedZone() *reader.Reader {
 		List: listZones,
 		Read: readZone,
 		Properties: func(zone hostedZone) []reader.Property {
-			config := orZero(zone.Config)
+			id, config := strings.TrimPrefix(aws.ToString(zone.Id), "/hostedzone/"), orZero(zone.Config)
 			return []reader.Property{
-				{Name: "Id", Value: enum(strings.TrimPrefix(aws.ToString(zone.Id), "/hostedzone/"))},
-				{Name: "Name", Value: enum(unescapeName(aws.ToString(zone.Name)))},
+				{Name: "Id", Value: enum(id)},
+				{Name: "Arn", Value: tree.NewString("arn:" + zone.partition + ":route53:::hostedzone/" + id), Shape: catalog.ScalarShape},
+				{Name: "Name", Value: enum(unescapeName(aws.ToString(zone.Name))), Filter: wholeValues("DNSName")},
 				{Name: "PrivateZone", Value: tree.NewBool(config.PrivateZone), Shape: catalog.ScalarShape},
 				{Name: "HostedZoneConfig", Value: object(fields{"Comment": enum(aws.ToString(config.Comment))})},
 				{Name: "NameServers", NotListed: true, Value: listOf(zone.nameServers, tree.NewString)},
@@ -65,13 +58,36 @@ func route53HostedZone() *reader.Reader {
 	})
 }
 
-func listZones(ctx context.Context, c *awscall.Conn, _ reader.Search) ([]hostedZone, error) {
-	return awscall.Pages(ctx, c, route53Service(), (*route53.Client).ListHostedZones, route53.ListHostedZonesInput{},
-		func(out *route53.ListHostedZonesOutput, next *route53.ListHostedZonesInput) (zones []hostedZone, more bool) {
+func listZones(ctx context.Context, c *awscall.Conn, search reader.Search) (zones []hostedZone, err error) {
+	var listed []types.HostedZone
+	names := route53Names(search.Values("Name"))
+	if names != nil {
+		listed, err = listEach(names, func(name string) ([]types.HostedZone, error) { return zonesNamed(ctx, c, name) })
+	}
+	// A role that an earlier release wrote may only list all zones.
+	if names == nil || awscall.DeniedAction(err) != "" {
+		listed, err = awscall.Pages(ctx, c, route53Service(), (*route53.Client).ListHostedZones, route53.ListHostedZonesInput{},
+			func(out *route53.ListHostedZonesOutput, next *route53.ListHostedZonesInput) ([]types.HostedZone, bool) {
+				return out.HostedZones, awscall.Follow(&next.Marker, out.NextMarker) || out.IsTruncated
+			})
+	}
+	for _, zone := range listed {
+		zones = append(zones, hostedZone{HostedZone: zone, partition: partition.Of(c.Place().Region).Name})
+	}
+	return zones, err
+}
+
+// zonesNamed starts a sorted listing at a name, and stops after it.
+func zonesNamed(ctx context.Context, c *awscall.Conn, name string) ([]types.HostedZone, error) {
+	return awscall.Pages(ctx, c, route53Service(), (*route53.Client).ListHostedZonesByName, route53.ListHostedZonesByNameInput{DNSName: &name},
+		func(out *route53.ListHostedZonesByNameOutput, next *route53.ListHostedZonesByNameInput) (zones []types.HostedZone, more bool) {
 			for _, zone := range out.HostedZones {
-				zones = append(zones, hostedZone{HostedZone: zone})
+				if route53Same(aws.ToString(zone.Name), name) {
+					zones = append(zones, zone)
+				}
 			}
-			return zones, awscall.Follow(&next.Marker, out.NextMarker) || out.IsTruncated
+			next.DNSName, next.HostedZoneId = out.NextDNSName, out.NextHostedZoneId
+			return zones, out.IsTruncated && !route53After(aws.ToString(out.NextDNSName), name)
 		})
 }
 
@@ -80,19 +96,7 @@ func readZone(ctx context.Context, c *awscall.Conn, target reader.Target) (hoste
 	if err != nil {
 		return hostedZone{}, err
 	}
-	return hostedZone{orZero(out.HostedZone), out.VPCs, orZero(out.DelegationSet).NameServers}, nil
-}
-
-// unescapeName keeps the escapes of a name whose bytes are not text.
-func unescapeName(name string) string {
-	decoded := octalEscape.ReplaceAllStringFunc(name, func(escape string) string {
-		code, _ := strconv.ParseUint(escape[1:], 8, 8)
-		return string([]byte{byte(code)})
-	})
-	if !utf8.ValidString(decoded) {
-		return name
-	}
-	return decoded
+	return hostedZone{orZero(out.HostedZone), partition.Of(c.Place().Region).Name, out.VPCs, orZero(out.DelegationSet).NameServers}, nil
 }
 
 func zoneTags(ctx context.Context, c *awscall.Conn, zone *tree.Node) (fields, error) {

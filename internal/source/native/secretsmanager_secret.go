@@ -2,6 +2,7 @@ package native
 
 import (
 	"context"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
@@ -20,7 +21,8 @@ func secretsManagerService() awscall.Service[secretsmanager.Client, secretsmanag
 // secret has replicas only if it was read.
 type secret struct {
 	types.SecretListEntry
-	replicas []types.ReplicationStatusType
+	replicas       []types.ReplicationStatusType
+	currentVersion string
 }
 
 // secretsManagerSecret reads metadata alone. Cloud Control's handler asks for the value too.
@@ -50,6 +52,8 @@ func secretsManagerSecret() *reader.Reader {
 				{Name: "KmsKeyId", Value: text(s.KmsKeyId)},
 				{Name: "Type", Value: text(s.Type)},
 				{Name: "Tags", Value: tagList(s.Tags, func(t types.Tag) (_, _ *string) { return t.Key, t.Value })},
+				// A listing can be five minutes out of date, which would miss a rotation.
+				{Name: "CurrentVersionId", NotListed: true, Value: enum(s.currentVersion), Shape: catalog.ScalarShape},
 				{Name: "ReplicaRegions", NotListed: true, Value: listOf(s.replicas, func(replica types.ReplicationStatusType) *tree.Node {
 					return object(fields{"Region": text(replica.Region), "KmsKeyId": text(replica.KmsKeyId)})
 				})},
@@ -79,5 +83,11 @@ func readSecret(ctx context.Context, c *awscall.Conn, target reader.Target) (sec
 		return secret{}, awscall.NotFound("the secret is scheduled for deletion")
 	}
 	entry := types.SecretListEntry{ARN: out.ARN, Name: out.Name, Description: out.Description, KmsKeyId: out.KmsKeyId, Type: out.Type, Tags: out.Tags}
-	return secret{entry, out.ReplicationStatus}, nil
+	found := secret{SecretListEntry: entry, replicas: out.ReplicationStatus}
+	for version, stages := range out.VersionIdsToStages {
+		if slices.Contains(stages, "AWSCURRENT") {
+			found.currentVersion = version
+		}
+	}
+	return found, nil
 }

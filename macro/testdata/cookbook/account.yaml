@@ -2,6 +2,8 @@
 Roles: [{Arn: "arn:aws:iam::444455556666:role/DataLookupReader"}]
 Types:
   AWS::EC2::PrefixList: {ListProperties: [PrefixListName]}
+Stacks: [{Name: platform, Exports: {platform-BusName: platform}}]
+
 Resources:
   - {Type: AWS::EC2::VPC, Properties: {VpcId: vpc-0a, CidrBlock: 10.0.0.0/16, Tags: {Name: prod}}}
   - {Type: AWS::EC2::VPC, Properties: {VpcId: vpc-0b, CidrBlock: 10.1.0.0/16, Tags: {Name: dev}}}
@@ -61,6 +63,7 @@ Resources:
 
   - {Type: AWS::SecretsManager::Secret, Properties: {Name: prod/database}}
   - {Type: AWS::SecretsManager::Secret, Properties: {Name: dev/database}}
+  - {Type: AWS::SecretsManager::Secret, Properties: {Name: prod/webhook, CurrentVersionId: 5e1f-2}}
 
   - {Type: AWS::KMS::Key, Count: 2, Properties: {KeyId: "0a1b-{n}"}}
   - {Type: AWS::KMS::Alias, Properties: {AliasName: alias/logs, TargetKeyId: 0a1b-2}}

@@ -30,12 +30,17 @@ A role by wildcard:
 A secret:
   Database.MasterUserPassword:
     "{{resolve:secretsmanager:arn:aws:secretsmanager:eu-west-1:111122223333:secret:prod/database-AbCdEf:SecretString:password}}"
+A rotated secret:
+  Connection.AuthParameters.ApiKeyAuthParameters.ApiKeyValue:
+    "{{resolve:secretsmanager:arn:aws:secretsmanager:eu-west-1:111122223333:secret:prod/webhook-AbCdEf:SecretString:::5e1f-2}}"
 A KMS key by alias:
   Logs.KmsKeyId: arn:aws:kms:eu-west-1:111122223333:key/0a1b-2
 An SSM parameter:
   Uploads.CorsConfiguration.CorsRules.0.AllowedOrigins: ["https://a.example.com", "https://b.example.com"]
 Another stack's output:
   Targets.VpcId: vpc-0a
+An export:
+  Orders.EventBusName: platform
 A database endpoint:
   Url.Value: postgres://orders.example.com:5432/orders
 A hosted zone:

@@ -5,6 +5,6 @@ Missing: old
 World:
   Resources:
     - Type: AWS::SecretsManager::Secret
-      Properties: {Name: prod/db, Description: The database, KmsKeyId: 1a, Type: partner, Tags: {Env: prod}, ReplicaRegions: [{Region: us-east-1}]}
+      Properties: {Name: prod/db, CurrentVersionId: v2, Description: The database, KmsKeyId: 1a, Type: partner, Tags: {Env: prod}, ReplicaRegions: [{Region: us-east-1}]}
     - {Type: AWS::SecretsManager::Secret, Properties: {Name: test/db}}
     - {Type: AWS::SecretsManager::Secret, Properties: {Name: old}, Deleting: true}
