@@ -49,21 +49,21 @@ Resources:
 }
 
 func TestAttributeSaysWhyThereIsNoValue(t *testing.T) {
-	r, _ := open(t, `Resources: [{Type: AWS::SNS::Topic, Properties: {TopicArn: t, TopicName: n}}]`)
-	const none = `{Match: {TopicArn: other}, Expect: ZeroOrOne}`
+	r, _ := open(t, `Resources: [{Type: AWS::Kinesis::Stream, Properties: {Name: t, ShardCount: 1}}]`)
+	const none = `{Match: {Name: other}, Expect: ZeroOrOne}`
 	for _, c := range []struct {
 		properties, asked, attribute string
 		is                           error
 		message                      string
 	}{
-		{`{}`, "", "TopicName", resolver.ErrUnread, `attribute "TopicName" was not read. Name it in the query's Attributes.`},
-		{`{}`, "DisplayName", "DisplayName", resolver.ErrNoValue, `t has no DisplayName. It has TopicArn, TopicName.`},
-		{`{}`, "TopicNam", "TopicNam", nil, `t has no TopicNam. Did you mean TopicName? It has TopicArn, TopicName.`},
+		{`{}`, "", "ShardCount", resolver.ErrUnread, `attribute "ShardCount" was not read. Name it in the query's Attributes.`},
+		{`{}`, "Arn", "Arn", resolver.ErrNoValue, `t has no Arn. It has Name, ShardCount.`},
+		{`{}`, "ShardCoun", "ShardCoun", nil, `t has no ShardCoun. Did you mean ShardCount? It has Name, ShardCount.`},
 		{`Expect: OneOrMore`, "1", "1", resolver.ErrNoValue, `there is no member 1: 1 resource found. Members count from 0. Set Expect: {Min: 2} to require enough.`},
 		{none, "", "", resolver.ErrNothingFound, `nothing matched, so there is no value to use here. Give the lookup a Default, or guard this use with a condition on Lookup.Found.`},
-		{none, "TopicNam", "TopicNam", nil, `AWS::SNS::Topic has no property TopicNam. Did you mean TopicName?`},
+		{none, "ShardCoun", "ShardCoun", nil, `AWS::Kinesis::Stream has no property ShardCoun. Did you mean ShardCount?`},
 	} {
-		_, err := resolve(t, r, "SNS::Topic", c.properties, c.asked).Attribute(c.attribute)
+		_, err := resolve(t, r, "Kinesis::Stream", c.properties, c.asked).Attribute(c.attribute)
 		var failure *resolver.Error
 		if !errors.As(err, &failure) || !errors.Is(failure.Err, c.is) || err.Error() != c.message {
 			t.Errorf("%q of %s: got %#v, want %q wrapping %v", c.attribute, c.properties, err, c.message, c.is)

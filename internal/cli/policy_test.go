@@ -25,7 +25,7 @@ Resources:
     Properties: {DomainName: example.com, Status: ISSUED, SubjectAlternativeNames: [MANY example.com], Tags: {Name: main}}
   - Type: AWS::SecretsManager::Secret
     Properties: {Id: "arn:aws:secretsmanager:eu-west-1:111122223333:secret:db-AbCdEf", Name: db, Tags: {Name: db}}
-  - {Type: AWS::SNS::Topic, Properties: {TopicArn: "arn:topic", TopicName: alerts, Tags: {Name: alerts}}}
+  - {Type: AWS::SNS::Topic, Properties: {TopicName: alerts, Tags: {Name: alerts}}}
   - {Type: AWS::SSM::Parameter, Properties: {Name: /name, Type: String, Value: prod}}
   - {Type: AWS::IAM::Role, Properties: {RoleName: deploy, Arn: "arn:role"}}
 `
@@ -80,6 +80,9 @@ Resources:
 				t.Errorf("%v is too little: %s", granted, got.stderr)
 			}
 			for _, action := range granted {
+				if strings.HasPrefix(action, "route53:ListHostedZones") {
+					continue // a search by name can do with either listing
+				}
 				if render(append(slices.Clone(others), action)...) == want {
 					t.Errorf("%s is not needed", action)
 				}
@@ -112,7 +115,7 @@ func everyAction(typeName string) []string {
 	actions := strings.Fields(`cloudformation:ListResources cloudformation:GetResource cloudformation:DescribeType sts:AssumeRole
 		ec2:DescribeVpcs ec2:DescribeSubnets ec2:DescribeSecurityGroups ec2:DescribeImages
 		acm:ListCertificates acm:DescribeCertificate acm:ListTagsForCertificate
-		route53:ListHostedZones route53:GetHostedZone route53:ListTagsForResource
+		route53:ListHostedZones route53:ListHostedZonesByName route53:GetHostedZone route53:ListTagsForResource
 		secretsmanager:ListSecrets secretsmanager:DescribeSecret kms:ListKeys kms:DescribeKey kms:ListResourceTags`)
 	for _, name := range []string{typeName, "AWS::SSM::Parameter"} {
 		facts, _ := catalog.Find(name)
@@ -131,7 +134,7 @@ Parameters:
 Resources:
   It: {Type: Lookup::Route53::HostedZone, Properties: {Match: {Id: !Ref Id}}}
   Topic: {Type: AWS::SNS::Topic, Properties: {DisplayName: !Ref It}}`
-	if got, want := grantedActions(t, template), []string{"route53:GetHostedZone", "route53:ListHostedZones"}; !slices.Equal(got, want) {
+	if got, want := grantedActions(t, template), []string{"route53:GetHostedZone", "route53:ListHostedZones", "route53:ListHostedZonesByName"}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

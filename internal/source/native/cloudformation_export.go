@@ -26,8 +26,7 @@ func cloudFormationExport() *reader.Reader {
 			Identifier:   reader.Identifier{Properties: []string{"Name"}, Form: `.+`, Example: "network-VpcId"},
 			ListActions:  []string{"cloudformation:ListExports"},
 			ReadActions:  []string{"cloudformation:ListExports"},
-			Notes: "`Ref` gives the name, so use `Value`. Unlike `Fn::ImportValue`, a lookup does not stop the exporting stack " +
-				"from changing or deleting the export.",
+			Notes:        "Unlike `Fn::ImportValue`, a lookup does not stop the exporting stack from changing or deleting the export.",
 		},
 		List: func(ctx context.Context, c *awscall.Conn, _ reader.Search) ([]types.Export, error) {
 			return listExports(ctx, c)
