@@ -54,8 +54,7 @@ func route53RecordSet() *reader.Reader {
 			Rules: catalog.Rules{
 				ListInputs: [][]string{{"HostedZoneId"}}, RefPath: "Name", TrimDot: "Name", DNSNames: []string{"Name", "AliasTarget.DNSName"},
 			},
-			Notes: "A search needs `HostedZoneId` in `Match`. " +
-				"Records of one name and type that differ in `SetIdentifier` are separate matches.",
+			Notes: "Records of one name and type that differ in `SetIdentifier` are separate matches.",
 		},
 		List:       listRecords,
 		Read:       readRecord,
