@@ -64,6 +64,12 @@ func (x *expander) transformSection(root *tree.Node) *tree.Node {
 	if other := slices.IndexFunc(calls, func(call *tree.Node) bool { return !isInclude(call) }); other >= 0 {
 		first = calls[:other]
 	}
+	if macro := slices.IndexFunc(calls, outline.IsMacro); macro >= 0 {
+		if late := slices.IndexFunc(calls[macro:], isInclude); late >= 0 {
+			x.fail(calls[macro+late], "If it holds or uses a lookup, put it first in Transform.", "this include comes after DataLookup, which does not see what it adds")
+			x.out.Findings[len(x.out.Findings)-1].Warning = true
+		}
+	}
 	if len(first) == 0 {
 		return root
 	}

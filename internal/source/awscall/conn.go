@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
+	"github.com/aws/smithy-go/logging"
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/memo"
@@ -33,6 +34,10 @@ type Session struct {
 // If account is "", STS is asked when somebody wants to know.
 func NewSession(cfg aws.Config, account string) *Session {
 	cfg.HTTPClient = newTransport(cfg.HTTPClient)
+	if cfg.ClientLogMode == 0 {
+		// The SDK would warn on stderr of faults that are retried anyway.
+		cfg.Logger = logging.Nop{}
+	}
 	return &Session{cfg: cfg, account: account}
 }
 
