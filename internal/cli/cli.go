@@ -109,7 +109,7 @@ change.`,
 	flags.BoolVar(&a.json, "json", false, "write the result as JSON")
 	flags.StringVar(&a.snapshot, "snapshot", "", "answer lookups from `FILE`, without AWS")
 	flags.StringVar(&a.record, "record", "", "write AWS's answers to `FILE`, for --snapshot")
-	root.AddCommand(a.renderCommand(), a.previewCommand(), a.checkCommand(), a.lockCommand(), a.planCommand(), a.diffCommand(), a.whereUsedCommand(), a.findCommand(), a.policyCommand())
+	root.AddCommand(a.renderCommand(), a.previewCommand(), a.checkCommand(), a.lockCommand(), a.planCommand(), a.adoptCommand(), a.diffCommand(), a.whereUsedCommand(), a.findCommand(), a.policyCommand())
 	root.AddCommand(a.installCommand(), a.uninstallCommand(), a.doctorCommand(), a.schemaCommand())
 	addCompletion(root)
 	return root

@@ -1,0 +1,233 @@
+package adopt
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/intrinsics"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// lookup is one that the template may gain.
+type lookup struct {
+	// typeName is written without "AWS::".
+	typeName   string
+	properties *tree.Node
+	// label and noun make its name: "prod" and "Vpc".
+	label, noun string
+	// parent, if set, finds the resource whose ID properties has at Match.parentPath.
+	parent     *lookup
+	parentPath string
+
+	// name is set once the template uses it.
+	name string
+	// conditions has those of the places that use it, with "" for a place that has none.
+	conditions []string
+}
+
+func (l *lookup) test(path string, value *tree.Node) {
+	section := "Match"
+	if key, isTag := strings.CutPrefix(path, "Tags."); isTag {
+		section, path = "Tags", key
+	}
+	l.properties = l.properties.With(section, l.properties.Get(section).With(path, value))
+}
+
+// value returns the Ref or the Fn::GetAtt that reads an attribute.
+func (l *lookup) value(attribute string) *tree.Node {
+	return referenceTo(intrinsics.Reference{Name: l.name, Attribute: attribute})
+}
+
+func referenceTo(r intrinsics.Reference) *tree.Node {
+	if r.Attribute == "" {
+		return ref(r.Name)
+	}
+	return object("Fn::GetAtt", tree.NewStrings([]string{r.Name, r.Attribute}))
+}
+
+// variable returns the same for the text of an Fn::Sub.
+func (l *lookup) variable(attribute string) string {
+	return "${" + intrinsics.Reference{Name: l.name, Attribute: attribute}.String() + "}"
+}
+
+func object(key string, value *tree.Node) *tree.Node {
+	return tree.NewMap(tree.Field{Key: key, Value: value})
+}
+
+func ref(name string) *tree.Node { return object("Ref", tree.NewString(name)) }
+
+// lookups names the new lookups, and writes their declarations.
+type lookups struct {
+	// added has those that are used and not yet declared, each after its parent.
+	added []*lookup
+	// existing has the template's own lookups.
+	existing []outline.Declaration
+	taken    map[string]bool
+	// shared has the properties that each new lookup needs because of the template's settings.
+	shared []tree.Field
+	// keepAll is set if Keep goes in the template's settings.
+	keepAll bool
+}
+
+const keepPolicy = "IfReplacing"
+
+func newLookups(in Input) *lookups {
+	root := in.Today.Root
+	ls := &lookups{existing: outline.Declared(root).Lookups, taken: map[string]bool{}}
+	ls.reserveNames(root)
+	ls.reserveNames(in.Today.Analysis.Unrolled())
+
+	settings := outline.Settings(root)
+	// The resources were found with the stack's own region and credentials.
+	for _, setting := range []string{"Region", "RoleArn", "ExternalId"} {
+		if settings.Get(setting) != nil {
+			ls.shared = append(ls.shared, tree.Field{Key: setting, Value: ref("AWS::NoValue")})
+		}
+	}
+	// As a setting, Keep would also hold the lookups that the template already has.
+	switch keep := settings.Get("Keep"); {
+	case keep == nil && !mayHaveLookups(root):
+		ls.keepAll = true
+	case keep.Scalar() != keepPolicy && keep.Scalar() != "Always":
+		ls.shared = append(ls.shared, tree.Field{Key: "Keep", Value: tree.NewString(keepPolicy)})
+	}
+	return ls
+}
+
+// mayHaveLookups counts those that an earlier macro, or an include that was not read, could give to DataLookup.
+func mayHaveLookups(root *tree.Node) bool {
+	position := slices.IndexFunc(outline.Transforms(root), outline.IsMacro)
+	return outline.HasLookups(root) || position > 0 || position == 0 && root.Any(func(n *tree.Node) bool { return n.Get("Fn::Transform") != nil })
+}
+
+// reserveNames takes whatever a reference could mean: the names that are declared, the variables of Fn::Sub
+// and of loops, and names that are only referred to, such as those of the resources that SAM generates.
+func (ls *lookups) reserveNames(root *tree.Node) {
+	reserveKeys := func(n *tree.Node) {
+		outline.EachEntry(n, nil, func(f tree.Field, _ []string) { ls.taken[f.Key] = true })
+	}
+	for _, section := range []string{"Parameters", "Conditions", "Resources"} {
+		reserveKeys(root.Get(section))
+	}
+	new(intrinsics.Interpreter).References(root, nil, func(r intrinsics.Reference, _ tree.Origin) { ls.taken[r.Name] = true })
+	root.Any(func(n *tree.Node) bool {
+		if arguments := n.Get("Fn::Sub").Elements(); len(arguments) == 2 {
+			reserveKeys(arguments[1])
+		}
+		for _, f := range n.Fields {
+			if identifier, body := intrinsics.Loop(f); body != nil {
+				ls.taken[identifier] = true
+			}
+		}
+		dependsOn := n.Get("DependsOn")
+		for _, name := range append(slices.Clip(dependsOn.Elements()), dependsOn) {
+			ls.taken[name.Scalar()] = true
+		}
+		return false
+	})
+}
+
+// use notes that a place with a condition, or with "", reads a lookup. It names the lookup if it is new:
+// as preferred, or else after its label.
+func (ls *lookups) use(l *lookup, condition, preferred string) {
+	if l.parent != nil {
+		ls.use(l.parent, condition, "")
+	}
+	if !slices.Contains(l.conditions, condition) {
+		l.conditions = append(l.conditions, condition)
+	}
+	if l.name != "" {
+		return
+	}
+	declaration := ls.declaration(l)
+	if i := slices.IndexFunc(ls.existing, func(d outline.Declaration) bool { return d.Loops == nil && d.Value.Equal(declaration) }); i >= 0 {
+		l.name = ls.existing[i].Key
+		return
+	}
+	if l.name = preferred; preferred == "" {
+		l.name = ls.freshName(readableName(l.label, l.noun))
+	}
+	ls.added = append(ls.added, l)
+}
+
+func (ls *lookups) freshName(base string) string {
+	name := base
+	for i := 2; ls.taken[name]; i++ {
+		name = base + strconv.Itoa(i)
+	}
+	ls.taken[name] = true
+	return name
+}
+
+var lettersAndDigits = regexp.MustCompile(`[A-Za-z0-9]+`)
+
+// readableName makes a logical ID of a label's first words: ProdVpc of "prod" or "prod-vpc", and AppImage of "app-20270101".
+func readableName(label, noun string) string {
+	const longest = 32
+	name := ""
+	for _, word := range lettersAndDigits.FindAllString(label, -1) {
+		startsWithDigit := word[0] <= '9'
+		if name != "" && (len(name)+len(word) > longest || startsWithDigit && len(word) > 2) {
+			break
+		}
+		if name != "" || !startsWithDigit {
+			name += strings.ToUpper(word[:1]) + word[1:min(len(word), longest)]
+		}
+	}
+	if strings.Contains(strings.ToLower(name), strings.ToLower(noun)) {
+		return name
+	}
+	return name + noun
+}
+
+func (ls *lookups) declaration(l *lookup) *tree.Node {
+	properties := l.properties
+	if l.parent != nil {
+		properties = properties.With("Match", properties.Get("Match").With(l.parentPath, l.parent.value("")))
+	}
+	for _, f := range ls.shared {
+		if properties.Get(f.Key) == nil {
+			properties = properties.With(f.Key, f.Value)
+		}
+	}
+	return object("Type", tree.NewString(outline.LookupPrefix+l.typeName)).With("Properties", properties)
+}
+
+// declare returns the new entries of Resources and of Conditions. A lookup that only conditional resources use gets
+// their condition, since its resource need not exist in an environment where they are not created.
+func (ls *lookups) declare() (resources, conditions []tree.Field) {
+	for _, l := range ls.added {
+		declaration := ls.declaration(l)
+		if !slices.Contains(l.conditions, "") {
+			condition := l.conditions[0]
+			if len(l.conditions) > 1 {
+				condition = ls.freshName("Needs" + l.name)
+				conditions = append(conditions, tree.Field{Key: condition, Value: anyOf(l.conditions)})
+			}
+			declaration = inserted(declaration, 1, tree.Field{Key: "Condition", Value: tree.NewString(condition)})
+		}
+		resources = append(resources, tree.Field{Key: l.name, Value: declaration})
+	}
+	return resources, conditions
+}
+
+func anyOf(conditions []string) *tree.Node {
+	const mostOperands = 10 // of one Fn::Or
+	var operands []*tree.Node
+	for i, name := range conditions {
+		if i == mostOperands-1 && len(conditions) > mostOperands {
+			operands = append(operands, anyOf(conditions[i:]))
+			break
+		}
+		operands = append(operands, object("Condition", tree.NewString(name)))
+	}
+	return object("Fn::Or", tree.NewList(operands...))
+}
+
+// inserted returns a map, which may be absent, with new fields at an index.
+func inserted(n *tree.Node, index int, fields ...tree.Field) *tree.Node {
+	return tree.NewMap(slices.Insert(slices.Clone(n.Entries()), index, fields...)...)
+}

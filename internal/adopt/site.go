@@ -1,0 +1,236 @@
+package adopt
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/intrinsics"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// site is an import, or a string with IDs in it.
+type site struct {
+	place
+	node *tree.Node
+	// mentions is empty for an import.
+	mentions []mention
+}
+
+// place is what surrounds a value.
+type place struct {
+	// property is the nearest key above the value, apart from the names of functions.
+	property string
+	// condition names that of the resource or output, or is "".
+	condition string
+	loops     []string
+	// subText is set for the text of an Fn::Sub.
+	subText bool
+	// stay is why nothing here may change, or "". With quiet, that is not worth telling.
+	stay  string
+	quiet bool
+	// storage is set in the top-level Metadata, where anchors are often kept. A value there changes only with its aliases.
+	storage bool
+}
+
+func (p place) staying(reason string) place {
+	p.stay = cmp.Or(p.stay, reason)
+	return p
+}
+
+func (p place) ignored() place {
+	p.stay, p.quiet = "it is not in a property", true
+	return p
+}
+
+// siteFinder walks a template.
+type siteFinder struct {
+	*adoption
+	found []*site
+}
+
+// sites returns those of the template, in order.
+func (a *adoption) sites() []*site {
+	sites := a.sitesIn(a.Editor.Root)
+	copies := map[int][]*site{}
+	for _, s := range sites {
+		if offset, written := a.Editor.Offset(s.node); written {
+			copies[offset] = append(copies[offset], s)
+		}
+	}
+	for _, group := range copies {
+		settleAliases(group)
+	}
+	return sites
+}
+
+// settleAliases makes the places that share one anchor change together, or not at all.
+func settleAliases(group []*site) {
+	inUse := slices.ContainsFunc(group, func(s *site) bool { return !s.storage && s.condition == "" })
+	blocked := slices.ContainsFunc(group, func(s *site) bool { return s.stay != "" || s.storage && !inUse })
+	explained := slices.ContainsFunc(group, func(s *site) bool { return s.stay != "" && !s.quiet && !s.storage })
+	for _, s := range group {
+		if blocked && s.stay == "" {
+			s.stay, s.quiet = "a YAML anchor shares it with a place where it must stay", explained
+		}
+		s.quiet = s.quiet || s.storage
+	}
+}
+
+func (a *adoption) sitesIn(root *tree.Node) []*site {
+	w := siteFinder{adoption: a}
+	for _, section := range root.Fields {
+		switch section.Key {
+		case "Resources":
+			w.entries(section.Value, "Properties", "Metadata")
+		case "Outputs":
+			w.entries(section.Value, "Value")
+		case "Globals":
+			w.value(section.Value, place{})
+		case "Metadata":
+			w.value(section.Value, place{storage: true})
+		case "Mappings":
+			w.value(section.Value, place{stay: "it is in Mappings, which choose it for each environment"})
+		case "Conditions":
+			w.value(section.Value, place{stay: "a condition compares it"})
+		case "Parameters":
+			for _, parameter := range section.Value.Entries() {
+				if a.parameters[parameter.Key] == nil {
+					w.parameter(parameter)
+				}
+			}
+		default:
+			w.value(section.Value, place{}.ignored())
+		}
+	}
+	return w.found
+}
+
+func (w *siteFinder) parameter(parameter tree.Field) {
+	for _, f := range parameter.Value.Entries() {
+		at := place{stay: "it is the default of a parameter, which --replace-parameter " + parameter.Key + " would replace"}
+		if f.Key != "Default" || isNoEcho(parameter.Value) {
+			at = at.ignored()
+		}
+		w.value(f.Value, at)
+	}
+}
+
+// entries walks the resources or the outputs, in which only the values of some keys can change.
+func (w *siteFinder) entries(section *tree.Node, keys ...string) {
+	outline.EachEntry(section, nil, func(entry tree.Field, loops []string) {
+		at := w.under(entry.Value.Get("Condition"), loops)
+		if outline.IsLookup(entry.Value) {
+			at = at.ignored()
+		}
+		for _, f := range entry.Value.Entries() {
+			if slices.Contains(keys, f.Key) {
+				w.value(f.Value, at)
+			} else {
+				w.value(f.Value, at.ignored())
+			}
+		}
+	})
+}
+
+// under returns the place inside a resource or an output that has a condition, or nil.
+func (w *siteFinder) under(condition *tree.Node, loops []string) place {
+	at := place{condition: condition.Scalar(), loops: loops}
+	if condition == nil {
+		return at
+	}
+	switch holds, known := w.Today.Analysis.Holds(condition); {
+	case !known || !condition.Is(tree.String):
+		return at.staying("it is under a condition that cannot be evaluated before deployment")
+	case !holds:
+		return at.staying("condition " + at.condition + " is false in this stack, so run adopt on a stack where it is true")
+	}
+	return at
+}
+
+func (w *siteFinder) value(n *tree.Node, at place) {
+	if name, argument := intrinsics.Call(n); name != "" {
+		w.call(n, name, argument, at)
+		return
+	}
+	if n.Is(tree.String) {
+		if mentions := w.kinds.mentions(n.Text, at.property); len(mentions) > 0 {
+			w.found = append(w.found, &site{place: w.textPlace(n, mentions, at), node: n, mentions: mentions})
+		}
+	}
+	at.subText = false
+	for _, item := range n.Items {
+		w.value(item, at)
+	}
+	for _, f := range n.Fields {
+		inner := at
+		inner.property = f.Key
+		switch identifier, body := intrinsics.Loop(f); {
+		case body != nil:
+			w.value(f.Value.Items[1], at.staying("a loop runs over it"))
+			inner.loops = append(slices.Clip(at.loops), identifier)
+			w.value(body, inner)
+		case f.Key == "Fn::Transform":
+			w.value(f.Value, inner.staying("another macro reads it"))
+		case at.property == "AliasTarget":
+			// The zone of an alias is mostly one of AWS's own, which no account can read.
+			inner.property = ""
+			w.value(f.Value, inner)
+		default:
+			w.value(f.Value, inner)
+		}
+	}
+}
+
+func (w *siteFinder) call(n *tree.Node, name string, argument *tree.Node, at place) {
+	at.subText = false
+	switch arguments := argument.Elements(); name {
+	case "Fn::ImportValue":
+		w.found = append(w.found, &site{place: at, node: n})
+	case "Fn::Sub":
+		text := at
+		if text.subText = true; len(arguments) == 0 {
+			arguments = []*tree.Node{argument}
+		}
+		if !arguments[0].Is(tree.String) {
+			text = text.staying("a lookup cannot be the text of an Fn::Sub")
+		}
+		w.value(arguments[0], text)
+		for _, variables := range arguments[1:] {
+			w.value(variables, at)
+		}
+	case "Fn::If":
+		w.value(argument, at.staying("it is under an Fn::If, which chooses it for each environment"))
+	case "Fn::Select":
+		if len(arguments) == 2 && !arguments[0].IsScalar() && arguments[1].Is(tree.List) {
+			at = at.staying("an Fn::Select chooses it for each environment")
+		}
+		w.value(argument, at)
+	case "Fn::Join", "Fn::Split", "Fn::Base64", "Fn::Cidr", "Fn::ToJsonString", "Fn::Length":
+		w.value(argument, at)
+	case "Ref", "Fn::GetAtt":
+		w.value(argument, at.ignored())
+	default:
+		w.value(argument, at.staying("it is an argument of "+name))
+	}
+}
+
+// textPlace adds the reasons why the IDs inside a longer text cannot become variables.
+func (w *siteFinder) textPlace(n *tree.Node, mentions []mention, at place) place {
+	switch {
+	case mentions[0].text == n.Text:
+		return at
+	case strings.Contains(n.Text, "{{resolve:"):
+		return at.staying("it is in a dynamic reference, which CloudFormation resolves")
+	case strings.HasSuffix(at.property, "Description"):
+		return at.staying("a description only mentions it")
+	case at.subText:
+		return at
+	case strings.Contains(n.Text, "${"):
+		return at.staying("its text has a ${, which Fn::Sub would take for a variable")
+	case strings.Contains(n.Text, "\n") && !w.Editor.TakesTag(n):
+		return at.staying("its text already has a YAML tag, so write that function in its long form and run adopt again")
+	}
+	return at
+}

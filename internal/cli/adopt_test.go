@@ -1,0 +1,140 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/datalookup/datalookup/internal/fakeaws"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// startAdoptAWS serves testdata/adopt/aws.yaml to the commands that the test runs, in a new working folder.
+func startAdoptAWS(t *testing.T, change func(*fakeaws.World)) *fakeaws.Server {
+	t.Helper()
+	text, err := os.ReadFile("testdata/adopt/aws.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	world, err := fakeaws.Parse(string(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	change(&world)
+	server, err := fakeaws.Start(world)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(server.Close)
+	t.Setenv("AWS_PROFILE", "")
+	for _, variable := range server.Env() {
+		key, value, _ := strings.Cut(variable, "=")
+		t.Setenv(key, value)
+	}
+	t.Chdir(t.TempDir())
+	return server
+}
+
+func runOnShop(command string, args ...string) outcome {
+	return run("", slices.Concat([]string{command, "--stack", "shop"}, args)...)
+}
+
+// TestAdopt runs adopt --write on the first file of each case, which is deployed as the stack shop. A line of
+// the case's comment that starts with -- has further flags. The file aws.yaml, if there is one, adds resources, denials
+// and that stack's other fields. The last file, want, has the exit code, standard error and the file as it is left.
+func TestAdopt(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/adopt/*.txtar")
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			path, _ := filepath.Abs(path)
+			archive := txtar.Parse([]byte(readFile(t, path)))
+			source, want := archive.Files[0], &archive.Files[len(archive.Files)-1]
+			args := []string{source.Name, "--write"}
+			for line := range strings.Lines(string(archive.Comment)) {
+				if strings.HasPrefix(line, "--") {
+					args = append(args, strings.Fields(line)...)
+				}
+			}
+			startAdoptAWS(t, func(world *fakeaws.World) { addCase(t, world, archive) })
+			for _, f := range archive.Files {
+				writeFile(t, ".", f.Name, string(f.Data))
+			}
+			planBefore := runOnShop("plan", source.Name)
+
+			first := runOnShop("adopt", args...)
+			after := readFile(t, source.Name)
+			got := fmt.Sprintf("exit %d\n%s\n%s", first.code, first.stderr, after)
+			if after == string(source.Data) {
+				got = fmt.Sprintf("exit %d\n%s\nThe file is unchanged.\n", first.code, first.stderr)
+			}
+			if *update {
+				want.Data = []byte(got)
+				writeFile(t, "", path, string(txtar.Format(archive)))
+			}
+			if diff := cmp.Diff(string(want.Data), got); diff != "" {
+				t.Fatal(diff)
+			}
+			if planAfter := runOnShop("plan", source.Name); planAfter.code != planBefore.code {
+				t.Errorf("plan gave %+v before, and gives %+v now", planBefore, planAfter)
+			}
+			if again := runOnShop("adopt", args...); again.code != first.code || again.stdout != "" || readFile(t, source.Name) != after {
+				t.Errorf("a second run gives %+v", again)
+			}
+		})
+	}
+}
+
+func addCase(t *testing.T, world *fakeaws.World, archive *txtar.Archive) {
+	var more fakeaws.World
+	if i := slices.IndexFunc(archive.Files, func(f txtar.File) bool { return f.Name == "aws.yaml" }); i >= 0 {
+		var err error
+		if more, err = fakeaws.Parse(string(archive.Files[i].Data)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if len(more.Stacks) == 0 {
+		more.Stacks = []fakeaws.Stack{{Name: "shop"}}
+	}
+	if more.Stacks[0].Template == nil {
+		more.Stacks[0].Template = tree.NewString(string(archive.Files[0].Data))
+	}
+	world.Resources, world.Stacks, world.Deny = append(world.Resources, more.Resources...), append(world.Stacks, more.Stacks...), more.Deny
+}
+
+// The stack keeps the VPC that was called prod when it was deployed, so that same question cannot stand for today's.
+func TestAdoptWritesNothingIfPlanShowsAChange(t *testing.T) {
+	const before = `Transform: [{Name: DataLookup, Parameters: {StackName: !Ref AWS::StackName, Keep: IfReplacing}}]
+Resources:
+  Vpc: {Type: Lookup::EC2::VPC, Properties: {Tags: {Name: prod}}}
+  Old: {Type: AWS::EC2::RouteTable, Properties: {VpcId: !Ref Vpc}}
+  New: {Type: AWS::EC2::RouteTable, Properties: {VpcId: vpc-0000000a}}
+`
+	serve(t, "Resources: [{Type: AWS::EC2::VPC, Properties: {VpcId: vpc-0000000b, Tags: {Name: prod}}}]")
+	rendered := run(before, "render", "-", "--stack-name", "shop", "--json").stdout
+	startAdoptAWS(t, func(*fakeaws.World) {}).PutStack(fakeaws.Stack{Name: "shop", Template: tree.NewString(rendered)})
+	writeFile(t, ".", "t.yaml", before)
+
+	want := outcome{code: exitFailed, stderr: `t.yaml: Vpc: this lookup would give vpc-0000000b in place of vpc-0000000a.
+t.yaml: New: with lookups, plan shows replace (VpcId: vpc-0000000a becomes vpc-0000000b).
+t.yaml: the template with lookups could not be proved to change nothing, so nothing was written. Write the lookups for the places above by hand, check them with datalookup plan, and run adopt again for the rest.
+`}
+	if got := runOnShop("adopt", "t.yaml", "--write"); got != want || readFile(t, "t.yaml") != before {
+		t.Errorf("got %+v, want %+v and the file as it was", got, want)
+	}
+}
+
+func TestAdoptGuideShowsTheRealDiff(t *testing.T) {
+	guide, archive := readFile(t, "../../docs/adopt.md"), txtar.Parse([]byte(readFile(t, "testdata/adopt/guide.txtar")))
+	startAdoptAWS(t, func(world *fakeaws.World) { addCase(t, world, archive) })
+	got := runOnShop("adopt", writeFile(t, ".", "template.yaml", string(archive.Files[0].Data)))
+	// Editors strip the space that marks an unchanged empty line.
+	if diff := strings.ReplaceAll(got.stdout, "\n \n", "\n\n"); !strings.Contains(guide, "```diff\n"+diff+"```\n") {
+		t.Errorf("docs/adopt.md should show:\n%s", diff)
+	}
+}
