@@ -36,6 +36,14 @@ func TestAPassingFaultIsRetried(t *testing.T) {
 	}
 }
 
+// The first attempt may take 1 second of the 5, and the second 3.
+func TestASlowCallIsGivenMoreTime(t *testing.T) {
+	t.Parallel()
+	a := open(t, "Delay: 1200ms"+twoRules)
+	expect(t, listWithin(a, 5*time.Second), "2 <nil>")
+	expect(t, a.calls(), "cloudformation:ListResources 2")
+}
+
 func TestAFaultThatLastsIsNamed(t *testing.T) {
 	t.Parallel()
 	// Time runs out either between two attempts or during one.
@@ -67,7 +75,8 @@ func TestOnlyAWholePageEndsAListing(t *testing.T) {
 			`<ListHostedZonesResponse><MaxItems>100</MaxItems>`, `<HostedZones></HostedZones>`,
 			`<IsTruncated>false</IsTruncated></ListHostedZonesResponse>`,
 		},
-		"AWS::CloudFormation::Export": {`<ListExportsResponse><ListExportsResult>`, `<Exports></Exports>`, `</ListExportsResult></ListExportsResponse>`},
+		"AWS::CloudFront::CachePolicy": {`<CachePolicyList><MaxItems>100</MaxItems>`, `<Quantity>0</Quantity>`, `</CachePolicyList>`},
+		"AWS::CloudFormation::Export":  {`<ListExportsResponse><ListExportsResult>`, `<Exports></Exports>`, `</ListExportsResult></ListExportsResponse>`},
 	} {
 		whole := page.before + page.list + page.after
 		expect(t, answering(t, whole).list(resolver.ListRequest{Type: typeName}), "")

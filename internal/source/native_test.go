@@ -18,6 +18,7 @@ Resources:
 - {Type: AWS::EC2::VPC, Properties: {VpcId: vpc-1, CidrBlock: 10.0.0.0/16, IsDefault: true, EnableDnsSupport: true, Tags: {b: "", a: <x>}}}
 - {Type: AWS::EC2::VPC, Identifier: vpc-2, GetFails: NotFound}
 - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-1, VpcId: vpc-1, MapPublicIpOnLaunch: true, Tags: {"aws:x": v}}}
+- {Type: AWS::EC2::RouteTable, Properties: {RouteTableId: rtb-1, VpcId: vpc-1, Main: true}}
 - {Type: AWS::EC2::SecurityGroup, Properties: {Id: sg-1, GroupName: web, GroupDescription: d, SecurityGroupIngress: [{FromPort: 443}]}}
 - Type: AWS::EC2::Image
   Properties:
@@ -59,7 +60,7 @@ func TestNativeGet(t *testing.T) {
 		{vpc, "vpc-2", "*", "vpc-2 exists, but Cloud Control, which has its other properties, cannot find it. Use only VpcId, CidrBlock, InstanceTenancy, IsDefault, OwnerId, Tags."},
 		{vpc, "vpc-9", "*", "not found"},
 		{vpc, "prod", "", `the identifier "prod" is malformed. Write one such as vpc-0123456789abcdef0` + search},
-		{subnet, "subnet-1", "*", `subnet-1 {"SubnetId":"subnet-1","VpcId":"vpc-1","MapPublicIpOnLaunch":true,"Tags":[{"Key":"aws:x","Value":"v"}],"DefaultForAz":false,` + owner + `}`},
+		{subnet, "subnet-1", "*", `subnet-1 {"SubnetId":"subnet-1","VpcId":"vpc-1","MapPublicIpOnLaunch":true,"Tags":[{"Key":"aws:x","Value":"v"}],"DefaultForAz":false,` + owner + `,"RouteTableId":"rtb-1","SubnetType":"Isolated"}`},
 		{subnet, "subnet-9", "", "not found"},
 		{group, `{"GroupId":"sg-1"}`, "SecurityGroupIngress", `sg-1 {"Id":"sg-1","GroupName":"web","GroupDescription":"d","SecurityGroupIngress":[{"FromPort":443}],"GroupId":"sg-1",` + owner + `}`},
 		{group, "sg-9", "", "not found"},

@@ -58,7 +58,8 @@ func (b *countedBody) Read(into []byte) (int, error) {
 // lacksContent reports whether one of the SDK's outputs has nothing in it, or is a page without its list.
 // The SDK makes a list that AWS gave as empty an empty slice, and leaves one that is missing nil.
 func lacksContent(operation string, output any) bool {
-	isPage, hasLists, given := strings.HasPrefix(operation, "List"), false, false
+	isPage := strings.HasPrefix(operation, "List")
+	var hasLists, given bool
 	for field, value := range reflect.ValueOf(output).Elem().Fields() {
 		if !field.IsExported() || field.Name == "ResultMetadata" {
 			continue

@@ -32,8 +32,9 @@ func acmCertificate() *reader.Reader {
 			ReadActions: []string{"acm:DescribeCertificate"},
 			Details:     []reader.Detail{{Actions: []string{"acm:ListTagsForCertificate"}, Properties: []reader.Property{{Name: "Tags"}}, Read: certificateTags}},
 			Rules: catalog.Rules{
-				DNSNames: []string{"DomainName", "SubjectAlternativeNames"},
-				Implied:  []catalog.Implied{{Path: "Status", Only: []string{"ISSUED"}}},
+				DNSNames:      []string{"DomainName", "SubjectAlternativeNames"},
+				AlwaysPresent: []string{"Type"},
+				Implied:       []catalog.Implied{{Path: "Status", Only: []string{"ISSUED"}}},
 			},
 			Notes: "Every key type and root is searched, which takes two listings.",
 		},

@@ -36,7 +36,7 @@ func route53HostedZone() *reader.Reader {
 			Details: []reader.Detail{
 				{Actions: []string{"route53:ListTagsForResource"}, Properties: []reader.Property{{Name: "HostedZoneTags"}}, Read: zoneTags},
 			},
-			Rules: catalog.Rules{DNSNames: []string{"Name"}, TrimDot: "Name"},
+			Rules: catalog.Rules{DNSNames: []string{"Name"}, TrimDot: "Name", AlwaysPresent: []string{"Arn"}},
 			Notes: "A public and a private zone of one name are two matches.",
 		},
 		List: listZones,
