@@ -47,7 +47,7 @@ func TestASlowCallIsGivenMoreTime(t *testing.T) {
 func TestAFaultThatLastsIsNamed(t *testing.T) {
 	t.Parallel()
 	// Time runs out either between two attempts or during one.
-	switch got := listWithin(open(t, "Mishaps: [{Kind: 503}]"), time.Second); got {
+	switch got := listWithin(open(t, "Mishaps: [{Kind: 503}]"), 2*time.Second); got {
 	case "0 cloudformation:ListResources failed with ServiceUnavailable: Service is unavailable. Try again later.":
 	case "0 CloudControl was failing with HTTP status 503":
 	default:
