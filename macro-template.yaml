@@ -183,6 +183,7 @@ Resources:
                   - ec2:DescribeVpcs
                   - ec2:DescribeVpnGateways
                   - ec2:GetManagedPrefixListEntries
+                  - ecr:DescribeImages
                   - ecr:DescribeRepositories
                   - ecr:GetLifecyclePolicy
                   - ecr:GetRepositoryPolicy
@@ -191,6 +192,7 @@ Resources:
                   - ecs:DescribeTaskDefinition
                   - ecs:ListClusters
                   - ecs:ListTaskDefinitions
+                  - eks:DescribeAddonVersions
                   - eks:DescribeCluster
                   - eks:ListClusters
                   - elasticfilesystem:DescribeBackupPolicy
@@ -264,8 +266,11 @@ Resources:
                   - organizations:ListParents
                   - organizations:ListRoots
                   - organizations:ListTagsForResource
+                  - rds:DescribeDBClusterSnapshots
                   - rds:DescribeDBClusters
+                  - rds:DescribeDBEngineVersions
                   - rds:DescribeDBInstances
+                  - rds:DescribeDBSnapshots
                   - rds:DescribeDBSubnetGroups
                   - rds:ListTagsForResource
                   - resolverquerylogging:GetConfig
@@ -300,6 +305,7 @@ Resources:
                   - s3:GetReplicationConfiguration
                   - s3:ListAllMyBuckets
                   - s3:ListBucket
+                  - s3:ListBucketVersions
                   - s3:ListTagsForResource
                   - secretsmanager:DescribeSecret
                   - secretsmanager:ListSecrets

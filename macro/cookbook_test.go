@@ -48,7 +48,11 @@ func cook(t *testing.T, recipe *tree.Node, listing string) (processed *tree.Node
 	}
 	world.List = listing
 	server := startFake(t, world)
-	response := invoke(inAccount(t.Context(), fakeaws.DefaultAccount), t, &macro.Handler{Config: server.Config()}, eventFor(recipe).JSON())
+	event := eventFor(recipe)
+	if props.Get(recipe, "Transform.0.Parameters.StackName") != nil {
+		event = event.With("params", tree.NewMap().With("StackName", tree.NewString("shop")))
+	}
+	response := invoke(inAccount(t.Context(), fakeaws.DefaultAccount), t, &macro.Handler{Config: server.Config()}, event.JSON())
 	if response.Status != macro.Success {
 		t.Fatal(response.ErrorMessage)
 	}
@@ -113,7 +117,9 @@ func TestCookbookRecipesPassCheckAndFitTheInstallersRole(t *testing.T) {
 			}
 			_, called := cook(t, recipe, "Identifiers")
 			for _, action := range called {
-				if !slices.Contains(needed, action) {
+				// Keep reads the stack, which is no lookup's doing.
+				readsStack := action == "cloudformation:DescribeStacks" && recipe.Get("Transform") != nil && slices.Contains(allowed, action)
+				if !slices.Contains(needed, action) && !readsStack {
 					t.Errorf("it calls %s, which datalookup policy does not grant", action)
 				}
 			}

@@ -57,10 +57,10 @@ func recordings(t *testing.T) (all []recording) {
 			}
 		}
 		r.identifier = strings.Join(parts, "|")
-		if strings.HasSuffix(r.identifier, "/corpus-work-queue") {
-			continue // it was written by hand, with a number as a string
+		if strings.HasSuffix(r.identifier, "/corpus-work-queue") || r.identifier == "corpus-bucket" {
+			continue // these were written by hand, with a number as a string or without a bucket's domain names
 		}
-		r.region = cmp.Or(regionInIdentifier.FindString(r.identifier), fakeaws.DefaultRegion)
+		r.region = cmp.Or(regionInIdentifier.FindString(r.identifier+" "+r.properties.Get("RegionalDomainName").Scalar()), fakeaws.DefaultRegion)
 		// Rows repeat identifiers, so each has an account to itself.
 		account := fmt.Sprintf("%012d", len(all))
 		world.Roles = append(world.Roles, fakeaws.Role{Arn: roleIn(account)})

@@ -80,3 +80,9 @@ func eventRuleRef(arn string) string {
 	}
 	return name[:slash] + "|" + name[slash+1:]
 }
+
+// objectKey turns "BUCKET|KEY" into KEY, which may itself have a "|".
+func objectKey(identifier string) string {
+	_, key, _ := strings.Cut(identifier, "|")
+	return key
+}

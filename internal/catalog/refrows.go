@@ -4,6 +4,8 @@ package catalog
 // A row needs AWS's template reference behind it: without one, Ref is refused.
 func refRow(typeName string) (refRule, bool) {
 	switch typeName {
+	case "AWS::S3::Object":
+		return refRule{derive: objectKey}, true
 	case "AWS::Events::Rule":
 		return refRule{derive: eventRuleRef}, true
 

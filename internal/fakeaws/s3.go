@@ -17,17 +17,20 @@ func s3Service() service {
 	return service{name: "s3", operations: map[string]handler{"GetObject": (*Server).getObject}, route: routeS3, encode: encodeS3}
 }
 
-// routeS3 relies on the SDK, which names this operation in the query, and puts the bucket in the path for a loopback address.
+// routeS3 relies on the SDK, which names GetObject in the query, and puts the bucket in the path for a loopback address.
 func routeS3(c *call, request *http.Request) {
 	bucket, key, _ := strings.Cut(strings.TrimPrefix(request.URL.Path, "/"), "/")
-	c.operation = c.form.Get("x-id")
+	c.operation = cmp.Or(s3ListingAction(request), c.form.Get("x-id"))
 	c.form.Set("Bucket", bucket)
 	c.form.Set("Key", key)
 }
 
-func encodeS3(_ *call, answer object, failure *fault) []byte {
+func encodeS3(c *call, answer object, failure *fault) []byte {
 	if failure != nil {
 		return dialect{}.document("Error", object{"Code": str(failure.code), "Message": str(failure.message)})
+	}
+	if c.operation != "GetObject" {
+		return encodeS3Listing(answer)
 	}
 	return []byte(answer["Body"].Scalar())
 }
@@ -38,8 +41,7 @@ func (s *Server) getObject(c *call) (object, *fault) {
 		switch region := cmp.Or(o.Region, s.world.Region); {
 		case o.Bucket != c.arg("Bucket"):
 		case region != c.region:
-			c.header.Set("X-Amz-Bucket-Region", region)
-			return nil, refuse("PermanentRedirect", "The bucket must be addressed using the specified endpoint.").withStatus(http.StatusMovedPermanently)
+			return nil, redirectS3(c, region)
 		case o.Key == c.arg("Key"):
 			return object{"Body": str(o.Body)}, nil
 		default:

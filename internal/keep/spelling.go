@@ -228,6 +228,7 @@ func (q Question) isWrittenDefault(f tree.Field) bool {
 		"AWS::EC2::Image State available",
 		"AWS::EC2::Snapshot State completed",
 		"AWS::RDS::DBClusterSnapshot Status available",
+		"AWS::RDS::DBEngineVersion Status available",
 		"AWS::RDS::DBSnapshot Status available":
 		return true
 	case "AWS::EC2::AvailabilityZone ZoneType availability-zone":

@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -47,7 +48,7 @@ func (s *Source) getNatively(ctx context.Context, c *awscall.Conn, r *reader.Rea
 	if err != nil {
 		// Cloud Control takes some forms of identifier that the service does not.
 		_, malformed := r.Parse(request.Identifier)
-		if malformed != nil && r.CloudControl == reader.Fallback || mayFallBack(r, t.ReadActions, err) {
+		if malformed != nil && r.CloudControl == reader.Fallback || mayFallBack(r, t.ReadActions, err) || errors.Is(err, reader.ErrTryCloudControl) {
 			return s.getInstead(ctx, c, r, t, request, err)
 		}
 		if denied := r.AddedBy(awscall.DeniedAction(err)); denied != nil && slices.Contains(request.Need, "*") {

@@ -52,12 +52,12 @@ func (s sample) checkRecordings(t *testing.T) {
 			continue // the recording lacks its own identifier
 		}
 		id := strings.Join(parts, "|")
-		if strings.HasSuffix(id, "/corpus-work-queue") {
-			continue // it was written by hand, with a number as a string
+		if strings.HasSuffix(id, "/corpus-work-queue") || id == "corpus-bucket" {
+			continue // these were written by hand, with a number as a string or without a bucket's domain names
 		}
 		a := s.start(t, func(w *fakeaws.World) {
 			w.Resources = []fakeaws.Resource{{Type: s.Name, Identifier: id, Properties: recorded}}
-			w.Deny, w.Region = []string{"cloudformation:GetResource"}, regionInIdentifier.FindString(id)
+			w.Deny, w.Region = []string{"cloudformation:GetResource"}, regionInIdentifier.FindString(id+" "+recorded.Get("RegionalDomainName").Scalar())
 		})
 		got, err := a.get(a.source(), id, rows...)
 		if err != nil {

@@ -4,6 +4,7 @@ package reader
 
 import (
 	"context"
+	"errors"
 
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/source/awscall"
@@ -54,6 +55,9 @@ const (
 	// NotInCloudControl is for a type that Cloud Control lacks or cannot read. Its rows are all its properties.
 	NotInCloudControl
 )
+
+// ErrTryCloudControl is wrapped by a failure of Read, on a Fallback type, for a resource that Cloud Control may still be able to read.
+var ErrTryCloudControl = errors.New("only Cloud Control could read it")
 
 // Identifier says how one resource is named.
 type Identifier struct {

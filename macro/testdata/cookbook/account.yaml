@@ -90,3 +90,16 @@ Resources:
     Properties: {CertificateArn: "arn:aws:acm:us-east-1:111122223333:certificate/3", DomainName: shop.example.com, NotAfter: "2028-01-01T00:00:00Z", Status: REVOKED}
 
   - {Type: AWS::SNS::Topic, Properties: {TopicArn: "arn:aws:sns:eu-west-1:111122223333:other"}}
+
+  - Type: AWS::ECR::Image
+    Properties: {RepositoryName: shop, ImageTags: [v1], ImageDigest: "sha256:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa1"}
+  - Type: AWS::ECR::Image
+    Properties: {RepositoryName: shop, ImageTags: [v2, latest], ImageDigest: "sha256:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa2"}
+
+  - {Type: AWS::S3::Object, Properties: {Bucket: shop-builds, Key: layer.zip, VersionId: current}}
+  - {Type: AWS::S3::Object, Properties: {Bucket: shop-builds, Key: layer.zip, VersionId: earlier}}
+
+  - Type: AWS::RDS::DBSnapshot
+    Count: 2
+    Properties: {DBSnapshotIdentifier: "rds:orders-{n}", DBInstanceIdentifier: orders, SnapshotType: automated, SnapshotCreateTime: "2026-0{n}-01T00:00:00Z"}
+  - {Type: AWS::RDS::DBSnapshot, Properties: {DBSnapshotIdentifier: orders-3, DBInstanceIdentifier: orders, Status: creating}}

@@ -50,3 +50,10 @@ An issued certificate:
   Domain.CertificateArn: arn:aws:acm:us-east-1:111122223333:certificate/2
 Something that may not exist:
   Alarm.AlarmActions: []
+An image's digest:
+  Task.ContainerDefinitions.0.Image:
+    111122223333.dkr.ecr.eu-west-1.amazonaws.com/shop@sha256:aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa2
+An object's version:
+  Layer.Content: {S3Bucket: shop-builds, S3Key: layer.zip, S3ObjectVersion: current}
+The latest database snapshot:
+  Copy.DBSnapshotIdentifier: rds:orders-2
