@@ -38,6 +38,9 @@ templates that CloudFormation holds.`,
 			if len(args)+len(stack)+len(a.stackName)+len(a.assignments)+len(a.parameterFiles) > 0 {
 				return usage("diff --all uses each stack's own template, name and parameters, so give none")
 			}
+			if a.keep.refreshAll || len(a.keep.refresh) > 0 {
+				return usage("diff --all shows kept answers beside today's; to see what moving one would do, give its TEMPLATE and --stack")
+			}
 			return nil
 		},
 		RunE: a.action(func(ctx context.Context, args []string) error {

@@ -70,8 +70,17 @@ func (s *Stack) Empty() bool {
 	}
 }
 
-// Unsettled reports whether an operation is under way or has failed halfway, so that the resources may not be those of the template.
-func (s *Stack) Unsettled() bool { return !s.Empty() && !strings.HasSuffix(s.Status, "_COMPLETE") }
+// Unsettled returns a warning if an operation is under way or has failed halfway, so that the resources
+// may not be those of the template. A cleanup only deletes resources that the template no longer has.
+func (s *Stack) Unsettled() diag.List {
+	if s.Empty() || strings.Contains(s.Status, "_COMPLETE") {
+		return nil
+	}
+	return diag.List{{
+		Code: diag.NotCompared, Warning: true, Fix: "Compare again once it is stable.",
+		Cause: "stack " + s.Name + " is in " + s.Status + ", so its resources may differ from its template",
+	}}
+}
 
 // Label is how findings name the stack's template, in place of a file.
 func (s *Stack) Label() string { return "stack " + s.Name }

@@ -101,7 +101,7 @@ func Compare(ctx context.Context, in plan.Input) (*Report, error) {
 		r.setHarmlessAside()
 	}
 	r.Consequences, r.Findings = e.consequences(), e.rewired(in.Today, r.Changes)
-	r.Findings = append(r.Findings, in.Today.AskAgain(ctx)...)
+	r.Findings = slices.Concat(in.Deployed.Unsettled(), r.Findings, in.Today.AskAgain(ctx))
 	r.Kept = keptAnswers(in.Today)
 	findFates(ctx, in, r.Changes)
 	findFates(ctx, in, r.Kept)

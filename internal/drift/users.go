@@ -2,6 +2,8 @@ package drift
 
 import (
 	"cmp"
+	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -47,13 +49,31 @@ func UsersOf(id string, recorded []keep.Entry) (users []User) {
 	return users
 }
 
-// names reports whether recorded text is an ID, has it as a part of a composite identifier, or is the same resource with or without its ARN.
+// names reports whether recorded text stands for a resource: as a whole, as an item of a list
+// with commas, such as an export's value, or as a part of a composite identifier.
 func names(held, id string) bool {
-	endsARN := func(arn, name string) bool {
-		return name != "" && strings.HasPrefix(arn, "arn:") && (strings.HasSuffix(arn, "/"+name) || strings.HasSuffix(arn, ":"+name))
+	parts := strings.FieldsFunc(held, func(r rune) bool { return r == '|' || r == ',' })
+	return slices.ContainsFunc(append(parts, held), func(part string) bool {
+		part, sought := masked.Text(strings.TrimSpace(part)), masked.Text(id)
+		return part == sought || isAddressOf(part, sought) || isAddressOf(sought, part) ||
+			strings.HasPrefix(part, "https://") && isAddressOf(sought, path.Base(part)) ||
+			strings.HasPrefix(sought, "https://") && isAddressOf(part, path.Base(sought))
+	})
+}
+
+// secretSuffix is what Secrets Manager puts after a secret's name in its ARN.
+var secretSuffix = regexp.MustCompile(`(:secret:.+)-[A-Za-z0-9]{6}$`)
+
+// isAddressOf reports whether an ARN, or a URL such as a queue's, ends in a name.
+func isAddressOf(address, name string) bool {
+	// An SSM parameter's name starts with the slash that parts it from its ARN, and a log group's ARN may end in :*.
+	name, address = strings.TrimPrefix(name, "/"), strings.TrimSuffix(address, ":*")
+	if name == "" || !strings.HasPrefix(address, "arn:") && !strings.HasPrefix(address, "https://") {
+		return false
 	}
-	return masked.SameText(held, id) || slices.Contains(strings.Split(held, "|"), masked.Text(id)) ||
-		endsARN(held, masked.Text(id)) || endsARN(masked.Text(id), held)
+	return slices.ContainsFunc([]string{address, secretSuffix.ReplaceAllString(address, "$1")}, func(text string) bool {
+		return text == strings.TrimSuffix(name, ":*") || strings.HasSuffix(text, "/"+name) || strings.HasSuffix(text, ":"+name)
+	})
 }
 
 // FindPlaces fills in where the users' values went. The original template, walked without AWS, has the references to them.

@@ -59,6 +59,9 @@ func (p *planner) differences(steps []string, before, after *value) (changes []*
 	if v.state < notKnown && after.followsParameterStore() {
 		v = verdict{state: notKnown, reason: "a {{resolve:ssm:...}} without a version may give another value at each deployment"}
 	}
+	if v.state == different && before != nil && after != nil && before.holdsDynamicReference() != after.holdsDynamicReference() {
+		v = verdict{state: notKnown, reason: "only CloudFormation knows what a {{resolve:...}} gives, which may be this same value"}
+	}
 	if v.state == same {
 		return nil
 	}
@@ -97,6 +100,11 @@ func (v *value) followsParameterStore() bool {
 		}
 	}
 	return slices.ContainsFunc(v.items, (*value).followsParameterStore)
+}
+
+// holdsDynamicReference reports whether a value is text with a {{resolve:...}} in it.
+func (v *value) holdsDynamicReference() bool {
+	return slices.ContainsFunc(v.parts(), func(part *value) bool { return strings.Contains(part.literalText(), "{{resolve:") })
 }
 
 // eachPart visits the matching parts of two objects, or of two lists of one length. It reports false for any other pair.

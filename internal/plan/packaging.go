@@ -17,6 +17,10 @@ import (
 const (
 	samPrefix   = "AWS::Serverless"
 	samFunction = "AWS::Serverless::Function"
+	samAPI      = "AWS::Serverless::Api"
+	samHTTPAPI  = "AWS::Serverless::HttpApi"
+	// moduleSuffix ends the type of a module of the CloudFormation registry.
+	moduleSuffix = "::MODULE"
 	// localArtifact is the reason for the unknown that stands in the place of a local path.
 	localArtifact = "a local artifact is not compared with the packaged one"
 )
@@ -35,13 +39,50 @@ func usesSAM(root *tree.Node) bool {
 	return slices.ContainsFunc(foreignTransforms(root), func(name string) bool { return strings.HasPrefix(name, samPrefix) })
 }
 
+func declaresModule(resource tree.Field) bool {
+	return strings.HasSuffix(resource.Value.Get("Type").Scalar(), moduleSuffix)
+}
+
+// addImplicitAPIs adds the APIs that SAM makes for events which name none. Globals apply to them as to a declared one.
+func (s *side) addImplicitAPIs(resources *section) {
+	implicit := map[string]struct{ name, typeName, namedBy string }{
+		"Api":     {"ServerlessRestApi", samAPI, "RestApiId"},
+		"HttpApi": {"ServerlessHttpApi", samHTTPAPI, "ApiId"},
+	}
+	for _, name := range resources.names {
+		resource := resources.entries[name]
+		if !strings.HasPrefix(resource.Get("Type").Scalar(), samPrefix) {
+			continue
+		}
+		for _, event := range resource.Get("Properties").Get("Events").Entries() {
+			api, isAPI := implicit[event.Value.Get("Type").Scalar()]
+			if isAPI && resources.entries[api.name] == nil && event.Value.Get("Properties").Get(api.namedBy) == nil && !s.exists(resource).isFalse() {
+				resources.names = append(resources.names, api.name)
+				resources.entries[api.name] = tree.NewMap().With("Type", tree.NewString(api.typeName))
+			}
+		}
+	}
+}
+
+// globalsOf returns the part of Globals that applies to a SAM resource of a kind, such as Function.
+func (s *side) globalsOf(resource *tree.Node, kind string) *tree.Node {
+	globals, ignored := s.root.Get("Globals").Get(kind), resource.Get("IgnoreGlobals")
+	if ignored.Scalar() == "*" || !globals.Is(tree.Map) {
+		return nil
+	}
+	for _, property := range ignored.Elements() {
+		globals = globals.With(property.Scalar(), nil)
+	}
+	return globals
+}
+
 // packagedProperties returns a resource's properties with SAM's Globals merged in, and an unknown for each local artifact.
 // Where a nested stack's template lies does not matter if the two are compared.
 func (s *side) packagedProperties(name string) *tree.Node {
 	resource := s.resource(name)
 	typeName, properties := resource.Get("Type").Scalar(), resource.Get("Properties")
 	if kind, isSAM := strings.CutPrefix(typeName, samPrefix+"::"); isSAM {
-		properties = merged(s.root.Get("Globals").Get(kind), properties)
+		properties = merged(s.globalsOf(resource, kind), properties)
 	}
 	if function, _ := intrinsics.Call(properties); function != "" || !properties.Is(tree.Map) {
 		return properties

@@ -68,20 +68,15 @@ func (p *stackPair) setToday(local *stacks.Stack) {
 	}
 }
 
-// setDeployed reads the template to compare with. That is the processed one, unless today's has a transform that only
-// CloudFormation can run, such as SAM. Then it is the original, and the record tells what the lookups in it came to.
+// setDeployed reads the template to compare with. That is the processed one, unless today's has a transform, such as SAM,
+// or a module, which only CloudFormation can expand. Then it is the original, and the record tells what the lookups in it came to.
 func (p *stackPair) setDeployed(held *deployed.Stack) error {
 	if held.Empty() {
 		p.warn(diag.Diagnostic{Code: diag.NoStack, Cause: "stack " + held.Name + " is in " + held.Status + " and holds no resources, so all are new"})
 		p.held = held
 		return nil
 	}
-	if held.Unsettled() {
-		p.warn(diag.Diagnostic{
-			Code: diag.NotCompared, Cause: "stack " + held.Name + " is in " + held.Status + ", so its resources may differ from its template",
-			Fix: "Compare again once it is stable.",
-		})
-	}
+	p.findings = append(p.findings, held.Unsettled()...)
 	document, err := held.Processed(p.ctx)
 	if err != nil {
 		return err
@@ -93,7 +88,7 @@ func (p *stackPair) setDeployed(held *deployed.Stack) error {
 	for i, answer := range answers {
 		p.recorded[answer.Name] = &answers[i]
 	}
-	useOriginal := p.after != nil && len(foreignTransforms(p.after.root)) > 0
+	useOriginal := p.after != nil && (len(foreignTransforms(p.after.root)) > 0 || slices.ContainsFunc(p.after.root.Get("Resources").Entries(), declaresModule))
 	if useOriginal {
 		if document, err = held.Original(p.ctx); err != nil {
 			return err
@@ -218,6 +213,9 @@ func (p *stackPair) changedResources() (changed []*Resource) {
 		if child := p.child(name); child.obstacle == "" && !retained {
 			changed = append(changed, child.changedResources()...)
 		}
+	}
+	if p.held != nil && p.after != nil && p.held.Unsettled() != nil {
+		changed = append(changed, p.unknownEntry("Resources", "", "the stack is in "+p.held.Status+", so its template does not tell which resources it has", true))
 	}
 	return slices.Concat(changed, p.openEntries("Resources"), p.changedTransforms())
 }

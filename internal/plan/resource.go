@@ -38,15 +38,11 @@ func (p *stackPair) compareResource(name string) *Resource {
 	default:
 		r.Changes = append(r.Changes, p.propertyChanges(name, r.Type)...)
 	}
-	hidden := false
-	if p.before.hasChild(name) || p.after.hasChild(name) {
-		if obstacle := p.child(name).obstacle; obstacle != "" && r.Action != Add {
-			hidden = true
-			// A published application's version never changes, so with the same properties it is the same stack.
-			if r.Action == "" && (len(r.Changes) > 0 || p.after.properties(name).get("Location").get("SemanticVersion") == nil) {
-				r.Changes = append(r.Changes, &Change{Action: Unknown, Reason: "its resources are not compared, because " + obstacle, Effect: impact.Deletes})
-			}
-		}
+	obstacle := p.whyContentsAreUnknown(name, r.Type)
+	hidden := obstacle != "" && r.Action != Add
+	// A published application's version never changes, so with the same properties it is the same stack.
+	if hidden && r.Action == "" && (len(r.Changes) > 0 || p.after.properties(name).get("Location").get("SemanticVersion") == nil) {
+		r.Changes = append(r.Changes, &Change{Action: Unknown, Reason: "its resources are not compared, because " + obstacle, Effect: impact.Deletes})
 	}
 	if !r.sumUp() {
 		return nil
@@ -54,7 +50,37 @@ func (p *stackPair) compareResource(name string) *Resource {
 	// The resources of a nested stack that was compared speak for themselves.
 	r.HoldsData = !outline.IsChild(cmp.Or(now, old)) && (p.types.HoldsData(r.Type) || p.types.HoldsData(old.Get("Type").Scalar()))
 	r.LosesData = r.MayBeLost() && (r.HoldsData || hidden) && !p.retained(name, r, hidden)
+	if r.Action == Unknown && !hidden && r.worst == impact.Deletes && p.before.hasChild(name) {
+		// The nested stack may be switched off, which the comparison of its resources does not show.
+		r.LosesData = !p.before.retains(name, impact.Deletes) && p.child(name).deletionLosesData()
+	}
 	return r
+}
+
+// whyContentsAreUnknown is "" unless a resource stands for others, as a nested stack or a module does, and those cannot be compared.
+func (p *stackPair) whyContentsAreUnknown(name, typeName string) string {
+	switch {
+	case p.before.hasChild(name) || p.after.hasChild(name):
+		return p.child(name).obstacle
+	case strings.HasSuffix(typeName, moduleSuffix):
+		return "only CloudFormation can expand a module"
+	}
+	return ""
+}
+
+// deletionLosesData reports whether deleting the deployed stack could lose data, in it or beneath it.
+func (p *stackPair) deletionLosesData() bool {
+	resources := p.before.section("Resources")
+	return p.obstacle != "" || len(resources.open) > 0 || slices.ContainsFunc(resources.names, func(name string) bool {
+		resource := resources.entries[name]
+		switch {
+		case p.before.exists(resource).isFalse(), p.before.retains(name, impact.Deletes):
+			return false
+		case outline.IsChild(resource):
+			return p.child(name).deletionLosesData()
+		}
+		return p.types.HoldsData(resource.Get("Type").Scalar())
+	})
 }
 
 // retained reports whether a policy keeps the data of a resource that could be replaced or deleted.
@@ -138,7 +164,7 @@ func (s *side) definition(name string) *value {
 			return newUnknown(unexpanded(f.Key))
 		case f.Key == "Metadata":
 			v.set(f.Key, s.evaluate(withoutPackagingNotes(f.Value)))
-		case !slices.Contains([]string{"Type", "Properties", "Condition", "DependsOn"}, f.Key):
+		case !slices.Contains([]string{"Type", "Properties", "Condition", "DependsOn", "IgnoreGlobals"}, f.Key):
 			v.set(f.Key, s.evaluate(f.Value))
 		}
 	}
@@ -177,8 +203,8 @@ func (p *stackPair) effectOf(typeName string, steps []string) impact.Effect {
 	switch {
 	case judged, created == "AWS::CloudFormation::Stack":
 		return effect
-	case slices.Contains([]string{samFunction, "AWS::Serverless::Api", "AWS::Serverless::HttpApi"}, typeName):
-		// SAM passes on the properties that replace these under their own names.
+	case typeName == samFunction, (typeName == samAPI || typeName == samHTTPAPI) && len(steps) > 0 && steps[0] != "StageName" && steps[0] != "Domain":
+		// SAM passes on the properties that replace these under their own names. An API's stage and domain are resources of their own.
 		return impact.Updates
 	}
 	return impact.MayReplace
@@ -239,7 +265,7 @@ func (p *stackPair) openEntries(sectionName string) (unknowns []*Resource) {
 	return unknowns
 }
 
-// changedTransforms returns an unknown for each macro other than AWS's own, since nothing says
+// changedTransforms returns an unknown for each unread include and each macro other than AWS's own, since nothing says
 // that it gives the same result twice, and for a transform that is added or taken away.
 func (p *stackPair) changedTransforms() (unknowns []*Resource) {
 	if p.after == nil {
@@ -252,6 +278,8 @@ func (p *stackPair) changedTransforms() (unknowns []*Resource) {
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(old, now)))) {
 		switch {
+		case name == "AWS::Include":
+			unknowns = append(unknowns, p.unknownEntry("Transform", name, "what this include adds to the template is not known", true))
 		case !strings.HasPrefix(name, "AWS::"):
 			unknowns = append(unknowns, p.unknownEntry("Transform", name, "what this macro makes of the template is not known", true))
 		case p.before != nil && slices.Contains(old, name) != slices.Contains(now, name) && !strings.HasPrefix(name, samPrefix):
@@ -259,7 +287,17 @@ func (p *stackPair) changedTransforms() (unknowns []*Resource) {
 			unknowns = append(unknowns, p.unknownEntry("Transform", name, "only one of the two templates has this transform", true))
 		}
 	}
+	if p.before.hasTransformOutsideSections() || p.after.hasTransformOutsideSections() {
+		unknowns = append(unknowns, p.unknownEntry("Fn::Transform", "", unexpanded("Fn::Transform"), true))
+	}
 	return unknowns
+}
+
+// hasTransformOutsideSections reports whether a side, which may be nil, has an Fn::Transform
+// at its top or in Globals. No evaluation of a resource is sure to meet one there.
+func (s *side) hasTransformOutsideSections() bool {
+	holdsTransform := func(n *tree.Node) bool { return n.Get("Fn::Transform") != nil }
+	return s != nil && (holdsTransform(s.root) || s.root.Get("Globals").Any(holdsTransform))
 }
 
 // unknownEntry stands for resources or outputs of which not even the names are known.

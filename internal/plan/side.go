@@ -79,6 +79,9 @@ func (s *side) section(name string) *section {
 			found.names, found.entries[f.Key] = append(found.names, f.Key), f.Value
 		}
 	}
+	if name == "Resources" {
+		s.addImplicitAPIs(found)
+	}
 	return found
 }
 

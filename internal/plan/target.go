@@ -56,7 +56,7 @@ func (t target) outcome() verdict {
 }
 
 // generatedOutcome is for a resource that SAM adds. Its name starts with that of the resource it is made for,
-// as in WorkerRole, apart from the implicit APIs, which keep their IDs.
+// as in WorkerRole.
 func (t target) generatedOutcome() verdict {
 	for _, name := range t.stack.namesIn("Resources") {
 		if !strings.HasPrefix(t.resource, name) || !strings.HasPrefix(t.stack.after.resource(name).Get("Type").Scalar(), samPrefix) {
