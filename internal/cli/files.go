@@ -58,7 +58,8 @@ func writeFiles(ctx context.Context, files []outputFile, inputs []string) error 
 			return cannotWrite(file.path, err)
 		}
 	}
-	if ctx.Err() != nil {
+	// Work that is done is saved even if its deadline has passed since.
+	if errors.Is(ctx.Err(), context.Canceled) {
 		return diag.Diagnostic{Code: diag.Interrupted, Cause: "interrupted, so no file was changed"}
 	}
 	for i, file := range files {

@@ -38,10 +38,16 @@ func (a *app) preview(ctx context.Context, args []string) error {
 		return err
 	}
 	findings := top.Findings()
+	// This has time of its own, so that the other answers are still shown after a lookup has timed out.
+	limited, cancel := context.WithTimeout(ctx, a.timeout)
+	defer cancel()
+	traceErr := top.Trace(limited)
+	risks, err := top.Risks(limited)
+	if err := cmp.Or(traceErr, err); err != nil {
+		return append(findings, asFindings(err)...)
+	}
 	if a.keep.account == "" {
-		ctx, cancel := context.WithTimeout(ctx, a.timeout)
-		defer cancel()
-		findings = append(findings, top.AskAgain(ctx)...)
+		findings = append(findings, top.AskAgain(limited)...)
 	}
 	if !findings.Failed() {
 		if err := a.save(ctx, session); err != nil {
@@ -49,9 +55,9 @@ func (a *app) preview(ctx context.Context, args []string) error {
 		}
 	}
 	if a.json {
-		err = a.stdout.printJSON(previewJSON(top, session.region, findings))
+		err = a.stdout.printJSON(previewJSON(top, risks, session.region, findings))
 	} else {
-		err = a.printPreview(top, session.region)
+		err = a.printPreview(top, risks, session.region)
 	}
 	return cmp.Or(a.report(findings), err)
 }
@@ -93,7 +99,7 @@ func status(l transform.Lookup) string {
 	return "answered"
 }
 
-func (a *app) printPreview(top *stacks.Stack, region string) error {
+func (a *app) printPreview(top *stacks.Stack, risks []stacks.Risk, region string) error {
 	t := &table{console: a.stdout}
 	unfollowed := map[string][]string{}
 	for _, s := range top.All() {
@@ -130,7 +136,7 @@ func (a *app) printPreview(top *stacks.Stack, region string) error {
 	if err := t.print(); err != nil {
 		return err
 	}
-	return a.printRisks(top)
+	return a.printRisks(risks)
 }
 
 func addLookup(t *table, s *stacks.Stack, l transform.Lookup) {

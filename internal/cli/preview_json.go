@@ -56,9 +56,8 @@ type useJSON struct {
 	HoldsData    bool
 }
 
-func previewJSON(top *stacks.Stack, region string, findings diag.List) previewResult {
+func previewJSON(top *stacks.Stack, risks []stacks.Risk, region string, findings diag.List) previewResult {
 	result := previewResult{Region: region, Findings: findingsJSON(findings)}
-	risks := top.Risks()
 	for _, risk := range risks {
 		if risk.Pin != nil {
 			result.Findings = append(result.Findings, findingsJSON(diag.List{risk.Warning})...)

@@ -11,8 +11,7 @@ import (
 )
 
 // printRisks wraps the warnings but never the Asserts, which are there to be pasted.
-func (a *app) printRisks(top *stacks.Stack) error {
-	risks := top.Risks()
+func (a *app) printRisks(risks []stacks.Risk) error {
 	if err := a.suggestKeep(risks); err != nil {
 		return err
 	}

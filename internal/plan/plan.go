@@ -162,6 +162,11 @@ func Compare(ctx context.Context, in Input) (*Plan, error) {
 	if ctx.Err() != nil {
 		return nil, diag.Diagnostic{Code: diag.Timeout, Cause: "time ran out while comparing with stack " + in.Deployed.Name, Fix: "Raise --timeout, or try again."}
 	}
+	if result.Changed() {
+		if err := in.Today.Trace(ctx); err != nil {
+			return nil, err
+		}
+	}
 	nameLookups(result, top)
 	result.Findings = p.findings.Distinct()
 	return result, nil

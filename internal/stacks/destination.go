@@ -1,6 +1,7 @@
 package stacks
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -25,7 +26,37 @@ type Destination struct {
 // DestinationsOf returns each place that an attribute of a lookup reaches, once. The attribute is "" for Ref.
 // What it reaches only through another lookup is left to that lookup.
 func (s *Stack) DestinationsOf(lookup, attribute string) []Destination {
-	return slices.DeleteFunc(s.follow(s.Analysis.UsesOfValue(lookup, attribute)...), func(d Destination) bool { return d.ByLookup })
+	value := [2]string{lookup, attribute}
+	if _, known := s.destinations[value]; !known {
+		if s.destinations == nil {
+			s.destinations = map[[2]string][]Destination{}
+		}
+		s.destinations[value] = slices.DeleteFunc(s.follow(s.Analysis.UsesOfValue(lookup, attribute)...), func(d Destination) bool { return d.ByLookup })
+	}
+	return slices.Clone(s.destinations[value])
+}
+
+// Trace works out the destinations of every answer in the tree ahead of their use,
+// since a large template can make that slow and DestinationsOf has no deadline.
+func (s *Stack) Trace(ctx context.Context) error {
+	for _, stack := range s.Followed() {
+		for _, l := range stack.Output.Lookups {
+			for _, attribute := range l.Attributes {
+				if ctx.Err() != nil {
+					return stack.outOfTime()
+				}
+				stack.DestinationsOf(l.Name, attribute)
+			}
+		}
+	}
+	return nil
+}
+
+func (s *Stack) outOfTime() diag.Diagnostic {
+	return diag.Diagnostic{
+		Code: diag.Timeout, File: s.Name,
+		Cause: "time ran out while working out where the answers go", Fix: "Raise --timeout, or split the template.",
+	}
 }
 
 // Holder returns the resource that the place is in, after the nested stacks that lead to it: Blue/Db.
@@ -78,7 +109,7 @@ func (d Destination) LosesData() bool { return d.Stack.Analysis.LosesData(d.Use)
 
 // passedWrongly warns where a nested stack uses a looked-up value as the wrong
 // kind of resource, or to create what the lookup would then find.
-func (s *Stack) passedWrongly() (warnings diag.List) {
+func (s *Stack) passedWrongly(ctx context.Context) (warnings diag.List) {
 	if len(s.Children) == 0 {
 		return nil
 	}
@@ -86,6 +117,13 @@ func (s *Stack) passedWrongly() (warnings diag.List) {
 		i := slices.IndexFunc(s.Output.Lookups, func(l transform.Lookup) bool { return l.Name == use.Lookup })
 		if i < 0 {
 			continue
+		}
+		if ctx.Err() != nil && s.findings.Failed() {
+			return warnings
+		} else if ctx.Err() != nil {
+			unchecked := s.outOfTime()
+			unchecked.Warning = true
+			return append(warnings, unchecked)
 		}
 		for _, d := range s.follow(use)[1:] {
 			if d.KnockOn || d.ByLookup {

@@ -24,6 +24,10 @@ func (s *Stack) followPassed(ctx context.Context, input transform.Input) diag.Li
 
 func (s *Stack) checkFlow(ctx context.Context) (refusals diag.List) {
 	refusals, s.flow.onward = transform.FollowPassed(ctx, s.flow.input, s.Output, s.flow.passed, s.Parent != nil)
+	if len(s.flow.passed) > 0 && ctx.Err() != nil && !s.Output.Diagnostics.Failed() {
+		// A check that the deadline cut short has not passed.
+		return append(refusals, s.outOfTime())
+	}
 	return refusals
 }
 
@@ -63,6 +67,9 @@ func followOutputs(ctx context.Context, stacks []*Stack) {
 				if refusal.File = s.Name; !slices.Contains(s.findings, refusal) {
 					s.findings = append(s.findings, refusal)
 				}
+			}
+			if ctx.Err() != nil {
+				return
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package stacks
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -31,18 +32,21 @@ type Risk struct {
 func (r Risk) Name() string { return r.Stack.nameOf(r.Lookup) }
 
 // Risks returns those of the stack and all beneath it.
-func (s *Stack) Risks() (risks []Risk) {
+func (s *Stack) Risks(ctx context.Context) (risks []Risk, _ error) {
 	for _, stack := range s.Followed() {
 		for _, l := range stack.Output.Lookups {
 			if l.Result == nil || l.Kept || l.Result.Earlier {
 				continue
+			}
+			if ctx.Err() != nil {
+				return nil, stack.outOfTime()
 			}
 			if risk, found := stack.risk(l); found {
 				risks = append(risks, risk)
 			}
 		}
 	}
-	return risks
+	return risks, nil
 }
 
 // harms returns the places where another value of an attribute could replace or delete a resource that exists.

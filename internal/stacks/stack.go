@@ -35,9 +35,11 @@ type Stack struct {
 	// unnamed is set if a kept lookup was asked for want of a stack's name.
 	unnamed atomic.Bool
 	// guard is the rule for the rendered template, or nil.
-	guard      *tree.Node
-	flow       flow
-	evaluating sync.Mutex
+	guard *tree.Node
+	flow  flow
+	// destinations has those that were worked out, by lookup and attribute.
+	destinations map[[2]string][]Destination
+	evaluating   sync.Mutex
 }
 
 // ID returns the logical IDs that lead to the stack, joined by slashes. It is "" for the top stack.

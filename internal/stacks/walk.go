@@ -99,7 +99,7 @@ func Walk(ctx context.Context, file *File, options Options) (*Stack, error) {
 	}
 	followOutputs(ctx, top.Followed())
 	for _, s := range top.Followed() {
-		s.findings = append(s.findings, s.passedWrongly()...)
+		s.findings = append(s.findings, s.passedWrongly(ctx)...)
 	}
 	if w.Reach == TopOnly {
 		for _, s := range top.All()[1:] {

@@ -1,6 +1,7 @@
 package stacks
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -82,5 +83,27 @@ func TestCircleThroughALinkIsFound(t *testing.T) {
 	}
 	if got, want := top.Findings().Error(), "a template includes itself: "+path+" -> "+child; !strings.Contains(got, want) {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestAnalysisStopsAtTheDeadline(t *testing.T) {
+	file, err := Read("t.yaml", strings.NewReader(`Resources:
+  Vpc: {Type: Lookup::EC2::VPC}
+  Subnet: {Type: AWS::EC2::Subnet, Properties: {VpcId: !Ref Vpc}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	top, err := Walk(t.Context(), file, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	late, cancel := context.WithTimeout(t.Context(), 0)
+	defer cancel()
+	const want = "t.yaml: time ran out while working out where the answers go. Raise --timeout, or split the template."
+	if err := top.Trace(late); err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
+	}
+	if err := top.Trace(t.Context()); err != nil || len(top.DestinationsOf("Vpc", "")) != 1 {
+		t.Errorf("in time: got %v and %v", err, top.DestinationsOf("Vpc", ""))
 	}
 }

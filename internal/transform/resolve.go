@@ -163,7 +163,7 @@ func (s *scheduler) search(l *lookup, r reading) {
 	l.started = true
 	s.running++
 	go func() {
-		result, err := memo.Recovered(func() (*keep.Answer, error) { return s.run.answer(q) })
+		result, err := memo.Recovered(func() (*keep.Answer, error) { return s.answer(q) })
 		s.done <- answered{l, &outcome{question: question, result: result, err: err, answers: map[string]intrinsics.Answer{}}}
 	}()
 }
