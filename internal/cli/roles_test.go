@@ -77,7 +77,7 @@ func TestRolesThatTheReleasedPolicyWroteStillWork(t *testing.T) {
 
 // The table counts the lookups of public Terraform repositories, and is not part of the project. Run with -v for the share.
 func TestMostOfWhatPeopleLookUpWorksAsInstalled(t *testing.T) {
-	const leastPercent = 70
+	const leastPercent = 97
 	table, err := os.ReadFile("../../../shared/data/demand.tsv")
 	if errors.Is(err, fs.ErrNotExist) {
 		t.Skip("no table of demand")

@@ -62,7 +62,7 @@ func installedTypes(t *testing.T) (types []*catalog.Type) {
 		if kind, ok := catalog.Find(name); ok && kind.Readable {
 			types = append(types, kind)
 		} else {
-			t.Logf("%s cannot be read", name)
+			t.Errorf("installed.txt names %s, which cannot be read", name)
 		}
 	}
 	return types
