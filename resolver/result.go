@@ -110,7 +110,7 @@ func (r *Result) attribute(ctx context.Context, name string) (*tree.Node, error)
 	case member != nil:
 		return r.read(ctx, member, name)
 	case len(r.members) == 0:
-		return r.standIn(ctx, name)
+		return r.withoutMatch(ctx, name)
 	case !r.query.Expect.List:
 		return r.read(ctx, r.members[0], name)
 	}
@@ -130,8 +130,8 @@ func (r *Result) read(ctx context.Context, member *query.Resource, name string) 
 	return r.query.Read(ctx, member, name)
 }
 
-// standIn gives an attribute when nothing matched.
-func (r *Result) standIn(ctx context.Context, name string) (*tree.Node, error) {
+// withoutMatch gives an attribute when nothing matched.
+func (r *Result) withoutMatch(ctx context.Context, name string) (*tree.Node, error) {
 	if r.query.Default != nil {
 		return r.query.Read(ctx, r.query.Default, name)
 	}

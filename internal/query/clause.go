@@ -90,16 +90,16 @@ func (p *parser) clause(section string, f tree.Field) *Clause {
 	c := &Clause{Section: section, Path: f.Key, Wanted: f.Value, Line: int(f.Origin.Line)}
 	compile := compiler{parser: p, clause: c}
 	if f.Key == "" {
-		c.test = compile.test(f.Value, spot{}, f.Origin)
+		c.test = compile.test(f.Value, testedValue{}, f.Origin)
 	} else {
-		c.test = compile.field(f, spot{})
+		c.test = compile.field(f, testedValue{})
 	}
 	return c
 }
 
 // clauses parses Match or Assert.
 func (p *parser) clauses(section tree.Field) (clauses []*Clause) {
-	if name, _ := p.operator(section.Value, spot{}); name != "" {
+	if name, _ := p.operator(section.Value, testedValue{}); name != "" {
 		return []*Clause{p.clause(section.Key, tree.Field{Value: section.Value, Origin: section.Origin})}
 	}
 	for _, f := range p.object(section).Entries() {
@@ -116,7 +116,7 @@ func (p *parser) clauses(section tree.Field) (clauses []*Clause) {
 
 // keyed spells Tags: {K: v} and Outputs: {K: v} as the paths that they mean, so that each can narrow the search.
 func (p *parser) keyed(f tree.Field) []tree.Field {
-	name, _ := p.operator(f.Value, spot{path: f.Key})
+	name, _ := p.operator(f.Value, testedValue{path: f.Key})
 	if name != "" || len(f.Value.Entries()) == 0 || !isKeyed(p.Type, f.Key) {
 		return []tree.Field{f}
 	}

@@ -18,15 +18,15 @@ func Operators() []string {
 	return []string{"Like", "Regex", "AnyOf", "AllOf", "Not", "Exists", "Covers"}
 }
 
-// spot is the value that a test is applied to. The zero spot is the resource itself.
-type spot struct {
+// testedValue is the value that a test is applied to. The zero testedValue is the resource itself.
+type testedValue struct {
 	path  string
 	shape props.Description
 	// item is set on the items of tags or outputs as they are stored, whose fields no path reaches.
 	item bool
 }
 
-func (s spot) String() string {
+func (s testedValue) String() string {
 	switch {
 	case s.path == "":
 		return "the resource"
@@ -37,7 +37,7 @@ func (s spot) String() string {
 }
 
 // is says what the value is, given the words for one of it and for a list's items.
-func (s spot) is(one, items string) string {
+func (s testedValue) is(one, items string) string {
 	if s.shape.Kind() == tree.List {
 		return "a list of " + items
 	}
@@ -45,7 +45,7 @@ func (s spot) is(one, items string) string {
 }
 
 // operator returns the name and operand of an operator. Looked-up data is never one.
-func (p *parser) operator(n *tree.Node, on spot) (string, *tree.Node) {
+func (p *parser) operator(n *tree.Node, on testedValue) (string, *tree.Node) {
 	if len(n.Entries()) != 1 || n.Data || !slices.Contains(Operators(), n.Fields[0].Key) {
 		return "", nil
 	}
@@ -71,14 +71,14 @@ func (c compiler) refuse(at tree.Origin, fix, format string, args ...any) *test 
 }
 
 // field compiles one entry of a map that tests the value at parent.
-func (c compiler) field(f tree.Field, parent spot) *test {
+func (c compiler) field(f tree.Field, parent testedValue) *test {
 	t := &test{op: opField, text: f.Key, rooted: c.rooted(parent)}
-	on := spot{path: f.Key}
+	on := testedValue{path: f.Key}
 	if parent.path != "" {
 		on.path = parent.path + "." + f.Key
 	}
 	if parent.item {
-		on = spot{path: parent.path, item: true}
+		on = testedValue{path: parent.path, item: true}
 		if parent.shape.Property != nil {
 			if on.shape = props.Describe(itemOf(parent.shape.Property), f.Key); on.shape.Property == nil {
 				return c.refuse(f.Origin, strayFix(on.shape), "%s has no %s", parent, diag.Clip(f.Key, 100))
@@ -106,12 +106,12 @@ func itemOf(p *catalog.Property) *catalog.Property {
 	return p
 }
 
-// rooted reports whether the keys of a map that tests this spot are read as paths from the resource.
-func (c compiler) rooted(on spot) bool {
+// rooted reports whether the keys of a map that tests this value are read as paths from the resource.
+func (c compiler) rooted(on testedValue) bool {
 	return on.path == "" || !on.item && isKeyed(c.Type, on.path)
 }
 
-func (c compiler) test(n *tree.Node, on spot, at tree.Origin) *test {
+func (c compiler) test(n *tree.Node, on testedValue, at tree.Origin) *test {
 	if name, operand := c.operator(n, on); name != "" {
 		return c.operation(name, operand, on, at)
 	}
@@ -130,7 +130,7 @@ func (c compiler) test(n *tree.Node, on spot, at tree.Origin) *test {
 	return c.list(n, on, at)
 }
 
-func (c compiler) list(n *tree.Node, on spot, at tree.Origin) *test {
+func (c compiler) list(n *tree.Node, on testedValue, at tree.Origin) *test {
 	kind := on.shape.Kind()
 	if on.path == "" || kind != tree.List && on.shape.Innermost() == catalog.FreeMap {
 		kind = tree.Map
@@ -154,7 +154,7 @@ func noList(path string, kind tree.Kind, at tree.Origin) diag.Diagnostic {
 	return finding(diag.InvalidLookup, at, "To accept any of several values, write {AnyOf: [...]}.", "%s is a single value, but its test is a list", path)
 }
 
-func (c compiler) each(op op, list *tree.Node, on spot, at tree.Origin) *test {
+func (c compiler) each(op op, list *tree.Node, on testedValue, at tree.Origin) *test {
 	t := &test{op: op}
 	for _, item := range list.Items {
 		t.subs = append(t.subs, c.test(item, on, at))
@@ -162,7 +162,7 @@ func (c compiler) each(op op, list *tree.Node, on spot, at tree.Origin) *test {
 	return t
 }
 
-func (c compiler) fields(n *tree.Node, on spot, at tree.Origin) *test {
+func (c compiler) fields(n *tree.Node, on testedValue, at tree.Origin) *test {
 	if on.shape.Innermost() == catalog.Scalar {
 		fix := diag.Suggest(n.Fields[0].Key, Operators(), "The operators are "+strings.Join(Operators(), ", ")+".")
 		if len(n.Fields) > 1 {
@@ -183,7 +183,7 @@ func (c compiler) fields(n *tree.Node, on spot, at tree.Origin) *test {
 	return t
 }
 
-func (c compiler) scalar(t *test, on spot, at tree.Origin) *test {
+func (c compiler) scalar(t *test, on testedValue, at tree.Origin) *test {
 	if on.shape.Innermost() == catalog.Object || c.rooted(on) {
 		return c.refuse(at, "Name a value inside it.", "%s is %s, but its test is for a single value", on, on.is("an object", "objects"))
 	}
@@ -211,7 +211,7 @@ func (c compiler) scalar(t *test, on spot, at tree.Origin) *test {
 	return t
 }
 
-func (c compiler) operation(name string, operand *tree.Node, on spot, at tree.Origin) *test {
+func (c compiler) operation(name string, operand *tree.Node, on testedValue, at tree.Origin) *test {
 	switch {
 	case operand.Is(tree.Unknown):
 		return &test{op: opUnknown}

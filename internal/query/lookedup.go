@@ -22,7 +22,7 @@ func isLookedUp(piece tree.Piece) bool { return piece.Data }
 
 // patternText returns the operand of a test, with its looked-up pieces made to match only themselves.
 // It reports false if that cannot be done.
-func (p *parser) patternText(operator op, operand *tree.Node, on spot, at tree.Origin) (string, bool) {
+func (p *parser) patternText(operator op, operand *tree.Node, on testedValue, at tree.Origin) (string, bool) {
 	pieces := operand.Pieces()
 	switch {
 	case !slices.ContainsFunc(pieces, isLookedUp):
@@ -160,7 +160,7 @@ func (p *parser) checkTestKeys(test *tree.Node, path []tree.Piece, at tree.Origi
 	}
 	for _, f := range test.Entries() {
 		key := keyPieces(test, f)
-		switch name, _ := p.operator(test, spot{path: tree.Concatenate(path...).Text}); {
+		switch name, _ := p.operator(test, testedValue{path: tree.Concatenate(path...).Text}); {
 		case name != "" && slices.ContainsFunc(key, isLookedUp):
 			p.unsafe(at, "Write the operator yourself.", "looked-up text would be the operator %s", name)
 		case name != "":

@@ -55,7 +55,7 @@ func (p *parser) property(f tree.Field) {
 		}
 	case "Default":
 		if properties := p.object(f); properties != nil {
-			p.Default = standIn(p.Type, properties)
+			p.Default = defaultResource(p.Type, properties)
 		}
 	case "Attributes":
 		p.attributes(f)

@@ -47,8 +47,8 @@ func NewResource(t *catalog.Type, identifier string, properties *tree.Node, read
 	return r
 }
 
-// standIn makes the resource of a Default, whose values stay as the author wrote them.
-func standIn(t *catalog.Type, properties *tree.Node) *Resource {
+// defaultResource makes the resource of a Default, whose values stay as the author wrote them.
+func defaultResource(t *catalog.Type, properties *tree.Node) *Resource {
 	r := &Resource{typ: t, complete: true}
 	r.set(props.Normal(properties, nil))
 	parts := make([]string, len(t.Identifier))

@@ -45,8 +45,8 @@ func (t TagTest) ShownBy(r *Resource) bool {
 	return t.Key == "" && len(r.Tags.Fields) > 0 || r.Tags.Get(t.Key) != nil
 }
 
-// compares notes that the clause compares the value at a spot with an operand.
-func (c compiler) compares(on spot, operand string) {
+// compares notes that the clause compares a value with an operand.
+func (c compiler) compares(on testedValue, operand string) {
 	c.clause.leaves = append(c.clause.leaves, on.path)
 	if key, ok := strings.CutPrefix(on.path, TagPrefix); ok {
 		c.clause.tags = append(c.clause.tags, TagTest{Key: key, Negated: c.negated, System: IsSystemTag(key)})
