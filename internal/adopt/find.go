@@ -25,7 +25,7 @@ type finder struct {
 	kinds    kinds
 	// found has the lookups by type, region and identifier, so that a resource has one however it is named.
 	found map[string]*lookup
-	// own has the physical IDs of the stack's resources, and of those nested in it, once they are read.
+	// own has the physical IDs of the root stack's resources, and of those nested in it, once they are read.
 	own map[string]bool
 }
 
@@ -40,13 +40,12 @@ func (f *finder) find(named id) (*lookup, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.own == nil {
-		f.own = map[string]bool{}
-		if err := f.readOwn(f.stack); err != nil {
-			return nil, err
-		}
-	}
-	if f.own[identifier] || f.own[named.text] {
+	switch own, err := f.isOwn(identifier, named.text); {
+	case err != nil:
+		return nil, err
+	case own && f.stack.ParentID != "":
+		return nil, refusal("a stack with the same root created it, so a first deployment could not look it up")
+	case own:
 		return nil, refusal("this stack created it, so refer to that resource with Ref or Fn::GetAtt")
 	}
 	key := named.typeName + " " + cmp.Or(named.region, f.stack.Region) + " " + identifier
@@ -85,6 +84,23 @@ func couldNotRead(err error) refusal {
 		return refusal(strings.TrimSuffix("it could not be looked up: "+failure.Cause+". "+failure.Fix, ". "))
 	}
 	return refusal("it could not be looked up: " + err.Error())
+}
+
+// isOwn reports whether any of the IDs is that of the root stack, or of something that is deployed with it.
+func (f *finder) isOwn(ids ...string) (_ bool, err error) {
+	if f.own == nil {
+		root := f.stack
+		for root.ParentID != "" {
+			if root, err = root.Stack(f.ctx, root.ParentID); err != nil {
+				return false, err
+			}
+		}
+		f.own = map[string]bool{root.ID: true}
+		if err := f.readOwn(root); err != nil {
+			return false, err
+		}
+	}
+	return slices.ContainsFunc(ids, func(id string) bool { return f.own[id] }), nil
 }
 
 func (f *finder) readOwn(stack *deployed.Stack) error {

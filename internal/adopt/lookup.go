@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
@@ -162,13 +164,17 @@ func (ls *lookups) freshName(base string) string {
 	return name
 }
 
-var lettersAndDigits = regexp.MustCompile(`[A-Za-z0-9]+`)
+var (
+	lettersAndDigits = regexp.MustCompile(`[A-Za-z0-9]+`)
+	// unspellable matches the accents and letters that a logical ID cannot have. They do not end a word.
+	unspellable = regexp.MustCompile(`[^\x00-\x7f\PL]|\pM`)
+)
 
 // readableName makes a logical ID of a label's first words: ProdVpc of "prod" or "prod-vpc", and AppImage of "app-20270101".
 func readableName(label, noun string) string {
 	const longest = 32
 	name := ""
-	for _, word := range lettersAndDigits.FindAllString(label, -1) {
+	for _, word := range lettersAndDigits.FindAllString(unspellable.ReplaceAllString(norm.NFD.String(label), ""), -1) {
 		startsWithDigit := word[0] <= '9'
 		if name != "" && (len(name)+len(word) > longest || startsWithDigit && len(word) > 2) {
 			break

@@ -113,10 +113,16 @@ func (a *adoption) adoptImport(s *site) error {
 	if err != nil {
 		return err
 	}
-	value, exists := exports[name.Text]
+	export, exists := exports[name.Text]
 	if !exists {
 		return leave("there is no such export in " + a.Deployed.Region)
 	}
+	if own, err := a.finder.isOwn(export.StackID); err != nil {
+		return err
+	} else if own {
+		return leave("a stack with the same root exports it, so a first deployment could not look it up")
+	}
+	value := export.Value
 	if intrinsics.Refusal(tree.NewString(value)) != "" {
 		return leave("its value holds a dynamic reference, which a lookup may not give")
 	}

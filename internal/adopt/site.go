@@ -203,7 +203,7 @@ func (w *siteFinder) call(n *tree.Node, name string, argument *tree.Node, at pla
 	case "Fn::If":
 		w.value(argument, at.staying("it is under an Fn::If, which chooses it for each environment"))
 	case "Fn::Select":
-		if len(arguments) == 2 && !arguments[0].IsScalar() && arguments[1].Is(tree.List) {
+		if len(arguments) == 2 && !arguments[0].IsScalar() && !isImportedList(arguments[1]) {
 			at = at.staying("an Fn::Select chooses it for each environment")
 		}
 		w.value(argument, at)
@@ -214,6 +214,12 @@ func (w *siteFinder) call(n *tree.Node, name string, argument *tree.Node, at pla
 	default:
 		w.value(argument, at.staying("it is an argument of "+name))
 	}
+}
+
+// isImportedList reports whether a list is an import that is split. Every environment needs that export, whichever item it selects.
+func isImportedList(list *tree.Node) bool {
+	arguments := list.Get("Fn::Split").Elements()
+	return len(arguments) == 2 && arguments[1].Get("Fn::ImportValue") != nil
 }
 
 // textPlace adds the reasons why the IDs inside a longer text cannot become variables.

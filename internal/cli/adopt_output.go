@@ -61,7 +61,10 @@ func (a *app) printAdoption(result *adoptResult) error {
 
 func nextSteps(result *adoptResult) []string {
 	list := func(names []string) string { return diag.Some(names, len(names)) }
-	steps := []string{"Deploy it through the macro (datalookup doctor checks its role), or deploy what datalookup render --stack " + result.Stack + " writes."}
+	steps := []string{
+		"If other stacks use this template, run datalookup plan on each, since a lookup may find something else there.",
+		"Deploy it through the macro (datalookup doctor checks its role), or deploy what datalookup render --stack " + result.Stack + " writes.",
+	}
 	if len(result.RemovedParameters) > 0 {
 		steps = append(steps, "Stop passing these parameters: "+list(result.RemovedParameters)+".")
 	}

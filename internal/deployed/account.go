@@ -24,7 +24,7 @@ type Account struct {
 
 	conn    *awscall.Conn
 	stacks  memo.Map[string, *Stack]
-	exports memo.Map[struct{}, map[string]string]
+	exports memo.Map[struct{}, map[string]Export]
 }
 
 // New makes no call.
@@ -66,9 +66,12 @@ func (a *Account) Stacks(ctx context.Context) ([]*Stack, error) {
 	return slices.CompactFunc(stacks, func(a, b *Stack) bool { return a.ID == b.ID }), nil
 }
 
-// Exports returns the region's exported values by name.
-func (a *Account) Exports(ctx context.Context) (map[string]string, error) {
-	return a.exports.Do(struct{}{}, func() (map[string]string, error) {
+// Export is an exported value, and the ID of the stack that exports it.
+type Export struct{ Value, StackID string }
+
+// Exports returns those of the region by name.
+func (a *Account) Exports(ctx context.Context) (map[string]Export, error) {
+	return a.exports.Do(struct{}{}, func() (map[string]Export, error) {
 		listed, err := awscall.Pages(ctx, a.conn, service(), (*cloudformation.Client).ListExports, cloudformation.ListExportsInput{},
 			func(out *cloudformation.ListExportsOutput, next *cloudformation.ListExportsInput) ([]types.Export, bool) {
 				return out.Exports, awscall.Follow(&next.NextToken, out.NextToken)
@@ -76,9 +79,9 @@ func (a *Account) Exports(ctx context.Context) (map[string]string, error) {
 		if err != nil {
 			return nil, explain(err, "cloudformation:ListExports")
 		}
-		exports := map[string]string{}
+		exports := map[string]Export{}
 		for _, export := range listed {
-			exports[aws.ToString(export.Name)] = aws.ToString(export.Value)
+			exports[aws.ToString(export.Name)] = Export{aws.ToString(export.Value), aws.ToString(export.ExportingStackId)}
 		}
 		return exports, nil
 	})

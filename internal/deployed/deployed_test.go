@@ -49,7 +49,7 @@ Stacks: [{Name: b, Exports: {x: "1", z: "2"}}, {Name: a}, {Name: gone, Status: D
 	if err != nil || len(stacks) != 2 || stacks[0].Name != "a" || stacks[1].AccountID != fakeaws.DefaultAccount {
 		t.Errorf("got %v and %v", stacks, err)
 	}
-	if exports, err := a.Exports(t.Context()); err != nil || len(exports) != 2 || exports["z"] != "2" {
+	if exports, err := a.Exports(t.Context()); err != nil || len(exports) != 2 || exports["z"].Value != "2" {
 		t.Errorf("got %v and %v", exports, err)
 	}
 }

@@ -236,7 +236,7 @@ func (s *side) importValue(name *value) *value {
 		return newCall(function, "the exports cannot be read: "+findingOf(err).Cause, name)
 	}
 	if exported, ok := exports[name.text]; ok {
-		return newText(exported)
+		return newText(exported.Value)
 	}
 	return newCall(function, "there is no export "+diag.Clip(name.text, 200), name)
 }

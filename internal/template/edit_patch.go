@@ -175,12 +175,16 @@ func (p *patcher) insertion(s *span, i int, f tree.Field) edit {
 	if !p.startsLine(next.start) {
 		return edit{textRange{next.start, next.start}, text + column}
 	}
-	// The comments right above an entry are about it, and stay with it. Those that open the file stay at its top.
+	// The comments right above an entry are about it, and stay with it. Those that open the file, up to a blank line, stay at its top.
 	at, limit := p.lineStart(next.start), next.start
 	if i > 0 {
 		limit = s.entries[i-1].value.end
 	} else if s.entry != nil {
 		limit = s.entry.lead
+	} else if len(p.comments) > 0 {
+		if length := strings.Index(p.text[p.comments[0].start:], "\n\n"); length >= 0 {
+			limit = p.comments[0].start + length
+		}
 	}
 	for at > 0 && p.lineStart(at-1) > limit && strings.HasPrefix(p.text[p.lineStart(at-1):], column+"#") {
 		at = p.lineStart(at - 1)
