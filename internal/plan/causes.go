@@ -25,7 +25,9 @@ type causes struct {
 	uses map[string][]lookupUse
 	// inLoops has the uses in resources whose names a loop computes.
 	inLoops []lookupUse
-	done    map[*Resource]bool
+	// inGlobals has the uses in SAM's Globals, which reach every resource of a type.
+	inGlobals []lookupUse
+	done      map[*Resource]bool
 }
 
 // nameLookups sets the Lookup of each change that has one behind it.
@@ -36,7 +38,7 @@ func nameLookups(p *Plan, top *stackPair) {
 	c := causes{uses: map[string][]lookupUse{}, done: map[*Resource]bool{}}
 	c.collect(top)
 	for _, r := range p.Resources {
-		c.name(r, c.usesIn(r.Name))
+		c.name(r, c.usesIn(r))
 	}
 	for _, r := range p.Outputs {
 		c.name(r, c.uses["Outputs."+r.Name])
@@ -78,15 +80,24 @@ func (c *causes) add(use lookupUse) {
 	case use.Resource != "":
 		name := strings.TrimPrefix(use.Stack.ID()+"/"+use.Resource, "/")
 		c.uses[name] = append(c.uses[name], use)
+	case len(use.Path) > 1 && use.Path[0] == "Globals":
+		c.inGlobals = append(c.inGlobals, use)
 	case len(use.Path) > 1 && use.Path[0] == "Outputs" && use.Stack.Parent == nil:
 		c.uses["Outputs."+use.Path[1]] = append(c.uses["Outputs."+use.Path[1]], use)
 	}
 }
 
-func (c *causes) usesIn(name string) []lookupUse {
-	uses, cut := slices.Clip(c.uses[name]), strings.LastIndex(name, "/")
+func (c *causes) usesIn(r *Resource) []lookupUse {
+	uses, cut := slices.Clip(c.uses[r.Name]), strings.LastIndex(r.Name, "/")
+	stackID, logicalID := r.Name[:max(cut, 0)], r.Name[cut+1:]
 	for _, use := range c.inLoops {
-		if use.Stack.ID() == name[:max(cut, 0)] && use.Makes(name[cut+1:]) {
+		if use.Stack.ID() == stackID && use.Makes(logicalID) {
+			uses = append(uses, use)
+		}
+	}
+	for _, use := range c.inGlobals {
+		if use.Stack.ID() == stackID && r.Type == samPrefix+"::"+use.Path[1] {
+			use.Path = slices.Concat([]string{"Resources", logicalID, "Properties"}, use.Path[2:])
 			uses = append(uses, use)
 		}
 	}
@@ -114,7 +125,7 @@ func (c *causes) name(r *Resource, uses []lookupUse) {
 	}
 	for _, change := range r.Changes {
 		if change.cause != nil {
-			c.name(change.cause, c.usesIn(change.cause.Name))
+			c.name(change.cause, c.usesIn(change.cause))
 			change.Lookup = change.cause.lookup()
 		} else if change.Lookup = exact[strings.Join(change.Steps, "\x00")]; change.Lookup == "" {
 			change.Lookup = lookupAt(change.Steps, uses)
