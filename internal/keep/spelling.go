@@ -215,28 +215,57 @@ func isListOfTags(test *tree.Node) bool {
 	})
 }
 
-// isWrittenDefault reports whether a filter only says what the type implies anyway. The lists are part
-// of the format: they may gain a type that could not be looked up before, and nothing else.
+// isWrittenDefault reports whether a filter only says what the type implies anyway.
 func (q Question) isWrittenDefault(f tree.Field) bool {
-	// Some filters are implied only for a search, and not where the lookup names its resource.
-	searches := func(identifier string) bool {
-		return q.Properties.Get("Identifier") == nil && !q.Properties.Get("Match").Get(identifier).IsScalar()
+	match := q.Properties.Get("Match")
+	implied, exempting := impliedFilter(q.Type, f.Key)
+	if implied == nil || !slices.Equal(appendParts(nil, test(f.Value)), appendParts(nil, test(implied))) {
+		return false
 	}
-	switch q.Type + " " + f.Key + " " + f.Value.Scalar() {
-	case "AWS::CertificateManager::Certificate Status ISSUED",
-		"AWS::EC2::AvailabilityZone State available",
-		"AWS::EC2::Image State available",
-		"AWS::EC2::Snapshot State completed",
-		"AWS::RDS::DBClusterSnapshot Status available",
-		"AWS::RDS::DBEngineVersion Status available",
-		"AWS::RDS::DBSnapshot Status available":
-		return true
-	case "AWS::EC2::AvailabilityZone ZoneType availability-zone":
-		return searches("ZoneName")
-	case "AWS::IAM::ManagedPolicy AwsManaged false":
-		return searches("PolicyArn")
+	// Another test of the same property switches the implied filter off, so this one is then the author's own.
+	property, _, _ := strings.Cut(f.Key, ".")
+	if slices.ContainsFunc(match.Entries(), func(other tree.Field) bool {
+		return other.Key != f.Key && strings.HasPrefix(other.Key+".", property+".")
+	}) {
+		return false
 	}
-	return false
+	return exempting == "" || q.Properties.Get("Identifier") == nil && !match.Get(exempting).IsScalar()
+}
+
+// impliedFilter returns the test that a type implies at a path, or nil. If that is implied only for a search, it also
+// returns the identifier's property. The list is part of the format: it may gain a type that could not be looked up before, and nothing else.
+func impliedFilter(typeName, path string) (implied *tree.Node, exempting string) {
+	except := func(values ...string) *tree.Node {
+		if len(values) == 1 {
+			return tree.NewMap().With("Not", tree.NewString(values[0]))
+		}
+		return tree.NewMap().With("Not", tree.NewMap().With("AnyOf", tree.NewStrings(values)))
+	}
+	switch strings.TrimPrefix(typeName, "AWS::") + " " + path {
+	case "CertificateManager::Certificate Status":
+		implied = tree.NewString("ISSUED")
+	case "EC2::AvailabilityZone State", "EC2::Image State", "RDS::DBClusterSnapshot Status", "RDS::DBEngineVersion Status", "RDS::DBSnapshot Status":
+		implied = tree.NewString("available")
+	case "EC2::AvailabilityZone ZoneType":
+		implied, exempting = tree.NewString("availability-zone"), "ZoneName"
+	case "EC2::AvailabilityZone OptInStatus", "EC2::Region OptInStatus":
+		implied = except("not-opted-in")
+	case "EC2::Instance State.Name":
+		implied = except("shutting-down", "terminated")
+	case "EC2::NatGateway State":
+		implied = except("failed", "deleting", "deleted")
+	case "EC2::PrefixList State":
+		implied = except("delete-in-progress", "delete-complete")
+	case "EC2::Snapshot State":
+		implied = tree.NewString("completed")
+	case "EC2::TransitGateway State", "EC2::VPCEndpoint State", "EC2::VPNGateway State":
+		implied = except("deleting", "deleted")
+	case "EC2::VPCPeeringConnection State":
+		implied = except("failed", "rejected", "expired", "deleting", "deleted")
+	case "IAM::ManagedPolicy AwsManaged":
+		implied, exempting = tree.NewString("false"), "PolicyArn"
+	}
+	return implied, exempting
 }
 
 // expect returns "" for the default, and otherwise a name or a range.
