@@ -3,12 +3,11 @@ package native
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/aws/aws-sdk-go-v2/service/route53"
 
+	"github.com/datalookup/datalookup/internal/props"
 	"github.com/datalookup/datalookup/internal/source/awscall"
 )
 
@@ -16,24 +15,8 @@ func route53Service() awscall.Service[route53.Client, route53.Options] {
 	return awscall.Service[route53.Client, route53.Options]{ID: route53.ServiceID, New: route53.NewFromConfig, Global: true}
 }
 
-var (
-	// Route 53 writes most punctuation in a name as a backslash and three octal digits.
-	octalEscape = regexp.MustCompile(`\\[0-3][0-7]{2}`)
-	// route53PlainName has no character that Route 53 escapes, apart from a wildcard's leading *.
-	route53PlainName = regexp.MustCompile(`^(\*\.)?[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$`)
-)
-
-// unescapeName keeps the escapes of a name whose bytes are not text.
-func unescapeName(name string) string {
-	decoded := octalEscape.ReplaceAllStringFunc(name, func(escape string) string {
-		code, _ := strconv.ParseUint(escape[1:], 8, 8)
-		return string([]byte{byte(code)})
-	})
-	if !utf8.ValidString(decoded) {
-		return name
-	}
-	return decoded
-}
+// route53PlainName has no character that Route 53 escapes, apart from a wildcard's leading *.
+var route53PlainName = regexp.MustCompile(`^(\*\.)?[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$`)
 
 // route53Names spells names as Route 53 stores them, to start a listing at each. It returns nil if it is
 // better to list everything: a name is unusual, or there are too many for Route 53's five calls a second.
@@ -59,5 +42,5 @@ func route53After(name, other string) bool {
 
 // route53Same reports whether two stored names are the same.
 func route53Same(name, other string) bool {
-	return strings.EqualFold(unescapeName(strings.TrimSuffix(name, ".")), unescapeName(strings.TrimSuffix(other, ".")))
+	return strings.EqualFold(props.UnescapeDNS(strings.TrimSuffix(name, ".")), props.UnescapeDNS(strings.TrimSuffix(other, ".")))
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/partition"
+	"github.com/datalookup/datalookup/internal/props"
 	"github.com/datalookup/datalookup/internal/source/awscall"
 	"github.com/datalookup/datalookup/internal/source/reader"
 	"github.com/datalookup/datalookup/tree"
@@ -46,7 +47,7 @@ func route53HostedZone() *reader.Reader {
 			return []reader.Property{
 				{Name: "Id", Value: enum(id)},
 				{Name: "Arn", Value: tree.NewString("arn:" + zone.partition + ":route53:::hostedzone/" + id), Shape: catalog.ScalarShape},
-				{Name: "Name", Value: enum(unescapeName(aws.ToString(zone.Name))), Filter: wholeValues("DNSName")},
+				{Name: "Name", Value: enum(props.UnescapeDNS(aws.ToString(zone.Name))), Filter: wholeValues("DNSName")},
 				{Name: "PrivateZone", Value: tree.NewBool(config.PrivateZone), Shape: catalog.ScalarShape},
 				{Name: "HostedZoneConfig", Value: object(fields{"Comment": enum(aws.ToString(config.Comment))})},
 				{Name: "NameServers", NotListed: true, Value: listOf(zone.nameServers, tree.NewString)},

@@ -13,6 +13,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/props"
 	"github.com/datalookup/datalookup/internal/source/awscall"
 	"github.com/datalookup/datalookup/internal/source/reader"
 	"github.com/datalookup/datalookup/resolver"
@@ -32,7 +33,7 @@ func (r route53Record) id() string {
 		return ""
 	}
 	// A | in the name stays escaped, so that the parts can be told apart.
-	name := strings.ReplaceAll(strings.TrimSuffix(unescapeName(*r.Name), "."), "|", `\174`)
+	name := strings.ReplaceAll(strings.TrimSuffix(props.UnescapeDNS(*r.Name), "."), "|", `\174`)
 	parts := []string{r.zoneID, name, string(r.Type)}
 	if r.SetIdentifier != nil {
 		parts = append(parts, *r.SetIdentifier)
@@ -70,7 +71,7 @@ func recordProperties(r route53Record) []reader.Property {
 	return []reader.Property{
 		{Name: "Id", Value: enum(r.id())},
 		{Name: "HostedZoneId", Value: enum(r.zoneID)},
-		{Name: "Name", Value: enum(unescapeName(aws.ToString(r.Name))), Filter: wholeValues("StartRecordName")},
+		{Name: "Name", Value: enum(props.UnescapeDNS(aws.ToString(r.Name))), Filter: wholeValues("StartRecordName")},
 		{Name: "Type", Value: enum(r.Type)},
 		{Name: "TTL", Value: ttl},
 		{Name: "ResourceRecords", Value: listOf(r.ResourceRecords, func(record types.ResourceRecord) *tree.Node { return tree.NewString(aws.ToString(record.Value)) })},
@@ -100,7 +101,7 @@ func listRecords(ctx context.Context, c *awscall.Conn, search reader.Search) ([]
 
 func readRecord(ctx context.Context, c *awscall.Conn, target reader.Target) (route53Record, error) {
 	parts := strings.SplitN(target.ID, "|", 4)
-	name := strings.ToLower(strings.TrimSuffix(unescapeName(parts[1]), "."))
+	name := strings.ToLower(strings.TrimSuffix(props.UnescapeDNS(parts[1]), "."))
 	records, err := recordsNamed(ctx, c, parts[0], []string{name})
 	return only(slices.DeleteFunc(records, func(r route53Record) bool {
 		return !route53Same(aws.ToString(r.Name), parts[1]) || string(r.Type) != parts[2] || aws.ToString(r.SetIdentifier) != strings.Join(parts[3:], "")
