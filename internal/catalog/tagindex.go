@@ -48,6 +48,11 @@ func (t *Type) TagIndex() (*TagIndex, error) {
 		return nil, errors.New("AWS leaves it out of that index")
 	case t.Name == "AWS::NetworkFirewall::RuleGroup":
 		return nil, errors.New("its ARNs have two forms, and only one is known")
+	case slices.Contains([]string{
+		"AWS::Batch::JobDefinition", "AWS::EC2::KeyPair", "AWS::EC2::PlacementGroup", "AWS::ServiceCatalog::CloudFormationProvisionedProduct",
+	}, t.Name):
+		// Their real ARNs hold an ID or a revision that the spec's template does not show.
+		return nil, errors.New("that index gives only ARNs, and this type's identifier cannot be told from its ARN")
 	case t.NeedsOwners:
 		return nil, errors.New("that index has only this account's resources, whatever Owners says")
 	}

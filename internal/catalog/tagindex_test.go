@@ -38,6 +38,7 @@ func TestTypesThatTheTagIndexCannotFind(t *testing.T) {
 		"ECS::Service":                  "the form of this type's ARN is not known",
 		"SQS::Queue":                    "cannot be told from its ARN",
 		"SSM::Parameter":                "cannot be told from its ARN",
+		"EC2::KeyPair":                  "cannot be told from its ARN",
 		"RDS::DBProxy":                  "cannot be told from its ARN",
 	} {
 		if _, err := find(t, "AWS::"+kind).TagIndex(); err == nil || !strings.Contains(err.Error(), want) {
