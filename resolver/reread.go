@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -24,6 +25,11 @@ func (s *search) reread(ctx context.Context, identifiers []string) (*Result, err
 		selected[i] = &candidate{Resource: s.normal(Resource{Identifier: identifier, Properties: tree.NewMap()})}
 	}
 	s.candidates = selected
+	// An ARN also says whose resource it is. The name at its end would read this account's own resource of that name.
+	if arn := s.Plan().Identifier; len(identifiers) == 1 && strings.HasPrefix(arn, "arn:") &&
+		(strings.HasSuffix(arn, ":"+identifiers[0]) || strings.HasSuffix(arn, "/"+identifiers[0])) {
+		s.keptARN = arn
+	}
 	// A read can show which member an attribute names, and so what else to read.
 	for {
 		result := newResult(s.Query, selected)

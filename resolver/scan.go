@@ -1,6 +1,7 @@
 package resolver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,7 +37,7 @@ type reading struct {
 // read leaves the candidate undecided again. It recovers, because it runs on a goroutine of its own.
 func (s *search) read(ctx context.Context, r reading, alongside []string) error {
 	resource, err := memo.Recovered(func() (*query.Resource, error) {
-		resource, err := s.get(ctx, r.Identifier, r.paths, alongside)
+		resource, err := s.get(ctx, cmp.Or(s.keptARN, r.Identifier), r.paths, alongside)
 		if err != nil || r.unconfirmed {
 			// What the tag index said may be out of date, so none of it is kept.
 			return resource, err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/props"
@@ -24,6 +23,8 @@ type search struct {
 	listed *query.Resource
 	// gone counts the resources that the tag index has, but that a read did not find.
 	gone int
+	// keptARN is set if a kept resource is to be read by the ARN that the lookup gives.
+	keptARN string
 }
 
 // candidate is a resource and, once it is known, whether it matches.
@@ -124,11 +125,7 @@ func (s *search) readDirectly(ctx context.Context) ([]*query.Resource, error) {
 	resource, err := s.get(ctx, s.plan.Identifier, s.everyPath(), nil)
 	switch {
 	case errors.Is(err, ErrNotFound):
-		if parts := strings.Split(s.plan.Identifier, ":"); len(parts) > 5 && parts[0] == "arn" && parts[3] != "" && parts[3] != s.place.Region {
-			return nil, failure(diag.InvalidLookup, "its ARN is in %s, but it was looked for in %s", diag.Clip(parts[3], 40), s.place.Region).
-				fix("Add Region: %s.", diag.Clip(parts[3], 40))
-		}
-		return nil, nil
+		return nil, s.lookedElsewhere(ctx)
 	case err != nil:
 		return nil, err
 	}

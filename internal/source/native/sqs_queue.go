@@ -1,7 +1,9 @@
 package native
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"regexp"
 	"strings"
@@ -19,6 +21,7 @@ import (
 
 var (
 	queuePrefix = regexp.MustCompile(`^[\w-]{1,80}(\.fifo)?$`)
+	queueOwner  = regexp.MustCompile(`/(\d{12})/`)
 	queueRegion = regexp.MustCompile(`^https?://(?:sqs\.)?([a-z]{2,4}(?:-[a-z]+)+-\d+)\.`)
 )
 
@@ -99,7 +102,27 @@ func readQueue(ctx context.Context, c *awscall.Conn, target reader.Target) (queu
 	}
 	input := sqs.GetQueueAttributesInput{QueueUrl: &target.ID, AttributeNames: []types.QueueAttributeName{types.QueueAttributeNameAll}}
 	out, err := awscall.Ask(ctx, c, sqsService(), (*sqs.Client).GetQueueAttributes, input)
+	if errors.Is(err, resolver.ErrNotFound) {
+		err = cmp.Or(queueOfAnotherAccount(ctx, c, target.ID), err)
+	}
 	return queue{target.ID, orZero(out).Attributes}, err
+}
+
+// queueOfAnotherAccount fails for such a queue, because SQS says that it does not exist when the caller may not see it.
+func queueOfAnotherAccount(ctx context.Context, c *awscall.Conn, url string) error {
+	owner := queueOwner.FindStringSubmatch(url)
+	if owner == nil {
+		return nil
+	}
+	account, err := c.Account(ctx)
+	if err != nil || account == owner[1] {
+		return err
+	}
+	return &resolver.Error{
+		Code:  diag.HiddenData,
+		Cause: "its URL is of account " + owner[1] + ", but it was looked for in " + account + ", where it cannot be seen",
+		Fix:   "Check the URL, or look in that account with RoleArn.",
+	}
 }
 
 // queueTags leaves out the tags that start with "aws:", as Cloud Control does for queues.
