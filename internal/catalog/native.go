@@ -30,6 +30,7 @@ type Native struct {
 // Rules are the facts that a native type declares outright. Each sets the field of Type that has its name.
 type Rules struct {
 	Implied         []Implied  `json:",omitempty"`
+	Unlisted        []Unlisted `json:",omitempty"`
 	AlwaysPresent   []string   `json:",omitempty"`
 	NeedsOwners     bool       `json:",omitzero"`
 	ListInputs      [][]string `json:",omitempty"`
@@ -39,6 +40,7 @@ type Rules struct {
 	IdentifierAlias string     `json:",omitempty"`
 	DNSNames        []string   `json:",omitempty"`
 	TrimDot         string     `json:",omitempty"`
+	HasOutputs      bool       `json:",omitzero"`
 	ShowsSystemTags bool       `json:",omitzero"`
 	TagCaveat       string     `json:",omitempty"`
 }
@@ -144,10 +146,10 @@ func (n Native) replaceCloudControl(t *Type) {
 
 func (r Rules) apply(t *Type) {
 	t.Implied, t.DNSNames = append(t.Implied, r.Implied...), append(t.DNSNames, r.DNSNames...)
-	t.NeedsOwners, t.ShowsSystemTags = r.NeedsOwners, t.ShowsSystemTags || r.ShowsSystemTags
+	t.NeedsOwners, t.HasOutputs, t.ShowsSystemTags = r.NeedsOwners, r.HasOutputs, t.ShowsSystemTags || r.ShowsSystemTags
 	t.Tags, t.RefPath, t.TagCaveat = cmp.Or(r.Tags, t.Tags), cmp.Or(r.RefPath, t.RefPath), cmp.Or(r.TagCaveat, t.TagCaveat)
 	t.NameProperty, t.IdentifierAlias = cmp.Or(r.NameProperty, t.NameProperty), cmp.Or(r.IdentifierAlias, t.IdentifierAlias)
-	t.TrimDot, t.AlwaysPresent = cmp.Or(r.TrimDot, t.TrimDot), r.AlwaysPresent
+	t.TrimDot, t.AlwaysPresent, t.Unlisted = cmp.Or(r.TrimDot, t.TrimDot), r.AlwaysPresent, r.Unlisted
 	if r.ListInputs != nil {
 		t.ListInputs = r.ListInputs
 	}

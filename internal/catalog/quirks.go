@@ -1,19 +1,8 @@
 package catalog
 
-const sharedCaveat = "If another account shares the resource with this one, its owner's tags cannot be seen here."
-
 // quirksOf leaves out what a native reader declares, which withNative adds.
 func quirksOf(typeName string) Quirks {
-	var q Quirks
-	switch typeName {
-	case "AWS::CloudFormation::Stack":
-		q = Quirks{NameProperty: "StackName", HasOutputs: true}
-	case "AWS::EC2::RouteTable":
-		q = Quirks{TagCaveat: sharedCaveat}
-	}
-	q.Secrets, q.StandsFor = secretsOf(typeName), standsFor(typeName)
-	q.ShowsSystemTags = q.ShowsSystemTags || showsSystemTags(typeName)
-	return q
+	return Quirks{Secrets: secretsOf(typeName), StandsFor: standsFor(typeName), ShowsSystemTags: showsSystemTags(typeName)}
 }
 
 // amend corrects a schema's properties. The embedded data holds the result, so run make catalog after a change.

@@ -2,6 +2,8 @@
 // in AWS's registry when it was generated, and read from a schema for the rest.
 package catalog
 
+import "strings"
+
 // Type is what is known of one resource type. It is shared, and never changed.
 //
 // Its paths are dotted and have no list indexes: "BgpPeers.AuthKey".
@@ -54,6 +56,8 @@ type Quirks struct {
 	TrimDot string
 	// Implied are the filters that a lookup of this type has without writing them.
 	Implied []Implied
+	// Unlisted describes the resources that an ordinary listing leaves out.
+	Unlisted []Unlisted
 	// Narrowable has the top-level properties by which a listing can be narrowed. "Tags" stands for every tag.
 	Narrowable []string
 	// AlwaysPresent has added properties that every real resource has. A resource without one, as in a
@@ -109,4 +113,17 @@ type Property struct {
 	Unordered bool
 	// RefersTo has the types that a scalar, or a list of scalars, names.
 	RefersTo []string
+}
+
+// Unlisted describes resources that exist, but that a listing has only if it is narrowed to them, or never.
+type Unlisted struct {
+	// Their value at Path starts with Prefix.
+	Path, Prefix string
+	// Fix says how to find them.
+	Fix string
+}
+
+// Has reports whether a value at a path is that of such a resource.
+func (u Unlisted) Has(path, value string) bool {
+	return path == u.Path && strings.HasPrefix(value, u.Prefix)
 }

@@ -68,13 +68,18 @@ func (q *Query) fixed(paths []string) (values *tree.Node) {
 // model returns ResourceModel, with what it lacks taken from Match, and whether a listing can be asked for.
 func (q *Query) model() (*tree.Node, bool) {
 	var filled *tree.Node
+	var filledInputs []string
 	for _, inputs := range q.Type.ListInputs {
 		lacking := slices.DeleteFunc(slices.Clone(inputs), func(input string) bool { return q.Model.Get(input) != nil })
 		if len(lacking) == 0 {
+			// An earlier set that holds this one has optional inputs, such as whose registry to list.
+			if !slices.ContainsFunc(inputs, func(input string) bool { return !slices.Contains(filledInputs, input) }) && filled != nil {
+				return filled, true
+			}
 			return q.Model, true
 		}
 		if values := q.fixed(lacking); values != nil && filled == nil {
-			filled = tree.NewMap(slices.Concat(q.Model.Entries(), values.Fields)...)
+			filled, filledInputs = tree.NewMap(slices.Concat(q.Model.Entries(), values.Fields)...), inputs
 		}
 	}
 	if filled != nil {
@@ -162,6 +167,7 @@ func (p *parser) feasible() {
 			p.fail(here, "Give that in ResourceModel"+p.orInMatch()+", or give an Identifier.", "listing %s needs %s", t.Name, alternatives(t.ListInputs))
 		}
 	}
+	p.checkUnlisted()
 	if t.NeedsOwners && !p.Has("Owners") && !p.Has("Identifier") && !p.written.Is(tree.Unknown) {
 		p.fail(here, "Add Owners, such as [amazon] or [self].", "a search for %s needs Owners, since anyone can publish one under any name", t.Name)
 	}

@@ -22,18 +22,47 @@ Listings:
 		`{"VpcId": "vpc-01"}`: "rtb-01",
 		`{"Main": true}`:      "cannot read rtb-01, so the search is incomplete: the source did not return Main. If the source is a snapshot, record it again.",
 	} {
-		properties, err := tree.ParseJSON([]byte(`{"Expect": "ZeroOrMore", "Match": ` + match + `}`))
-		if err != nil {
-			t.Fatal(err)
-		}
-		var got string
-		if result, err := resolver.New(stored, "eu-west-1").Resolve(t.Context(), resolver.Query{Type: "AWS::EC2::RouteTable", Properties: properties}); err != nil {
-			got = err.Error()
-		} else {
-			got = strings.Join(result.Identifiers(), " ")
-		}
-		if got != want {
+		if got := matching(t, stored, "AWS::EC2::RouteTable", match); got != want {
 			t.Errorf("%s\ngot  %s\nwant %s", match, got, want)
 		}
 	}
+}
+
+func TestAListingDoesNotAnswerForWhatComesOnlyWhenAskedFor(t *testing.T) {
+	stored, err := Read("snapshot.yaml", strings.NewReader(`
+Version: 1
+Region: eu-west-1
+Listings:
+  - Type: AWS::SSM::Parameter
+    Resources: [{Identifier: /app/size, Properties: {Name: /app/size}}]
+  - Type: AWS::IAM::ManagedPolicy
+    Resources: [{Identifier: "arn:aws:iam::111122223333:policy/own", Properties: {ManagedPolicyName: own}}]`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const uncovered = "that covers this search, only one made for other filters"
+	for _, c := range []struct{ kind, match, want string }{
+		{"SSM::Parameter", `{"Name": {"Like": "/app/*"}}`, "/app/size"},
+		{"SSM::Parameter", `{"Name": {"Like": "/aws/service/ecs/*"}}`, uncovered},
+		{"IAM::ManagedPolicy", `{"ManagedPolicyName": "own"}`, "policy/own"},
+		{"IAM::ManagedPolicy", `{"ManagedPolicyName": "ReadOnlyAccess", "AwsManaged": true}`, uncovered},
+	} {
+		if got := matching(t, stored, "AWS::"+c.kind, c.match); !strings.Contains(got, c.want) {
+			t.Errorf("%s\ngot  %s\nwant %s", c.match, got, c.want)
+		}
+	}
+}
+
+// matching returns the identifiers that match, or the message.
+func matching(t *testing.T, stored *Snapshot, typeName, match string) string {
+	t.Helper()
+	properties, err := tree.ParseJSON([]byte(`{"Expect": "ZeroOrMore", "Match": ` + match + `}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := resolver.New(stored, "eu-west-1").Resolve(t.Context(), resolver.Query{Type: typeName, Properties: properties})
+	if err != nil {
+		return err.Error()
+	}
+	return strings.Join(result.Identifiers(), " ")
 }

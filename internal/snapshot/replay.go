@@ -49,11 +49,41 @@ func (s *shelf) covering(request resolver.ListRequest) (best *listing) {
 		if l.tagIndex && !wanted.tagIndex {
 			continue
 		}
-		if l.model == wanted.model && l.owners == wanted.owners && !narrower && (best == nil || l.search == wanted || best.search != wanted && len(l.filters) > len(best.filters)) {
+		if l.model != wanted.model || l.owners != wanted.owners || narrower || l.mayLack(request) {
+			continue
+		}
+		if best == nil || l.search == wanted || best.search != wanted && len(l.filters) > len(best.filters) {
 			best = l
 		}
 	}
 	return best
+}
+
+// mayLack reports whether a request asks for resources that come only when asked for, while the listing neither asked
+// for them nor shows one. Those are a type's unlisted resources, and any that are selected by a property that was added later.
+func (l *listing) mayLack(request resolver.ListRequest) bool {
+	t, ok := catalog.Find(request.Type)
+	if !ok {
+		return false
+	}
+	for _, n := range request.Narrowings {
+		if slices.Contains(l.filters, filtersOf(resolver.ListRequest{Narrowings: []resolver.Narrowing{n}})[0]) {
+			continue
+		}
+		shows := func(test func(value string) bool) bool {
+			return slices.ContainsFunc(l.resources, func(r resolver.Resource) bool { return test(r.Properties.Get(n.Path).Scalar()) })
+		}
+		if slices.Contains(t.AlwaysPresent, n.Path) && !shows(func(value string) bool { return value != "" }) {
+			return true
+		}
+		for _, u := range t.Unlisted {
+			unlisted := func(value string) bool { return u.Has(n.Path, value) }
+			if slices.ContainsFunc(n.Values, unlisted) && !shows(unlisted) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (s *shelf) listing(wanted search) *listing {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/source/awscall"
 	"github.com/datalookup/datalookup/internal/source/reader"
 	"github.com/datalookup/datalookup/resolver"
@@ -22,6 +23,11 @@ func (s *Source) listNatively(ctx context.Context, c *awscall.Conn, r *reader.Re
 	if r.CloudControl == reader.Fallback && !r.Takes(request.Model) {
 		resources, err := s.listResources(ctx, c, request)
 		return slices.Clone(resources), err
+	}
+	if r.CloudControl == reader.NotInCloudControl && !r.Takes(request.Model) {
+		return nil, &resolver.Error{
+			Code: diag.InvalidLookup, Cause: "ResourceModel has a key by which " + r.Name + " cannot be listed", Fix: "Move its keys to Match.",
+		}
 	}
 	resources, err := s.native.List(ctx, c, r, request)
 	// Cloud Control's listing may lack the very resources that a test of an added property asks for.

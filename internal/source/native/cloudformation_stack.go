@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/source/awscall"
 	"github.com/datalookup/datalookup/internal/source/reader"
 	"github.com/datalookup/datalookup/tree"
@@ -27,6 +28,7 @@ func cloudFormationStack() *reader.Reader {
 			ListActions: []string{"cloudformation:DescribeStacks", "cloudformation:ListStacks"},
 			ReadActions: []string{"cloudformation:DescribeStacks"},
 			NotFound:    []string{"ValidationError: does not exist"},
+			Rules:       catalog.Rules{NameProperty: "StackName", HasOutputs: true},
 			Details: []reader.Detail{
 				{Actions: []string{"cloudformation:GetStackPolicy"}, Properties: []reader.Property{{Name: "StackPolicyBody"}}, Read: stackPolicy},
 			},

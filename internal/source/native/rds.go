@@ -31,6 +31,15 @@ func rdsAvailable() []catalog.Implied {
 	return []catalog.Implied{{Path: "Status", Only: []string{"available"}}}
 }
 
+// rdsSnapshotRules are the same for the snapshots of instances and of clusters.
+func rdsSnapshotRules() catalog.Rules {
+	const fix = "Give the ARN of another account's snapshot as Identifier."
+	return catalog.Rules{
+		Implied: rdsAvailable(), ShowsSystemTags: true,
+		Unlisted: []catalog.Unlisted{{Path: "SnapshotType", Prefix: "shared", Fix: fix}, {Path: "SnapshotType", Prefix: "public", Fix: fix}},
+	}
+}
+
 // rdsSourceFilter narrows a listing of snapshots to those of some databases. Unlike the
 // parameter of the same purpose, a filter is not required to name a database that still exists.
 func rdsSourceFilter(name string, databases []string) []types.Filter {

@@ -22,7 +22,7 @@ func rdsDBClusterSnapshot() *reader.Reader {
 			ListActions:  []string{"rds:DescribeDBClusterSnapshots"},
 			ReadActions:  []string{"rds:DescribeDBClusterSnapshots"},
 			NotFound:     []string{"DBClusterSnapshotNotFoundFault"},
-			Rules:        catalog.Rules{Implied: rdsAvailable(), ShowsSystemTags: true},
+			Rules:        rdsSnapshotRules(),
 			Notes:        rdsSnapshotNote + " Neptune's and DocumentDB's match too, and `Engine` tells them apart.",
 		},
 		List: func(ctx context.Context, c *awscall.Conn, search reader.Search) ([]types.DBClusterSnapshot, error) {

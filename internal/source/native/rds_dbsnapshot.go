@@ -22,7 +22,7 @@ func rdsDBSnapshot() *reader.Reader {
 			ListActions:  []string{"rds:DescribeDBSnapshots"},
 			ReadActions:  []string{"rds:DescribeDBSnapshots"},
 			NotFound:     []string{"DBSnapshotNotFound"},
-			Rules:        catalog.Rules{Implied: rdsAvailable(), ShowsSystemTags: true},
+			Rules:        rdsSnapshotRules(),
 			Notes:        rdsSnapshotNote,
 		},
 		List: listDBSnapshots,

@@ -46,6 +46,7 @@ func s3Bucket() *reader.Reader {
 			ListActions: []string{"s3:ListAllMyBuckets"},
 			ReadActions: []string{"s3:ListAllMyBuckets", "s3:ListBucket"},
 			NotFound:    []string{"NoSuchBucket", "NotFound"},
+			Rules:       catalog.Rules{AlwaysPresent: []string{"BucketRegion"}},
 			Details:     []reader.Detail{{Actions: []string{"s3:GetBucketTagging"}, Properties: []reader.Property{{Name: "Tags"}}, Read: bucketTags}},
 			Notes: "S3 lists the buckets of every region, but only those of the lookup's region can be read. " +
 				"So a search by tag needs `BucketRegion: !Ref AWS::Region` in `Match` if the account has others.",

@@ -28,6 +28,8 @@ const publicParameters = "/aws/service/"
 
 var (
 	parameterNameForm = regexp.MustCompile(`^[\w./-]+$`)
+	// partOfPublicPath can only start the name of a public parameter, but stops before the end of its service.
+	partOfPublicPath = regexp.MustCompile(`^/aws/([a-z]*|service/[^/]*)$`)
 	// SSM refuses a filter for the names that start like this, other than the public ones.
 	reservedParameterPrefix = regexp.MustCompile(`(?i)^/?(aws|ssm)`)
 	// These names are never sent. Some, under /aws/reference, would read a secret of Secrets Manager.
@@ -45,7 +47,10 @@ func ssmParameter() *reader.Reader {
 			ListActions: []string{"ssm:DescribeParameters"},
 			ReadActions: []string{"ssm:GetParameters"},
 			NotFound:    []string{"InvalidResourceId"},
-			Rules:       catalog.Rules{AlwaysPresent: []string{"Version"}},
+			Rules: catalog.Rules{
+				AlwaysPresent: []string{"Version"},
+				Unlisted:      []catalog.Unlisted{{Path: "Name", Prefix: publicParameters, Fix: "Give Name one Like that starts with the service, as in /aws/service/ecs/*."}},
+			},
 			Details: []reader.Detail{
 				{Actions: []string{"ssm:GetParameters"}, Properties: []reader.Property{{Name: "Value"}}, ReadBatch: parameterValues, BatchSize: 10},
 				{Actions: []string{"ssm:ListTagsForResource"}, Properties: []reader.Property{{Name: "Tags", Filter: wildcards("tag")}}, Read: parameterTags},
@@ -95,7 +100,7 @@ func parameterPrefixes(search reader.Search) ([]string, error) {
 	}
 	for i, prefix := range prefixes {
 		switch {
-		case prefix == publicParameters:
+		case partOfPublicPath.MatchString(prefix):
 			return nil, &resolver.Error{
 				Code:  diag.InvalidLookup,
 				Cause: "AWS's public parameters can be searched only one service at a time",
