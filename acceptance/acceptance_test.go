@@ -119,3 +119,12 @@ func TestAFailureIsARow(t *testing.T) {
 		t.Errorf("got %v and:\n%s", err, &out)
 	}
 }
+
+func TestJudgingARule(t *testing.T) {
+	for passes, want := range map[[3]bool]verdict{{true, false, false}: holds, {false, true, false}: holds, {}: fails, {true, true, true}: broken} {
+		judge := func(context.Context) (finding, error) { return judgeRule(passes[0], passes[1], passes[2]) }
+		if got := (check{run: judge}).settle(t.Context()); got.verdict != want {
+			t.Errorf("%v: got %v, want %s", passes, got, want)
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
@@ -17,6 +18,7 @@ func (s *suite) nestedChecks() []check {
 	return []check{
 		{"Does a child's macro run again when a change set is executed?", s.runsAtExecution},
 		{"Does a child's macro run again when the child is unchanged?", s.runsWhenUnchanged},
+		{"What does AWS::StackName give in the Transform of a child?", s.childsStackName},
 	}
 }
 
@@ -41,8 +43,39 @@ func (s *suite) runsAtExecution(ctx context.Context) (finding, error) {
 	if err != nil {
 		return finding{}, err
 	}
-	return found(observed, "%s; in the change set, its StackName arrived as %s",
-		ranAgain(at(child, "Outputs.Stamp.Value").Scalar(), stack.Outputs["Stamp"]), sent(at(child, "Metadata.Seen"), "Settings", "StackName"))
+	return found(observed, "%s", ranAgain(at(child, "Outputs.Stamp.Value").Scalar(), stack.Outputs["Stamp"]))
+}
+
+// childsStackName asks in the change sets that create and update a child. Keep needs the real name in the second.
+func (s *suite) childsStackName(ctx context.Context) (finding, error) {
+	const name = "child-name"
+	var arrived []string
+	var childID string
+	for _, step := range []string{"1", "2"} {
+		// Each step has a template of its own, or the child would get no change set.
+		key := name + step
+		if err := s.upload(ctx, key, s.text("witnessed.yaml", "!Ref Step", "step"+step)); err != nil {
+			return finding{}, err
+		}
+		changeSet, err := s.createChangeSet(ctx, s.deployment(name, "witnessed-parent.yaml", parameters{"Step": step}, "THE-KEY", key))
+		if err != nil {
+			return finding{}, err
+		}
+		child, err := s.processedChild(ctx, changeSet.Changes)
+		if err != nil {
+			return finding{}, err
+		}
+		stack, err := s.execute(ctx, changeSet)
+		if err != nil {
+			return finding{}, err
+		}
+		arrived, childID = append(arrived, sent(at(child, "Metadata.Seen"), "Settings", "StackName")), stack.Outputs["Child"]
+	}
+	result := holds
+	if !strings.Contains(childID, ":stack/"+strings.Trim(arrived[1], `"`)+"/") {
+		result = fails
+	}
+	return found(result, "%s when it is created, and %s when it is updated; its ID is %s", arrived[0], arrived[1], childID)
 }
 
 func (s *suite) processedChild(ctx context.Context, changes []types.Change) (*tree.Node, error) {

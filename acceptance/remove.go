@@ -58,7 +58,11 @@ func (s *suite) stackRemoval(name string) check {
 }
 
 func (s *suite) uninstall(ctx context.Context) error {
-	plan, err := s.region.PlanUninstall(ctx)
+	installer, err := s.installer()
+	if err != nil {
+		return err
+	}
+	plan, err := s.region.PlanUninstall(ctx, installer)
 	if err != nil {
 		return err
 	}

@@ -59,15 +59,21 @@ func (s *suite) run(ctx context.Context, code install.Code) []row {
 	rows = append(rows, setUp)
 	if setUp.verdict == holds {
 		resolves := check{"Does a lookup resolve under the macro's role?", s.expects("lookup", "Topic", "Properties.DisplayName", storedValue)}.settle(ctx)
-		withLookups := slices.Concat(s.lookupChecks(), s.keepChecks())
+		withLookups := s.checksWithLookups()
 		if resolves.verdict != holds {
 			withLookups = notTried(withLookups, "not tried, since no lookup resolves")
 		}
-		rows = slices.Concat(rows, []row{resolves}, settleAll(ctx, slices.Concat(withLookups, s.protocolChecks(), s.nestedChecks(), s.languageChecks())))
+		rows = slices.Concat(rows, []row{resolves}, settleAll(ctx, slices.Concat(withLookups, s.checksWithoutLookups())))
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), removalTimeout)
 	defer cancel()
 	return append(rows, check{"Is everything removed?", s.remove}.settle(ctx))
+}
+
+func (s *suite) checksWithLookups() []check { return slices.Concat(s.lookupChecks(), s.keepChecks()) }
+
+func (s *suite) checksWithoutLookups() []check {
+	return slices.Concat(s.protocolChecks(), s.nestedChecks(), s.languageChecks(), s.ruleChecks(), s.importChecks())
 }
 
 func notTried(checks []check, why string) []check {
@@ -91,8 +97,13 @@ func settleAll(ctx context.Context, checks []check) []row {
 	return rows
 }
 
+// installer is macro-template.yaml with this run's name for the macro.
+func (s *suite) installer() (*install.Template, error) {
+	return install.ReadTemplate(strings.ReplaceAll(datalookup.MacroTemplate(), outline.MacroName, s.macro))
+}
+
 func (s *suite) setUp(ctx context.Context, code install.Code) (finding, error) {
-	installer, err := install.ReadTemplate(strings.ReplaceAll(datalookup.MacroTemplate(), outline.MacroName, s.macro))
+	installer, err := s.installer()
 	if err != nil {
 		return finding{}, err
 	}

@@ -82,10 +82,10 @@ func TestAcceptanceWitness(t *testing.T) {
 for refuse in "0", "3":
     print(json.dumps(handler({
         "requestId": "r", "params": {"StackName": "app"}, "fragment": {"Metadata": {"Included": ["a"]}, "Outputs": {"Stamp": {}, "Deployed": {}}},
-        "templateParameterValues": {"Sleep": "0", "Refuse": refuse, "Pad": "2", "Numbers": [1, 2]}}, None)))`)
+        "templateParameterValues": {"Sleep": "0", "Refuse": refuse, "Pad": "2", "Rule": "failed", "Numbers": [1, 2]}}, None)))`)
 	for _, want := range []string{
 		`"status": "success"`, `"Settings": {"StackName": "\"app\""}`, `"Numbers": "[1, 2]"`, `"Metadata": {"Included": "[\"a\"]"}`,
-		`"Padding": ".."`, `"Deployed": {"Value": "earlier"}`, `"errorMessage": "~~~"`,
+		`"Padding": ".."`, `"AssertDescription": "failed"`, `"Deployed": {"Value": "earlier"}`, `"errorMessage": "~~~"`,
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("the witness's answers lack %s:\n%s", want, got)

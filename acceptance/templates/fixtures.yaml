@@ -69,11 +69,18 @@ Resources:
                   "Seen": {"Settings": as_text(event["params"]), "Parameters": as_text(values), "Metadata": as_text(template["Metadata"])},
                   "Padding": "." * int(values["Pad"]),
               }
+              if values["Rule"]:
+                  never = {"Fn::Equals": [{"Ref": "Step"}, "never"]}
+                  template["Rules"] = {"Added": {"Assertions": [{"Assert": never, "AssertDescription": values["Rule"]}]}}
               template["Outputs"]["Stamp"]["Value"] = uuid.uuid4().hex
               template["Outputs"]["Deployed"]["Value"] = deployed_stamp(event["params"].get("StackName"))
               return response
 
 Outputs:
+  # It is here because this stack is removed after those that import it.
+  Exported:
+    Value: exported
+    Export: {Name: THE-PREFIX}
   Bucket:
     Value: !Ref Bucket
   # These let the suite compare Ref with the physical ID.

@@ -10,3 +10,4 @@ Resources:
       TemplateURL: !Sub https://THE-BUCKET.s3.${AWS::Region}.${AWS::URLSuffix}/THE-KEY
 Outputs:
   Stamp: {Value: !GetAtt Child.Outputs.Stamp}
+  Child: {Value: !Ref Child}

@@ -9,6 +9,7 @@ Parameters:
   Sleep: {Type: String, Default: "0", Description: Seconds that the witness waits.}
   Refuse: {Type: String, Default: "0", Description: Length of a message for the witness to fail with.}
   Pad: {Type: String, Default: "0", Description: Bytes that the witness adds to the template.}
+  Rule: {Type: String, Default: "", Description: Description of a failing rule for the witness to add.}
   Step: {Type: String, Default: "0"}
   Number: {Type: Number, Default: 443}
   Numbers: {Type: List<Number>, Default: "1,2"}

@@ -37,12 +37,18 @@ run it again. It waits up to 30 minutes, unless --timeout says otherwise.`,
 	}
 	r := a.newRollout(command, "Installed")
 	command.RunE = a.action(func(ctx context.Context, _ []string) error {
-		request, err := a.installRequest(ctx, flags, r.regions)
+		request, err := a.installRequest(flags)
 		if err != nil {
 			return err
 		}
-		return r.run(ctx, func(region *install.Region, ctx context.Context) (*install.Plan, error) {
-			return region.PlanInstall(ctx, request)
+		settings, err := a.settingsByRegion(ctx, request.Settings, flags.templates, r.regions)
+		if err != nil {
+			return err
+		}
+		return r.run(ctx, func(ctx context.Context, region *install.Region) (*install.Plan, error) {
+			own := request
+			own.Settings = settings[region.Name]
+			return region.PlanInstall(ctx, own)
 		})
 	})
 	command.Flags().StringArrayVar(&flags.roles, "allow-role", nil, "let lookups assume the role `ARN`; repeatable")
@@ -64,7 +70,15 @@ that names it can no longer be deployed.`,
 		Args: noArguments("Name the region with --region."),
 	}
 	r := a.newRollout(command, "Uninstalled")
-	command.RunE = a.action(func(ctx context.Context, _ []string) error { return r.run(ctx, (*install.Region).PlanUninstall) })
+	command.RunE = a.action(func(ctx context.Context, _ []string) error {
+		template, err := install.ReadTemplate(datalookup.MacroTemplate())
+		if err != nil {
+			return err
+		}
+		return r.run(ctx, func(ctx context.Context, region *install.Region) (*install.Plan, error) {
+			return region.PlanUninstall(ctx, template)
+		})
+	})
 	return command
 }
 
@@ -77,18 +91,13 @@ func noArguments(hint string) cobra.PositionalArgs {
 	}
 }
 
-// installRequest checks all that can be checked without AWS.
-func (a *app) installRequest(ctx context.Context, flags installFlags, regions []string) (request install.Request, err error) {
+// installRequest has what is the same for every region.
+func (a *app) installRequest(flags installFlags) (request install.Request, err error) {
 	if request.Template, err = install.ReadTemplate(datalookup.MacroTemplate()); err != nil {
 		return request, err
 	}
 	if request.Settings, err = a.installSettings(request.Template, flags); err != nil {
 		return request, err
-	}
-	if len(flags.templates) > 0 {
-		if err := a.addNeeds(ctx, &request.Settings, flags.templates, regions); err != nil {
-			return request, err
-		}
 	}
 	request.Code, err = a.functionCode(flags.zip)
 	return request, err
@@ -117,41 +126,62 @@ func (a *app) installSettings(template *install.Template, flags installFlags) (i
 	return settings, nil
 }
 
-// addNeeds adds the actions that the templates' lookups call in this account, and the roles that they assume.
-func (a *app) addNeeds(ctx context.Context, settings *install.Settings, paths, regions []string) error {
-	// The region tells the partition, which a RoleArn may be built from.
-	options := stacks.Options{Region: a.connectToAWS(ctx).region}
-	if len(regions) > 0 {
-		options.Region = regions[0]
+// settingsByRegion adds what the templates' lookups need. That is worked out for each
+// region, since AWS::Region may decide a RoleArn or whether a lookup is made at all.
+func (a *app) settingsByRegion(ctx context.Context, common install.Settings, paths, regions []string) (map[string]install.Settings, error) {
+	if len(regions) == 0 {
+		regions = []string{a.connectToAWS(ctx).region}
 	}
-	tops, findings, err := a.inspect(ctx, paths, options)
-	if err != nil {
-		return err
+	byRegion := map[string]install.Settings{}
+	var findings diag.List
+	var ownPolicies []policy.Policy
+	for _, region := range regions {
+		region = strings.TrimSpace(region)
+		needs, found, err := a.needsIn(ctx, paths, region)
+		if err != nil {
+			return nil, err
+		}
+		findings = append(findings, found...)
+		settings := common
+		for _, p := range policy.Build(needs) {
+			if p.Account != "" {
+				findings = append(findings, diag.Diagnostic{
+					Code: diag.AccessDenied, Warning: true, Cause: "install does not create " + strings.Join(p.RoleArns, ", "),
+					Fix: "If it is missing, datalookup policy TEMPLATE --role writes a template for it.",
+				})
+				continue
+			}
+			ownPolicies = append(ownPolicies, p)
+			// The installer allows sts:AssumeRole for the listed roles only.
+			settings.Actions = slices.DeleteFunc(p.Actions, func(action string) bool { return action == "sts:AssumeRole" })
+			settings.Roles = slices.Concat(common.Roles, p.RoleArns)
+		}
+		byRegion[region] = settings
 	}
-	var needs []policy.Need
+	if err := a.report(findings.Distinct()); err != nil {
+		return nil, err
+	}
+	sameGaps := func(p, q policy.Policy) bool {
+		return p.Incomplete == q.Incomplete && slices.Equal(p.LeftOut, q.LeftOut)
+	}
+	for _, p := range slices.CompactFunc(ownPolicies, sameGaps) {
+		a.explainGaps(p)
+	}
+	return byRegion, nil
+}
+
+func (a *app) needsIn(ctx context.Context, paths []string, region string) (needs []policy.Need, _ diag.List, _ error) {
+	if len(paths) == 0 {
+		return nil, nil, nil
+	}
+	tops, findings, err := a.inspect(ctx, paths, stacks.Options{Region: region})
 	for _, top := range tops {
 		for _, s := range top.Followed() {
 			stackNeeds, doubts := macroNeeds(s)
 			needs, findings = append(needs, stackNeeds...), append(findings, doubts...)
 		}
 	}
-	if err := a.report(findings.Distinct()); err != nil {
-		return err
-	}
-	for _, p := range policy.Build(needs) {
-		if p.Account != "" {
-			a.warn(diag.Diagnostic{
-				Code: diag.AccessDenied, Cause: "install does not create " + strings.Join(p.RoleArns, ", "),
-				Fix: "If it is missing, datalookup policy TEMPLATE --role writes a template for it.",
-			})
-			continue
-		}
-		a.explainGaps(p)
-		// The installer allows sts:AssumeRole for the listed roles only.
-		settings.Actions = slices.DeleteFunc(p.Actions, func(action string) bool { return action == "sts:AssumeRole" })
-		settings.Roles = append(settings.Roles, p.RoleArns...)
-	}
-	return nil
+	return needs, findings, err
 }
 
 // macroNeeds leaves out, with a warning, a lookup whose type or role is not known: no permission is granted on a guess.
@@ -161,6 +191,10 @@ func macroNeeds(s *stacks.Stack) (needs []policy.Need, doubts diag.List) {
 		switch {
 		case l.Query == nil:
 			doubt.Cause, doubt.Fix = "its type is not known, so nothing is allowed for it", "Give the parameters that decide it with -p."
+		case strings.ContainsAny(l.Query.RoleArn, "*?"):
+			// A lookup cannot assume a pattern, but the role's policy would read it as one.
+			doubt.Code, doubt.Warning = diag.InvalidParameter, false
+			doubt.Cause, doubt.Fix = "its RoleArn has a wildcard", "Name one role. To allow a pattern of roles, give it to --allow-role."
 		case l.Query.Has("RoleArn") && !install.IsRole(l.Query.RoleArn):
 			doubt.Cause, doubt.Fix = "its RoleArn is not known, so nothing is allowed for it", "Name the role with --allow-role, or give the parameters that decide it with -p."
 		default:

@@ -36,7 +36,7 @@ type rollout struct {
 }
 
 // planRegion is PlanInstall or PlanUninstall.
-type planRegion func(*install.Region, context.Context) (*install.Plan, error)
+type planRegion func(context.Context, *install.Region) (*install.Plan, error)
 
 func (a *app) newRollout(command *cobra.Command, done string) *rollout {
 	r := &rollout{app: a, command: command, done: done}
@@ -53,7 +53,7 @@ func (r *rollout) run(ctx context.Context, plan planRegion) error {
 	}
 	plans := make([]*install.Plan, len(regions))
 	failures := r.inEach(ctx, regions, func(ctx context.Context, i int) (err error) {
-		plans[i], err = plan(regions[i], ctx)
+		plans[i], err = plan(ctx, regions[i])
 		return err
 	})
 	if err := r.report(slices.Concat(failures...)); err != nil {
@@ -81,7 +81,7 @@ func (r *rollout) connectToRegions(ctx context.Context) (regions []*install.Regi
 	switch given := r.command.Flags().Changed("regions"); {
 	case r.snapshot != "" || r.record != "":
 		return nil, usage("%s looks nothing up, so it takes neither --snapshot nor --record", r.command.Name())
-	case r.stackName != "":
+	case r.command.Flags().Changed("stack-name"):
 		return nil, usage("%s finds the macro's stack by itself, so it takes no --stack-name", r.command.Name())
 	case given && r.region != "":
 		return nil, usage("give --region or --regions, not both")

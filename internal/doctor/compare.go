@@ -31,7 +31,7 @@ func differences(s *stacks.Stack, processed *tree.Node) (findings diag.List) {
 		return findings
 	}
 	// The record does not show all that an answer decides, such as a loop.
-	for _, section := range []string{"Conditions", "Resources", "Outputs"} {
+	for _, section := range []string{"Conditions", "Globals", "Resources", "Outputs"} {
 		if names := differingEntries(processed.Get(section), s.Output.Template.Get(section)); len(names) > 0 {
 			findings = append(findings, diag.Diagnostic{
 				Code: diag.AnswerDiffers, File: s.Name, Subject: s.ID(), Fix: whyDifferent,

@@ -154,6 +154,9 @@ func TestInstallation(t *testing.T) {
 		"denied and blind":      {blind, denied, 1, "Installed unknown May invoke no"},
 		"may only invoke":       {blind, function(t, "v2", "", nil), 0, "Installed yes May invoke yes Version v2"},
 		"an earlier release":    {macroStack, function(t, "", "", nil), 0, "Version the function does not say"},
+		"being deleted":         {macroStack + "  Status: DELETE_IN_PROGRESS", function(t, "v2", "", nil), 1, "its stack datalookup is DELETE_IN_PROGRESS"},
+		"a function alone":      {network, function(t, "v2", "", nil), 0, "warning: function DataLookup answers, but no stack from DataLookup's installer holds it"},
+		"another's function":    {network, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "null") }, 1, "function DataLookup does not answer as a macro must"},
 		"a function that fails": {macroStack, crashing, 1, "function DataLookup failed: Runtime.InvalidEntrypoint: exec format error. Read its log group"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -279,4 +282,41 @@ func TestANestedStackKeepsItsDeployedAnswer(t *testing.T) {
 	if len(events) != 1 || !strings.Contains(events[0], `"StackName":"app-Child-1"`) {
 		t.Errorf("got the events %q, want one with the child's deployed name", events)
 	}
+}
+
+// CloudFormation calls the macro for every template that names it, and for no other.
+func TestWhichTemplatesAreSent(t *testing.T) {
+	const loop = "Transform: DataLookup\nResources: {'Fn::ForEach::Topics': [X, [a, b], {'Topic${X}': {Type: AWS::SNS::Topic}}]}"
+	refusingAll := func(w http.ResponseWriter, r *http.Request) {
+		var request macro.Request
+		_ = json.NewDecoder(r.Body).Decode(&request) // the question about the version is no request
+		fmt.Fprintf(w, `{"requestId": %q, "status": "failure", "errorMessage": "no"}`, request.RequestID)
+	}
+	serve(t, network, refusingAll)
+	write(t, "loop.yaml", loop)
+	doctor(t, "loop.yaml", 1, "loop.yaml fails in the macro")
+
+	serve(t, network, function(t, "v2", network, nil))
+	write(t, "loop.yaml", loop)
+	doctor(t, "loop.yaml", 0, "loop.yaml resolves, to the same answers as yours")
+	write(t, "app.yaml", strings.TrimPrefix(usesVpc, "Transform: DataLookup\n"))
+	doctor(t, "app.yaml", 1, "app.yaml was not tried", "does not name DataLookup")
+}
+
+func TestAMistakeInTheTemplateIsNotBlamedOnTheRole(t *testing.T) {
+	serve(t, network, function(t, "v2", network, nil))
+	write(t, "app.yaml", strings.Replace(usesVpc, "DataLookup", "[{Name: DataLookup, Parameters: {Keep: Always}}]", 1))
+	if got := doctor(t, "app.yaml --stack-name app --json", 1, "StackName: !Ref AWS::StackName"); strings.Contains(got, "install --for") {
+		t.Errorf("installing would not help:\n%s", got)
+	}
+}
+
+func TestAnIncludedLookupIsSent(t *testing.T) {
+	serve(t, network, function(t, "v2", strings.ReplaceAll(network, "vpc-0a", "vpc-0b"), nil))
+	write(t, "vpc.yaml", "Vpc: {Type: Lookup::EC2::VPC}")
+	write(t, "app.yaml", `Transform: DataLookup
+Resources:
+  Fn::Transform: {Name: AWS::Include, Parameters: {Location: vpc.yaml}}
+  Topic: {Type: AWS::SNS::Topic, Properties: {DisplayName: !Ref Vpc}}`)
+	doctor(t, "app.yaml", 1, "vpc.yaml:1: Vpc: the macro finds vpc-0b, but you find vpc-0a")
 }

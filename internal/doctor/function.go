@@ -35,7 +35,16 @@ func NewFunction(cfg aws.Config, account, name string) *Function {
 // version returns "" for a release that does not say.
 func (f *Function) version(ctx context.Context) (string, error) {
 	response, err := f.invoke(ctx, []byte(probe.Question))
-	return probe.Version(response), err
+	if err != nil {
+		return "", err
+	}
+	// An earlier release refuses the question, but as a macro does.
+	var refusal macro.Response
+	version := probe.Version(response)
+	if version == "" && (json.Unmarshal(response, &refusal) != nil || refusal.Status == "") {
+		return "", f.malformed()
+	}
+	return version, nil
 }
 
 // submit sends a template as CloudFormation would.

@@ -7,6 +7,7 @@ import (
 	"net/http"
 
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/install"
@@ -52,7 +53,7 @@ func (f *Function) Examine(ctx context.Context, region *install.Region) (Install
 	var answer *awshttp.ResponseError
 	missing := errors.As(err, &answer) && answer.HTTPStatusCode() == http.StatusNotFound
 	switch denied := failure.Code == diag.AccessDenied; {
-	case stack != nil && stack.Unusable():
+	case stack != nil && (stack.Unusable() || stack.Status == types.StackStatusDeleteInProgress || stack.Status == types.StackStatusRollbackInProgress):
 		found.Installed = No
 		return found, f.notInstalled("its stack "+stack.Name+" is "+found.StackStatus, "Run datalookup install.")
 	case stack != nil && missing:
@@ -70,6 +71,11 @@ func (f *Function) Examine(ctx context.Context, region *install.Region) (Install
 		if found.Installed == Unknown {
 			failure.Fix += " If there is no macro yet, run datalookup install."
 		}
+	case err == nil && stack == nil && stackErr == nil:
+		return found, diag.List{{
+			Code: diag.NotInstalled, Warning: true, Cause: "function " + f.name + " answers, but no stack from DataLookup's installer holds it",
+			Fix: "Check that an AWS::CloudFormation::Macro of that name exists: without one, CloudFormation cannot call the function.",
+		}}
 	case err == nil:
 		return found, nil
 	}

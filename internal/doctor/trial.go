@@ -51,7 +51,11 @@ func (f *Function) Try(ctx context.Context, top *stacks.Stack, options stacks.Op
 }
 
 func (f *Function) tryStack(ctx context.Context, s *stacks.Stack, options stacks.Options) (Outcome, diag.List) {
-	if !outline.HasLookups(s.Root) {
+	// CloudFormation calls the macro if the template names it, with or without lookups.
+	switch named := slices.ContainsFunc(outline.Transforms(s.Root), outline.IsMacro); {
+	case !named && outline.HasLookups(s.Root):
+		return NotTried, nil // the walk has reported that
+	case !named:
 		return NoLookups, nil
 	}
 	own := s.Output.Diagnostics
@@ -115,7 +119,7 @@ func refusals(s *stacks.Stack, message string) (findings diag.List) {
 	for line := range strings.SplitSeq(message, "\n") {
 		findings = append(findings, diag.Diagnostic{Code: diag.MacroFailed, File: s.Name, Subject: s.ID(), Cause: "the macro says: " + strings.TrimSuffix(line, ".")})
 	}
-	if !s.Output.Diagnostics.Failed() {
+	if !s.Failed() {
 		findings = append(findings, diag.Diagnostic{
 			Code: diag.MacroFailed, File: s.Name, Subject: s.ID(), Cause: "this template resolves with your credentials, but not in the macro",
 			Fix: "datalookup install --for " + s.Name + " upgrades the macro and allows what the lookups need.",

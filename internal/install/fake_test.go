@@ -44,6 +44,8 @@ type stack struct {
 	parameters, outputs                map[string]string
 	events                             []event
 	protected                          bool
+	// parent is the ID of the stack that this one is nested in.
+	parent string
 	// finish ends the operation that is under way. It runs after the stack has been polled twice.
 	finish func()
 	polls  int
@@ -345,7 +347,11 @@ func (s *stack) describe() string {
 		}
 		return element(noun+"s", members)
 	}
-	return element("member", text("StackName", s.name)+text("StackId", s.id)+text("StackStatus", s.status)+text("EnableTerminationProtection", fmt.Sprint(s.protected))+
+	var parent string
+	if s.parent != "" {
+		parent = text("ParentId", s.parent)
+	}
+	return element("member", parent+text("StackName", s.name)+text("StackId", s.id)+text("StackStatus", s.status)+text("EnableTerminationProtection", fmt.Sprint(s.protected))+
 		text("Description", declared(s.template).Get("Description").Scalar())+pairs("Parameter", s.parameters)+pairs("Output", s.outputs))
 }
 

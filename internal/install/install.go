@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 
@@ -49,7 +50,9 @@ func (p *Plan) planBucket(ctx context.Context) error {
 		// If the stack failed to delete because somebody else's files are in the bucket, the bucket still serves.
 		return nil
 	default:
-		p.addRemoval(b.stack, "which has no bucket")
+		if err := p.addBucketRemoval(ctx, "which has no bucket"); err != nil {
+			return err
+		}
 	}
 	p.add("Create stack "+r.bucketStackName(), []string{"a private, encrypted S3 bucket for the function's zip"}, b.create)
 	return nil
@@ -57,13 +60,20 @@ func (p *Plan) planBucket(ctx context.Context) error {
 
 func (p *Plan) planCreation(ctx context.Context, request Request) error {
 	r, name := p.Region, p.Region.macroStackName()
+	var earlier map[string]string
 	if p.Stack != nil {
 		name = p.Stack.Name
-		p.addRemoval(p.Stack, "which is "+string(p.Stack.Status)+" and cannot be updated")
+		// A stack that failed to be deleted has served, so its settings carry over. Those of a failed creation may be what failed.
+		if p.Stack.Status == types.StackStatusDeleteFailed {
+			earlier = p.Stack.Parameters
+		}
+		if err := p.addRemoval(ctx, p.Stack, request.Template, "which is "+string(p.Stack.Status)+" and cannot be updated"); err != nil {
+			return err
+		}
 	} else if err := r.requireFreeName(ctx, name); err != nil {
 		return err
 	}
-	changes, err := request.Settings.changes(request.Template, nil)
+	changes, err := request.Settings.onTopOf(earlier).changes(request.Template, nil)
 	if err != nil {
 		return err
 	}
@@ -88,8 +98,11 @@ func (p *Plan) planUpgrade(ctx context.Context, request Request) error {
 	if err != nil {
 		return err
 	}
-	deployedTemplate, err := r.stacks.Template(ctx, stack.ID, types.TemplateStageOriginal)
+	deployed, err := r.deployedTemplate(ctx, stack)
 	if err != nil {
+		return err
+	}
+	if err := requireNoAdditions(stack, append(addedResources(deployed, request.Template), addedProperties(deployed, request.Template)...)); err != nil {
 		return err
 	}
 	var details []string
@@ -99,8 +112,11 @@ func (p *Plan) planUpgrade(ctx context.Context, request Request) error {
 	if old := stack.Parameters[codeBucket]; old != p.bucket.name {
 		details = append(details, "the code comes from DataLookup's own bucket; bucket "+old+" is left alone")
 	}
-	if deployedTemplate != request.Template.text {
-		details = append(details, "this version's macro-template.yaml, with the role that it defines")
+	if deployed.text != request.Template.text {
+		details = append(details, "this version's macro-template.yaml")
+	}
+	if gained := slices.DeleteFunc(request.Template.actions(), deployed.allows); len(gained) > 0 {
+		details = append(details, "the role gains "+diag.Count(len(gained), "action")+", for whoever may use the macro: "+strings.Join(gained, ", "))
 	}
 	if details = append(details, describe(changes)...); len(details) == 0 {
 		return nil
@@ -109,8 +125,8 @@ func (p *Plan) planUpgrade(ctx context.Context, request Request) error {
 		deployment := p.deployment(stack.Name, request, changes)
 		for _, key := range request.Template.SettingNames() {
 			// A parameter that is not given takes the template's default.
-			value, deployed := stack.Parameters[key]
-			if _, changed := deployment.Parameters[key]; deployed && !changed && value != request.Template.defaultOf(key) {
+			value, present := stack.Parameters[key]
+			if _, changed := deployment.Parameters[key]; present && !changed && value != request.Template.defaultOf(key) {
 				deployment.Unchanged = append(deployment.Unchanged, key)
 			}
 		}

@@ -342,7 +342,7 @@ func TestMistakesChangeNothing(t *testing.T) {
 	for flags, want := range map[string]string{
 		"--allow-role Reader":                  "--allow-role takes the ARN of one role",
 		"--set LookupTimeoutSecond=5":          "Did you mean LookupTimeoutSeconds?",
-		"--set LookupTimeoutSeconds=500":       "a number from 1 to 110",
+		"--set LookupTimeoutSeconds=500":       "a whole number from 1 to 110",
 		"--set LogRetentionDays=2":             "one of 1, 3, 5",
 		"--set AssumableRoleArns=Reader":       "the ARNs of roles",
 		"--set CodeKey=x":                      "there is no such setting",
@@ -376,4 +376,110 @@ func TestTheFunctionLinksNoneOfThis(t *testing.T) {
 			t.Errorf("the function links %s", name)
 		}
 	}
+}
+
+func TestAStackThatSomebodyHasAddedToIsLeftAlone(t *testing.T) {
+	f := installed(t, "")
+	macro, bucket := f.find("eu-west-1", "datalookup"), f.find("eu-west-1", "datalookup-code")
+	adding := func(s *stack, after, lines string, check func()) {
+		original := s.template
+		s.template = strings.Replace(original, after, after+lines, 1)
+		check()
+		s.template = original
+	}
+	const table = "  Orders: {Type: AWS::DynamoDB::Table}\n"
+	upgrade := installing(t, "2") + " --yes"
+	for _, status := range []string{"DELETE_FAILED", "UPDATE_COMPLETE"} {
+		macro.status = status
+		adding(macro, "\nResources:\n", table, func() {
+			run(t, "", upgrade, 1, "stack datalookup has Orders, which this version's template lacks")
+			run(t, "", "uninstall --yes", 1, "stack datalookup has Orders, which this version's template lacks")
+		})
+	}
+	adding(bucket, "\nResources:\n", table, func() { run(t, "", "uninstall --yes", 1, "stack datalookup-code has Orders") })
+	adding(macro, "      Path: /datalookup/\n", "      PermissionsBoundary: arn:boundary\n", func() {
+		run(t, "", upgrade, 1, "stack datalookup has Role.PermissionsBoundary")
+		run(t, "", "uninstall --dry-run", 0, "Delete stack datalookup")
+	})
+	bucket.protected = true
+	run(t, "", "uninstall --yes", 1, "stack datalookup-code has termination protection")
+	f.wantChanges(t)
+}
+
+func TestANestedStackIsLeftToItsParent(t *testing.T) {
+	f := startFake(t)
+	f.madeDeploy("platform-Macro-1A2B")
+	f.stacks[0].parent = "arn:aws:cloudformation:eu-west-1:111122223333:stack/platform/1"
+	for _, line := range []string{installing(t, "1"), "uninstall"} {
+		run(t, "", line+" --yes", 1, "the macro here belongs to nested stack platform-Macro-1A2B", "stack/platform/1")
+	}
+	f.wantChanges(t)
+}
+
+func TestSomebodysChangeSetIsLeftAlone(t *testing.T) {
+	f := startFake(t)
+	f.put("eu-west-1", "datalookup", "REVIEW_IN_PROGRESS", "", nil)
+	run(t, "", installing(t, "1")+" --yes", 1, "stack datalookup is waiting for a change set", "delete-stack --stack-name datalookup")
+	f.wantChanges(t)
+}
+
+func TestInstallAfterAFailedUninstallKeepsTheSettings(t *testing.T) {
+	f := installed(t, "--set LookupTimeoutSeconds=50 --allow-role "+reader)
+	f.fail["eu-west-1 DELETE datalookup"] = "Function: Rate exceeded"
+	run(t, "", "uninstall --yes", 1)
+	f.deployers = []string{"Pipeline"}
+	run(t, "", installing(t, "1")+" --yes", 1, "is attached to role Pipeline")
+	f.deployers = nil
+	run(t, "", installing(t, "1")+" --yes --set LogRetentionDays=7", 0, "AssumableRoleArns gains "+reader)
+	f.wantSettings(t, "datalookup", map[string]string{"LookupTimeoutSeconds": "50", "AssumableRoleArns": reader, "LogRetentionDays": "7"})
+}
+
+func TestForGivesEachRegionWhatItsOwnLookupsNeed(t *testing.T) {
+	f := startFake(t)
+	path := writeFile(t, `Transform: DataLookup
+Resources:
+  Vpc: {Type: Lookup::EC2::VPC, Properties: {RoleArn: !Sub "`+reader+`-${AWS::Region}"}}
+  Topic: {Type: AWS::SNS::Topic, Properties: {DisplayName: !Ref Vpc}}`)
+	run(t, "", installing(t, "1")+" --yes --regions eu-west-1,us-east-1 --for "+path, 0)
+	for _, region := range []string{"eu-west-1", "us-east-1"} {
+		if got := f.find(region, "datalookup").parameters["AssumableRoleArns"]; got != reader+"-"+region {
+			t.Errorf("in %s the macro may assume %q", region, got)
+		}
+	}
+}
+
+func TestForGrantsNoPatternOfRoles(t *testing.T) {
+	f := startFake(t)
+	path := writeFile(t, `Transform: DataLookup
+Resources:
+  Vpc: {Type: Lookup::EC2::VPC, Properties: {RoleArn: "arn:aws:iam::444455556666:role/*"}}
+  Topic: {Type: AWS::SNS::Topic, Properties: {DisplayName: !Ref Vpc}}`)
+	run(t, "", installing(t, "1")+" --yes --for "+path, 1, "Vpc:", "RoleArn")
+	f.wantChanges(t)
+}
+
+func TestATimeoutThatTheFunctionCouldNotReadIsRefused(t *testing.T) {
+	startFake(t)
+	for _, seconds := range []string{"1e2", "0x1p4"} {
+		run(t, "", installing(t, "1")+" --yes --set LookupTimeoutSeconds="+seconds, 2, "it must be a whole number from 1 to 110")
+	}
+}
+
+func TestForTakesAParameterFileThatNamesItsStack(t *testing.T) {
+	f := startFake(t)
+	path := writeFile(t, `Transform: DataLookup
+Parameters: {Role: {Type: String}}
+Resources:
+  Vpc: {Type: Lookup::EC2::VPC, Properties: {RoleArn: !Ref Role}}
+  Topic: {Type: AWS::SNS::Topic, Properties: {DisplayName: !Ref Vpc}}`)
+	samconfig := writeFile(t, "[default.deploy.parameters]\nstack_name = 'shop'\nparameter_overrides = 'Role="+reader+"'")
+	run(t, "", installing(t, "1")+" --yes --for "+path+" --parameters "+samconfig, 0)
+	f.wantSettings(t, "datalookup", map[string]string{"AssumableRoleArns": reader})
+}
+
+func TestAnUpgradeShowsWhatTheRoleGains(t *testing.T) {
+	f := installed(t, "")
+	macro := f.find("eu-west-1", "datalookup")
+	macro.template = strings.Replace(macro.template, "- glue:GetJob", "- glue:GetJobs", 1)
+	run(t, "", installing(t, "1")+" --dry-run", 0, "the role gains 1 action, for whoever may use the macro: glue:GetJob - all other")
 }

@@ -40,9 +40,33 @@ func (p *Plan) Apply(ctx context.Context) error {
 	return nil
 }
 
-// addRemoval deletes a stack that is in the way of a new one of its name.
-func (p *Plan) addRemoval(stack *provision.Stack, why string) {
-	p.add("Delete stack "+stack.Name+", "+why, nil, func(ctx context.Context) error { return p.Region.stacks.Delete(ctx, stack) })
+// addRemoval deletes a stack that was made from a template of ours. The summary goes on with why.
+func (p *Plan) addRemoval(ctx context.Context, stack *provision.Stack, ours *Template, why string) error {
+	r := p.Region
+	if err := r.requireDeletable(ctx, stack, ours); err != nil {
+		return err
+	}
+	p.add("Delete stack "+stack.Name+", "+why, nil, func(ctx context.Context) error {
+		if err := r.detachPolicies(ctx, stack.Outputs["RoleArn"]); err != nil {
+			return err
+		}
+		if err := r.stacks.Delete(ctx, stack); err != nil {
+			return err
+		}
+		if stack == p.Stack {
+			p.Stack = nil
+		}
+		return nil
+	})
+	return nil
+}
+
+func (p *Plan) addBucketRemoval(ctx context.Context, why string) error {
+	ours, err := parseTemplate("bucket.yaml", bucketTemplate)
+	if err != nil {
+		return err
+	}
+	return p.addRemoval(ctx, p.bucket.stack, ours, why)
 }
 
 // readPlan returns a plan without steps, which knows what the region has.

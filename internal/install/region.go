@@ -14,7 +14,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
-	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/provision"
 )
 
@@ -53,8 +52,8 @@ func (r *Region) FindStack(ctx context.Context) (*provision.Stack, error) {
 		// A listing does not show termination protection.
 		return r.stacks.Describe(ctx, other.ID)
 	}
-	// A stack that was never fully created has no outputs, and one in review has nothing at all.
-	if named != nil && (fromInstaller(named) || named.Status == types.StackStatusReviewInProgress) {
+	// A stack that was never fully created has no outputs.
+	if named != nil && fromInstaller(named) && named.Status != types.StackStatusReviewInProgress {
 		return named, nil
 	}
 	return nil, nil
@@ -77,26 +76,11 @@ func fromInstaller(stack *provision.Stack) bool {
 // macroStack returns the macro's stack once CloudFormation has finished with it, or nil.
 func (r *Region) macroStack(ctx context.Context) (*provision.Stack, error) {
 	stack, err := r.FindStack(ctx)
-	if err != nil {
+	if stack == nil {
 		return nil, err
 	}
-	if stack != nil && strings.HasPrefix(stack.Name, "StackSet-") {
-		return nil, diag.Diagnostic{
-			Code: diag.WouldOverwrite, Cause: "the macro here belongs to a StackSet, through stack " + stack.Name,
-			Fix: "Upgrade or remove it through that StackSet.",
-		}
+	if err := requireStandalone(stack); err != nil {
+		return nil, err
 	}
 	return r.stacks.Settle(ctx, stack)
-}
-
-// requireFreeName fails if a stack that is not ours has the name that one of ours needs.
-func (r *Region) requireFreeName(ctx context.Context, name string) error {
-	stack, err := r.stacks.Describe(ctx, name)
-	if stack == nil {
-		return err
-	}
-	return diag.Diagnostic{
-		Code: diag.WouldOverwrite, Cause: "there is a stack named " + name + " that is no part of DataLookup",
-		Fix: "Delete it, or install with make deploy STACK=another-name.",
-	}
 }

@@ -3,6 +3,7 @@ package install
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -21,6 +22,15 @@ type Settings struct {
 	Set map[string]string
 	// Roles and Actions are added to those that the macro may already assume and call.
 	Roles, Actions []string
+}
+
+// onTopOf returns settings that start from the values of a stack that is being replaced.
+func (s Settings) onTopOf(earlier map[string]string) Settings {
+	set := map[string]string{}
+	maps.Copy(set, earlier)
+	maps.Copy(set, s.Set)
+	s.Set = set
+	return s
 }
 
 // change is a new value for one parameter.
@@ -48,7 +58,7 @@ func (t *Template) CheckSetting(key, value string) string {
 		return "it must be one of " + strings.Join(allowed, ", ")
 	}
 	if least, most := declaration.Get("MinValue"), declaration.Get("MaxValue"); least != nil && most != nil && !within(value, least, most) {
-		return "it must be a number from " + least.Text + " to " + most.Text
+		return "it must be a whole number from " + least.Text + " to " + most.Text
 	}
 	if key == assumableRoles && slices.ContainsFunc(items(value), func(role string) bool { return !IsRole(role) }) {
 		return "it must be the ARNs of roles, separated by commas"
@@ -57,9 +67,9 @@ func (t *Template) CheckSetting(key, value string) string {
 }
 
 func within(value string, least, most *tree.Node) bool {
-	number, err := strconv.ParseFloat(value, 64)
-	low, _ := strconv.ParseFloat(least.Text, 64) // the template is our own, and cfn-lint checks its limits
-	high, _ := strconv.ParseFloat(most.Text, 64)
+	number, err := strconv.Atoi(value)
+	low, _ := strconv.Atoi(least.Text) // the template is our own, and cfn-lint checks its limits
+	high, _ := strconv.Atoi(most.Text)
 	return err == nil && low <= number && number <= high
 }
 

@@ -18,15 +18,17 @@ const (
 	extraActions        = "ExtraActions"
 )
 
-// Template is macro-template.yaml.
+// Template is macro-template.yaml, or the template of a stack to compare with it.
 type Template struct {
 	text string
 	root *tree.Node
 }
 
 // ReadTemplate parses the text of macro-template.yaml.
-func ReadTemplate(text string) (*Template, error) {
-	document, err := template.Read("macro-template.yaml", strings.NewReader(text))
+func ReadTemplate(text string) (*Template, error) { return parseTemplate("macro-template.yaml", text) }
+
+func parseTemplate(name, text string) (*Template, error) {
+	document, err := template.Read(name, strings.NewReader(text))
 	if err != nil {
 		return nil, err
 	}
@@ -51,13 +53,24 @@ func (t *Template) defaultOf(parameter string) string {
 	return t.declaration(parameter).Get("Default").Scalar()
 }
 
-// allows reports whether the macro's role may call an action on any resource, whatever the settings are.
-func (t *Template) allows(action string) bool {
-	names := func(pattern *tree.Node) bool {
-		matched, _ := path.Match(pattern.Scalar(), action) // a pattern that is malformed matches nothing
-		return matched
+// actions returns what the macro's role may call on any resource, whatever the settings are. An action may be a pattern.
+func (t *Template) actions() (actions []string) {
+	for _, policy := range t.root.Get("Resources").Get("Role").Get("Properties").Get("Policies").Elements() {
+		for _, statement := range policy.Get("PolicyDocument").Get("Statement").Elements() {
+			if statement.Get("Effect").Scalar() != "Allow" || statement.Get("Resource").Scalar() != "*" {
+				continue
+			}
+			for _, action := range statement.Get("Action").Elements() {
+				actions = append(actions, action.Scalar())
+			}
+		}
 	}
-	return t.root.Get("Resources").Get("Role").Any(func(statement *tree.Node) bool {
-		return statement.Get("Effect").Scalar() == "Allow" && statement.Get("Resource").Scalar() == "*" && statement.Get("Action").Any(names)
+	return actions
+}
+
+func (t *Template) allows(action string) bool {
+	return slices.ContainsFunc(t.actions(), func(pattern string) bool {
+		matched, _ := path.Match(pattern, action) // a pattern that is malformed matches nothing
+		return matched
 	})
 }

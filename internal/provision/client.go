@@ -37,13 +37,15 @@ type Stack struct {
 	Parameters, Outputs   map[string]string
 	// Protected is set if termination protection is on.
 	Protected bool
+	// ParentID is "" unless the stack is nested.
+	ParentID string
 }
 
 func newStack(described types.Stack) *Stack {
 	s := &Stack{
 		Name: aws.ToString(described.StackName), ID: aws.ToString(described.StackId), Description: aws.ToString(described.Description),
 		Status: described.StackStatus, Parameters: map[string]string{}, Outputs: map[string]string{},
-		Protected: aws.ToBool(described.EnableTerminationProtection),
+		Protected: aws.ToBool(described.EnableTerminationProtection), ParentID: aws.ToString(described.ParentId),
 	}
 	for _, parameter := range described.Parameters {
 		s.Parameters[aws.ToString(parameter.ParameterKey)] = aws.ToString(parameter.ParameterValue)

@@ -54,6 +54,9 @@ func (s *Stack) Submission(options Options, deployedName string) (Submission, di
 	return submission, findings
 }
 
+// Failed reports whether the walk found an error in this stack itself.
+func (s *Stack) Failed() bool { return s.findings.Failed() || s.Output.Diagnostics.Failed() }
+
 // submittedValue returns nil for a parameter that has no value. The macro says so if a lookup needs it.
 func (s *Stack) submittedValue(declared tree.Field, given intrinsics.Scope) *tree.Node {
 	if strings.EqualFold(declared.Value.Get("NoEcho").Scalar(), "true") {
