@@ -26,7 +26,14 @@ type Finding struct {
 func (f Finding) String() string { return diag.Diagnostic(f).Error() }
 
 // Error has all the findings of a run that failed, its warnings too.
-type Error struct{ Findings []Finding }
+type Error struct {
+	Findings []Finding
+	// ended is the context's error, if the context had ended.
+	ended error
+}
+
+// Unwrap lets errors.Is find context.Canceled and context.DeadlineExceeded.
+func (e *Error) Unwrap() error { return e.ended }
 
 // Error returns a line for each finding.
 func (e *Error) Error() string {
@@ -40,17 +47,21 @@ func (e *Error) Error() string {
 func asError(err error) *Error {
 	var several diag.List
 	if errors.As(err, &several) {
-		return &Error{publish(several)}
+		return &Error{Findings: publish(several)}
 	}
 	one := diag.Diagnostic{Code: diag.Internal, Cause: err.Error()}
 	errors.As(err, &one)
-	return &Error{publish(diag.List{one})}
+	return &Error{Findings: publish(diag.List{one})}
 }
 
 func publish(findings diag.List) (public []Finding) {
 	for _, d := range findings {
-		if d.Code == diag.StackNotNamed && !d.Warning {
+		// The usual fixes for these name flags of the command.
+		switch {
+		case d.Code == diag.StackNotNamed && !d.Warning:
 			d.Fix = "Set StackName, even if the stack does not exist yet, or RefreshAll to take today's answers."
+		case d.Code == diag.Timeout:
+			d.Fix = "Give the context more time, or narrow the search."
 		}
 		public = append(public, Finding(d))
 	}

@@ -56,7 +56,9 @@ type Lookup struct {
 func Template(ctx context.Context, source resolver.Source, text []byte, options Options) (*Result, error) {
 	result, err := run(ctx, source, text, options)
 	if err != nil {
-		return nil, asError(err)
+		failure := asError(err)
+		failure.ended = ctx.Err()
+		return nil, failure
 	}
 	return result, nil
 }

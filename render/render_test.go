@@ -1,6 +1,7 @@
 package render_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -101,6 +102,36 @@ func TestFailures(t *testing.T) {
 		result, err := render.Template(t.Context(), c.source, []byte(c.text), c.options)
 		if failure := new(render.Error); result != nil || !errors.As(err, &failure) || failure.Findings[0].Code != c.code || !strings.Contains(err.Error(), c.message) {
 			t.Errorf("want %s with %q; got %#v", c.code, c.message, err)
+		}
+	}
+}
+
+func TestAFailureGivesNoTemplate(t *testing.T) {
+	source := render.Live(accountWith(t, "vpc-0a").Config())
+	for text, want := range map[string]string{
+		strings.Replace(kept, "Default: prod", "Default: none", 1):                           "no AWS::EC2::VPC matches",
+		strings.Replace(kept, ", Default: prod", "", 1):                                      "parameter Env",
+		kept + "  Unused: {Type: Lookup::EC2::Subnet}":                                       "no AWS::EC2::Subnet",
+		kept + "  Fn::Transform: {Name: AWS::Include, Parameters: {Location: missing.yaml}}": "missing.yaml",
+		kept + "Outputs: {Block: {Value: !GetAtt Vpc.Nothing.At.This.Path}}":                 "Nothing",
+	} {
+		result, err := render.Template(t.Context(), source, []byte(text), render.Options{RefreshAll: true})
+		if result != nil || err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v and %v, want only an error with %q", result, err, want)
+		}
+	}
+}
+
+func TestAnEndedContextIsTheCause(t *testing.T) {
+	source := render.Live(accountWith(t, "vpc-0a").Config())
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	expired, cancel := context.WithTimeout(t.Context(), 0)
+	defer cancel()
+	for _, ctx := range []context.Context{cancelled, expired} {
+		result, err := render.Template(ctx, source, []byte(kept), render.Options{StackName: "shop"})
+		if result != nil || !errors.Is(err, ctx.Err()) || !errors.As(err, new(*render.Error)) || strings.Contains(err.Error(), "--timeout") {
+			t.Errorf("got %v and %v, want an Error that wraps %v and names no flag", result, err, ctx.Err())
 		}
 	}
 }
