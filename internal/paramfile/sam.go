@@ -67,6 +67,8 @@ func (d document) overrides(n *tree.Node) (parameters []Parameter, _ error) {
 		return nil, nil
 	case n.IsScalar():
 		return splitOverrides(n.Text, int(n.Origin.Line))
+	case n.Is(tree.Map) && n.Any(d.losesSpelling):
+		return nil, invalid(n.Origin.Line, "a value in this map is true, false or a number such as 1.10, which SAM may spell otherwise", "Write each value in quotes.")
 	case n.Get("ParameterKey") != nil:
 		return d.parameters(tree.NewList(n))
 	case n.Is(tree.Map):
@@ -80,6 +82,13 @@ func (d document) overrides(n *tree.Node) (parameters []Parameter, _ error) {
 		parameters = append(parameters, more...)
 	}
 	return parameters, nil
+}
+
+var plainInteger = regexp.MustCompile(`^(0|-?[1-9]\d*)$`)
+
+// losesSpelling reports whether SAM would load a value as something other than text, and so need not deploy it as typed.
+func (d document) losesSpelling(n *tree.Node) bool {
+	return (n.Is(tree.Bool) || d.LooksLikeNumber(n)) && !plainInteger.MatchString(d.Spelling(n))
 }
 
 const (

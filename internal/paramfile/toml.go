@@ -24,7 +24,7 @@ var (
 // hasTOMLTables reports whether a file has a line such as [default.deploy.parameters], or the same as a dotted key.
 func hasTOMLTables(text []byte) bool { return tomlStart.Match(text) && tomlTable.Match(text) }
 
-// parseTOML returns a tree in which every scalar is text as typed, so that 1.10 stays 1.10.
+// parseTOML returns a tree in which every scalar has its text as typed, so that 1.10 stays 1.10.
 func parseTOML(text []byte) (*tree.Node, error) {
 	if len(text) > maxTOMLBytes {
 		return nil, diag.Diagnostic{Code: diag.TooLarge, Cause: "the TOML file is larger than 256 KB", Fix: "Split it into smaller ones."}
@@ -106,6 +106,10 @@ func (b *tomlBuilder) value(v *unstable.Node, around tree.Origin) *tree.Node {
 		for pairs := v.Children(); pairs.Next(); {
 			b.set(n, pairs.Node())
 		}
+	case unstable.Bool:
+		n.Kind, n.Text = tree.Bool, string(v.Data)
+	case unstable.Integer, unstable.Float:
+		n.Kind, n.Text = tree.Number, string(v.Data)
 	default:
 		n.Kind, n.Text = tree.String, string(v.Data)
 	}

@@ -61,6 +61,12 @@ func (d *Document) Spelling(n *tree.Node) string {
 	return n.Text
 }
 
+// LooksLikeNumber reports whether a scalar is a number, or digits without quotes that are kept as text, such as 0123.
+func (d *Document) LooksLikeNumber(n *tree.Node) bool {
+	l := d.layoutOf(n.Origin)
+	return n.Is(tree.Number) || l.spelled && l.spelling != "" && strings.Trim(l.spelling, "0123456789") == ""
+}
+
 // InFlowStyle reports whether a YAML list or map was written between brackets or braces.
 func (d *Document) InFlowStyle(n *tree.Node) bool {
 	return d.layoutOf(n.Origin).style&yaml.FlowStyle != 0
