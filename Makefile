@@ -34,14 +34,14 @@ lint api test-integration: export GOFLAGS += -trimpath
 lint api test-integration: export CGO_ENABLED := 0
 
 test:
-	go test -race ./...
+	go test -race -timeout 30m ./...
 
 demo: build
 	bin/datalookup preview examples/vpc/template.yaml --snapshot examples/snapshot.yaml
 	bin/datalookup render examples/vpc/template.yaml --snapshot examples/snapshot.yaml
 
 test-integration: build tools
-	PATH="$(tools_dir)/bin:$(tools_dir)/conda/bin:$$PATH" go test -tags integration -count=1 ./integration/...
+	PATH="$(tools_dir)/bin:$(tools_dir)/conda/bin:$$PATH" go test -tags integration -count=1 -timeout 30m ./integration/...
 
 # This one uses a real account, and refuses unless DATALOOKUP_TEST_ACCOUNT names it. See docs/acceptance.md.
 test-aws: lambda

@@ -25,6 +25,8 @@ func TestCouldReplace(t *testing.T) {
 		"SAM's globals":            {"  R: {Type: AWS::SNS::Topic}\nGlobals: {Function: {Description: !Ref A}}", "A"},
 		"a version that an update makes": {`  T: {Type: AWS::EC2::LaunchTemplate, Properties: {LaunchTemplateData: {ImageId: !Ref A}}}
   R: {Type: AWS::EC2::Instance, Properties: {LaunchTemplate: {Version: !GetAtt T.LatestVersionNumber}}}`, "A"},
+		"a revision in a Ref": {`  J: {Type: AWS::Batch::JobDefinition, Properties: {ContainerProperties: {Image: !Ref A}}}
+  R: {Type: AWS::SNS::Topic, Properties: {TopicName: !Ref J}}`, "A"},
 		"a value that a resource hands on": {`  P: {Type: AWS::SSM::Parameter, Properties: {Value: !Ref A}}
   R: {Type: AWS::EC2::Subnet, Properties: {VpcId: !Sub "${P.Value}"}}`, "A"},
 		"an identifier that an update leaves": {`  L: {Type: AWS::ElasticLoadBalancingV2::Listener, Properties: {Certificates: [{CertificateArn: !Ref A}]}}

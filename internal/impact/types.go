@@ -64,6 +64,9 @@ func (types Types) UpdateMayChange(typeName string, steps []string, attribute st
 	switch {
 	case t == nil, typeName == "AWS::CloudFormation::CustomResource", attribute == props.Everything:
 		return true
+	case typeName == "AWS::Batch::JobDefinition":
+		// Each update makes a new revision, whose number is part of the ARN that Ref gives.
+		return true
 	case attribute == "":
 		return false
 	case strings.HasPrefix(attribute, "Outputs"), changed == "", props.Under(changed, attribute), props.Under(attribute, changed):

@@ -203,6 +203,9 @@ func (p *stackPair) effectOf(typeName string, steps []string) impact.Effect {
 	switch {
 	case judged, created == "AWS::CloudFormation::Stack":
 		return effect
+	case typeName == samFunction && len(steps) > 0 && slices.Contains([]string{"Events", "FunctionUrlConfig", "AutoPublishAlias"}, steps[0]):
+		// SAM makes resources of their own from these, such as an event source mapping.
+		return impact.MayReplace
 	case typeName == samFunction, (typeName == samAPI || typeName == samHTTPAPI) && len(steps) > 0 && steps[0] != "StageName" && steps[0] != "Domain":
 		// SAM passes on the properties that replace these under their own names. An API's stage and domain are resources of their own.
 		return impact.Updates
