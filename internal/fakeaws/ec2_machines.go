@@ -37,6 +37,9 @@ func ec2Machines() []ec2Type {
 			"virtualization-type": "VirtualizationType", "root-device-type": "RootDeviceType",
 		},
 		shown: func(c *call, r *Resource) bool {
+			if r.Properties.Get("State").Scalar() == "disabled" && c.arg("IncludeDisabled") != "true" {
+				return false
+			}
 			return ownedBy(c, r, "ImageOwnerAlias") && (c.arg("IncludeDeprecated") == "true" || c.args("ImageId") != nil || !hiddenAsDeprecated(c, r))
 		},
 		items: func(p *tree.Node) []object {

@@ -21,20 +21,27 @@ const maxImages = 10_000
 
 // ec2Image includes deprecated images. They still launch, and EC2 shows them to
 // their owner and by ID regardless; left out, a lookup by name would one day
-// find nothing and fall to its Default. Disabled images cannot launch and are left out.
+// find nothing and fall to its Default. Disabled images cannot launch, and are left out unless asked for.
 func ec2Image() *reader.Reader {
 	return ec2Reader("ec2:DescribeImages", reader.About{
 		Name:         "AWS::EC2::Image",
 		CloudControl: reader.NotInCloudControl,
 		Identifier:   ec2ID("ImageId", "ami"),
 		NotFound:     []string{"InvalidAMIID.NotFound", "InvalidAMIID.Unavailable"},
-		Rules:        catalog.Rules{NeedsOwners: true, Implied: []catalog.Implied{{Path: "State", Only: []string{"available"}}}},
-		Notes:        "Deprecated images are included.",
+		Rules: catalog.Rules{
+			NeedsOwners: true,
+			Implied:     []catalog.Implied{{Path: "State", Only: []string{"available"}}},
+			Unlisted:    []catalog.Unlisted{{Path: "State", Prefix: "disabled", Fix: "Write State: disabled."}},
+		},
+		Notes: "Deprecated images are included. Only a search with `State: disabled` sees disabled ones.",
 	}, describeImages, imageProperties)
 }
 
 func describeImages(ctx context.Context, c *awscall.Conn, q ec2Query) ([]types.Image, error) {
 	input := ec2.DescribeImagesInput{ImageIds: q.ids, Owners: q.owners, Filters: q.filters, IncludeDeprecated: aws.Bool(true)}
+	if slices.ContainsFunc(q.filters, func(f types.Filter) bool { return *f.Name == "state" && slices.Contains(f.Values, "disabled") }) {
+		input.IncludeDisabled = aws.Bool(true)
+	}
 	// An architecture or a state alone leaves tens of thousands of a publisher's images.
 	if q.ids == nil && !slices.ContainsFunc(q.filters, func(f types.Filter) bool {
 		return *f.Name == "name" || *f.Name == "image-id" || strings.HasPrefix(*f.Name, "tag:")
