@@ -117,7 +117,7 @@ type Property struct {
 
 // Unlisted describes resources that exist, but that a listing has only if it is narrowed to them, or never.
 type Unlisted struct {
-	// Their value at Path starts with Prefix.
+	// Their value at Path starts with Prefix. Without a Prefix, Path is an input of the listing, which shows one value of it at a time.
 	Path, Prefix string
 	// Fix says how to find them.
 	Fix string

@@ -18,7 +18,11 @@ func (p *parser) checkUnlisted() {
 		listed := slices.ContainsFunc(plan.Narrowings, func(n Narrowing) bool {
 			return slices.ContainsFunc(n.Values, func(value string) bool { return u.Has(n.Path, value) })
 		})
-		if asked && !listed && plan.Identifier == "" {
+		switch {
+		case !asked || listed || plan.Identifier != "" || plan.Model.Get(u.Path) != nil:
+		case u.Prefix == "":
+			p.fail(p.origin("Match"), u.Fix, "a search can look in only one %s", u.Path)
+		default:
 			p.fail(p.origin("Match"), u.Fix, "this search cannot see a resource whose %s starts with %s", u.Path, u.Prefix)
 		}
 	}

@@ -50,8 +50,11 @@ func ecrImage() *reader.Reader {
 			ListActions: []string{"ecr:DescribeImages"},
 			ReadActions: []string{"ecr:DescribeImages"},
 			NotFound:    []string{"RepositoryNotFoundException"},
-			Rules:       catalog.Rules{ListInputs: [][]string{{"RepositoryName", "RegistryId"}, {"RepositoryName"}}},
-			Notes:       "`RegistryId` names another account's registry. An archived image is not found.",
+			Rules: catalog.Rules{
+				ListInputs: [][]string{{"RepositoryName", "RegistryId"}, {"RepositoryName"}},
+				Unlisted:   []catalog.Unlisted{{Path: "RegistryId", Fix: "Give RegistryId one plain value, or leave it out for this account's registry."}},
+			},
+			Notes: "`RegistryId` names another account's registry. An archived image is not found.",
 		},
 		List: listContainerImages,
 		Read: readContainerImage,
