@@ -28,3 +28,13 @@ func TestAddedPropertiesAreAlwaysPresent(t *testing.T) {
 		}
 	}
 }
+
+func TestEachTypeIsRegisteredOnce(t *testing.T) {
+	seen := map[string]bool{}
+	for _, r := range native.All() {
+		if seen[r.Name] {
+			t.Errorf("%s is in the registry twice", r.Name)
+		}
+		seen[r.Name] = true
+	}
+}

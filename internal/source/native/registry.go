@@ -49,7 +49,6 @@ var All = sync.OnceValue(func() []*reader.Reader {
 		kmsKey(),
 		logsLogGroup(),
 		organizationsAccount(),
-		route53HostedZone(),
 		route53RecordSet(),
 		rdsDBClusterSnapshot(),
 		rdsDBEngineVersion(),
