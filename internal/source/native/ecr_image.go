@@ -28,8 +28,8 @@ const imageDigestForm = `sha256:[0-9a-f]{64}`
 var (
 	// imageURIParts has the registry, the region, the repository and the digest.
 	imageURIParts = regexp.MustCompile(`^(\d+)\.dkr\.ecr\.([\w-]+)\.[^/]+/(.+)@(.+)$`)
-	imageDigest   = regexp.MustCompile(`^` + imageDigestForm + `$`)
-	imageTagForm  = regexp.MustCompile(`^\w[\w.-]{0,127}$`)
+	imageDigest   = lazyPattern(`^` + imageDigestForm + `$`)
+	imageTagForm  = lazyPattern(`^\w[\w.-]{0,127}$`)
 )
 
 type containerImage struct {
@@ -83,12 +83,12 @@ func listContainerImages(ctx context.Context, c *awscall.Conn, search reader.Sea
 	if registry := search.Input("RegistryId"); registry != "" {
 		repository.RegistryId = &registry
 	}
-	if digests := valuesOfForm(search.Values("ImageDigest"), imageDigest); digests != nil {
+	if digests := valuesOfForm(search.Values("ImageDigest"), imageDigest()); digests != nil {
 		return listEach(digests, func(digest string) ([]containerImage, error) {
 			return describeContainerImages(ctx, c, repository, types.ImageIdentifier{ImageDigest: &digest})
 		})
 	}
-	if tags := valuesOfForm(search.Values("ImageTags"), imageTagForm); tags != nil {
+	if tags := valuesOfForm(search.Values("ImageTags"), imageTagForm()); tags != nil {
 		return listEach(tags, func(tag string) ([]containerImage, error) {
 			return describeContainerImages(ctx, c, repository, types.ImageIdentifier{ImageTag: &tag})
 		})

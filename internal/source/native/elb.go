@@ -3,7 +3,6 @@ package native
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -25,12 +24,12 @@ const (
 	elbARNStart = `arn:[\w-]+:elasticloadbalancing:[\w-]+:\d{12}:`
 )
 
-var elbNameForm = regexp.MustCompile(`^[[:alnum:]]([[:alnum:]-]{0,30}[[:alnum:]])?$`)
+var elbNameForm = lazyPattern(`^[[:alnum:]]([[:alnum:]-]{0,30}[[:alnum:]])?$`)
 
 // elbList lists everything, or else the names that a search is for. Each name
 // takes a call of its own, because one that does not exist fails its whole call.
 func elbList[Item any](search reader.Search, describe func(names []string) ([]Item, error)) ([]Item, error) {
-	names := valuesOfForm(search.Values("Name"), elbNameForm)
+	names := valuesOfForm(search.Values("Name"), elbNameForm())
 	// ELB refuses to look for a name that starts with "internal-".
 	if names == nil || slices.ContainsFunc(names, func(name string) bool { return strings.HasPrefix(strings.ToLower(name), "internal-") }) {
 		return describe(nil)

@@ -3,7 +3,6 @@ package native
 import (
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,7 +17,7 @@ import (
 
 const logGroupNameForm = `[\w./#-]{1,512}`
 
-var logGroupPrefix = regexp.MustCompile(`^` + logGroupNameForm + `$`)
+var logGroupPrefix = lazyPattern(`^` + logGroupNameForm + `$`)
 
 func logsService() awscall.Service[logs.Client, logs.Options] {
 	return awscall.Service[logs.Client, logs.Options]{ID: logs.ServiceID, New: logs.NewFromConfig, Prefix: "logs"}
@@ -55,7 +54,7 @@ func listLogGroups(ctx context.Context, c *awscall.Conn, search reader.Search) (
 				return out.LogGroups, awscall.Follow(&next.NextToken, out.NextToken)
 			})
 	}
-	if prefixes := valuesOfForm(search.Prefixes("LogGroupName"), logGroupPrefix); prefixes != nil {
+	if prefixes := valuesOfForm(search.Prefixes("LogGroupName"), logGroupPrefix()); prefixes != nil {
 		return listEach(prefixes, func(prefix string) ([]types.LogGroup, error) { return list(&prefix) })
 	}
 	return list(nil)

@@ -1,7 +1,6 @@
 package native
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -24,7 +23,7 @@ const (
 	rdsSnapshotNote = "A search sees only the account's own snapshots, since anyone can share one under any name. Give a shared one's ARN as `Identifier`."
 )
 
-var rdsNameForm = regexp.MustCompile(`^[a-zA-Z](-?[[:alnum:]]){0,62}$`)
+var rdsNameForm = lazyPattern(`^[a-zA-Z](-?[[:alnum:]]){0,62}$`)
 
 // rdsAvailable is the implied filter of the types that have a Status.
 func rdsAvailable() []catalog.Implied {
@@ -43,7 +42,7 @@ func rdsSnapshotRules() catalog.Rules {
 // rdsSourceFilter narrows a listing of snapshots to those of some databases. Unlike the
 // parameter of the same purpose, a filter is not required to name a database that still exists.
 func rdsSourceFilter(name string, databases []string) []types.Filter {
-	if databases = valuesOfForm(databases, rdsNameForm); databases == nil {
+	if databases = valuesOfForm(databases, rdsNameForm()); databases == nil {
 		return nil
 	}
 	return []types.Filter{{Name: &name, Values: databases}}

@@ -1,7 +1,6 @@
 package native
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,13 +15,13 @@ func route53Service() awscall.Service[route53.Client, route53.Options] {
 }
 
 // route53PlainName has no character that Route 53 escapes, apart from a wildcard's leading *.
-var route53PlainName = regexp.MustCompile(`^(\*\.)?[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$`)
+var route53PlainName = lazyPattern(`^(\*\.)?[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*$`)
 
 // route53Names spells names as Route 53 stores them, to start a listing at each. It returns nil if it is
 // better to list everything: a name is unusual, or there are too many for Route 53's five calls a second.
 func route53Names(names []string) (stored []string) {
 	for _, name := range names {
-		if len(names) > 5 || len(name) > 250 || !route53PlainName.MatchString(name) {
+		if len(names) > 5 || len(name) > 250 || !route53PlainName().MatchString(name) {
 			return nil
 		}
 		stored = append(stored, strings.Replace(name, "*", `\052`, 1)+".")

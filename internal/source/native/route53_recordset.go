@@ -3,7 +3,6 @@ package native
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,7 +19,7 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-var route53ZoneID = regexp.MustCompile(`^[\w-]{1,32}$`)
+var route53ZoneID = lazyPattern(`^[\w-]{1,32}$`)
 
 type route53Record struct {
 	types.ResourceRecordSet
@@ -90,7 +89,7 @@ func recordProperties(r route53Record) []reader.Property {
 
 func listRecords(ctx context.Context, c *awscall.Conn, search reader.Search) ([]route53Record, error) {
 	zoneID := search.Input("HostedZoneId")
-	if !route53ZoneID.MatchString(zoneID) {
+	if !route53ZoneID().MatchString(zoneID) {
 		return nil, &resolver.Error{
 			Code: diag.InvalidLookup, Cause: fmt.Sprintf("%q is not the ID of a hosted zone", zoneID),
 			Fix: "Give HostedZoneId in Match, such as Z0123456789ABCDEFGHIJ, without /hostedzone/.",

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"regexp"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -52,7 +51,7 @@ func s3Bucket() *reader.Reader {
 				"So a search by tag needs `BucketRegion: !Ref AWS::Region` in `Match` if the account has others.",
 		},
 		List: func(ctx context.Context, c *awscall.Conn, search reader.Search) ([]bucket, error) {
-			prefixes := valuesOfForm(search.Prefixes("BucketName"), bucketPrefixForm)
+			prefixes := valuesOfForm(search.Prefixes("BucketName"), bucketPrefixForm())
 			if prefixes == nil {
 				prefixes = []string{""}
 			}
@@ -77,7 +76,7 @@ func s3Bucket() *reader.Reader {
 	})
 }
 
-var bucketPrefixForm = regexp.MustCompile(`^` + bucketNameForm + `$`)
+var bucketPrefixForm = lazyPattern(`^` + bucketNameForm + `$`)
 
 // websiteEndpoint has a hyphen before the name of a region that opened before 2014, and a dot before a later one.
 func websiteEndpoint(region string) string {

@@ -20,7 +20,7 @@ import (
 )
 
 var (
-	queuePrefix = regexp.MustCompile(`^[\w-]{1,80}(\.fifo)?$`)
+	queuePrefix = lazyPattern(`^[\w-]{1,80}(\.fifo)?$`)
 	queueOwner  = regexp.MustCompile(`/(\d{12})/`)
 	queueRegion = regexp.MustCompile(`^https?://(?:sqs\.)?([a-z]{2,4}(?:-[a-z]+)+-\d+)\.`)
 )
@@ -87,7 +87,7 @@ func listQueues(ctx context.Context, c *awscall.Conn, search reader.Search) ([]q
 				return queues, awscall.Follow(&next.NextToken, out.NextToken)
 			})
 	}
-	if prefixes := valuesOfForm(search.Prefixes("QueueName"), queuePrefix); prefixes != nil {
+	if prefixes := valuesOfForm(search.Prefixes("QueueName"), queuePrefix()); prefixes != nil {
 		return listEach(prefixes, func(prefix string) ([]queue, error) { return list(&prefix) })
 	}
 	return list(nil)

@@ -1,8 +1,10 @@
 package native
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -116,4 +118,9 @@ func knownValues[T ~string](values []string, enumeration []T) []T {
 		known = append(known, T(value))
 	}
 	return known
+}
+
+// lazyPattern compiles a pattern when it is first used. One with a counted repeat would slow every start of the function.
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
