@@ -79,6 +79,7 @@ func buildSub(n *Node, parts []subPart, own []tree.Field, values map[string]*Nod
 	_, argument := Call(n)
 	template, variables, _ := subArguments(argument)
 	var out strings.Builder
+	out.Grow(len(template.Text))
 	pieces := make([]tree.Piece, 0, len(parts))
 	written := cutter{rest: template.Pieces()}
 	for _, part := range parts {

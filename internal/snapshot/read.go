@@ -36,11 +36,11 @@ type loader struct {
 
 // claim is the request that an entry answers. No two entries may make the same one.
 type claim struct {
-	what     string
-	shelf    *shelf
-	search   search
-	question question
-	need     string
+	what    string
+	shelf   *shelf
+	search  search
+	readKey readKey
+	need    string
 }
 
 func (l *loader) claim(n *tree.Node, c claim) {
@@ -90,7 +90,7 @@ func (l *loader) shelf(n *tree.Node) *shelf {
 		l.fail(n.Get("Type").Origin, fmt.Sprintf("%q is not a resource type", diag.Clip(key.typeName, 80)), "Write AWS's full name, such as AWS::EC2::VPC.")
 	}
 	if l.snapshot.shelves[key] == nil {
-		l.snapshot.shelves[key] = &shelf{reads: map[question][]read{}, notFounds: map[question]bool{}}
+		l.snapshot.shelves[key] = &shelf{reads: map[readKey][]read{}, notFounds: map[readKey]bool{}}
 	}
 	return l.snapshot.shelves[key]
 }
@@ -143,28 +143,28 @@ func (l *loader) resource(n *tree.Node) resolver.Resource {
 	}
 }
 
-func (l *loader) question(n *tree.Node) question {
+func (l *loader) readKey(n *tree.Node) readKey {
 	request := resolver.GetRequest{Owners: l.texts(n, "Owners")}
 	if identifier := n.Get("Identifier"); identifier.Is(tree.Map) {
 		request.Identifier = keyOf(identifier)
 	} else {
 		request.Identifier = l.text(n, "Identifier")
 	}
-	return questionOf(request)
+	return readKeyOf(request)
 }
 
 func (l *loader) read(n *tree.Node) {
 	if !l.object(n, "a read", []string{"Type", "Identifier", "Resource"}, "Region", "RoleArn", "Owners", "Need") {
 		return
 	}
-	shelf, asked, need := l.shelf(n), l.question(n), keyOf(setNode(l.texts(n, "Need")))
-	l.claim(n, claim{what: "read", shelf: shelf, question: asked, need: need})
+	shelf, asked, need := l.shelf(n), l.readKey(n), keyOf(setNode(l.texts(n, "Need")))
+	l.claim(n, claim{what: "read", shelf: shelf, readKey: asked, need: need})
 	shelf.reads[asked] = append(shelf.reads[asked], read{need, l.resource(n.Get("Resource"))})
 }
 
 func (l *loader) notFound(n *tree.Node) {
 	if l.object(n, "a NotFound", []string{"Type", "Identifier"}, "Region", "RoleArn", "Owners") {
-		l.shelf(n).notFounds[l.question(n)] = true
+		l.shelf(n).notFounds[l.readKey(n)] = true
 	}
 }
 

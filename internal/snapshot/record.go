@@ -54,7 +54,7 @@ func (r *Recorder) Get(ctx context.Context, request resolver.GetRequest) (resolv
 	resource, err := r.source.Get(ctx, request)
 	asked := r.entry(request.Place, request.Type).
 		With("Owners", setNode(request.Owners)).
-		With("Identifier", tree.NewString(questionOf(request).identifier))
+		With("Identifier", tree.NewString(readKeyOf(request).identifier))
 	if err == nil {
 		r.keep("Reads", asked.With("Need", setNode(request.Need)), "Resource", resourceNode(resource))
 	} else if errors.Is(err, resolver.ErrNotFound) {

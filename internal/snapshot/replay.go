@@ -97,7 +97,7 @@ func (s *shelf) listing(wanted search) *listing {
 
 // Get answers from a read, a NotFound or a listing, in that order.
 func (s *Snapshot) Get(_ context.Context, request resolver.GetRequest) (resolver.Resource, error) {
-	asked, need := questionOf(request), keyOf(setNode(request.Need))
+	asked, need := readKeyOf(request), keyOf(setNode(request.Need))
 	for _, shelf := range s.shelvesFor(request.Place, request.Type) {
 		reads := shelf.reads[asked]
 		if i := slices.IndexFunc(reads, func(r read) bool { return r.need == need }); i >= 0 {
@@ -127,7 +127,7 @@ func settles(r resolver.Resource, need []string) bool {
 }
 
 // listed finds a complete resource in any listing, however narrow: a narrowing only leaves others out.
-func (s *shelf) listed(typeName string, asked question) (resolver.Resource, bool) {
+func (s *shelf) listed(typeName string, asked readKey) (resolver.Resource, bool) {
 	listings := slices.DeleteFunc(slices.Clone(s.listings), func(l *listing) bool {
 		return asked.owners != "" && l.owners != asked.owners
 	})

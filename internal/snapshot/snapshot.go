@@ -28,8 +28,8 @@ type scope struct{ typeName, region, role string }
 // shelf holds what is known of one scope.
 type shelf struct {
 	listings  []*listing
-	reads     map[question][]read
-	notFounds map[question]bool
+	reads     map[readKey][]read
+	notFounds map[readKey]bool
 	// schema is JSON. It is nil, with hasSchema set, for a type that the registry lacks.
 	schema    []byte
 	hasSchema bool
@@ -61,14 +61,14 @@ func filtersOf(request resolver.ListRequest) (filters []string) {
 	return filters
 }
 
-// question is what a read asked for, apart from the properties that it needed.
-type question struct{ identifier, owners string }
+// readKey is what a read asked for, apart from the properties that it needed.
+type readKey struct{ identifier, owners string }
 
-func questionOf(request resolver.GetRequest) question {
+func readKeyOf(request resolver.GetRequest) readKey {
 	if object := identifierObject(request.Identifier); object != nil {
 		request.Identifier = keyOf(canonical(object))
 	}
-	return question{request.Identifier, keyOf(setNode(request.Owners))}
+	return readKey{request.Identifier, keyOf(setNode(request.Owners))}
 }
 
 type read struct {
