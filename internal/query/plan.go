@@ -98,6 +98,9 @@ func (q *Query) narrowings() (narrowings []Narrowing) {
 		if c.Path == "Tags" || !slices.Contains(q.Type.Narrowable, name) {
 			continue
 		}
+		if c.test == nil || len(c.test.subs) == 0 { // a filter that was refused has no test to narrow by
+			continue
+		}
 		if n, ok := narrowing(c.test.subs[0]); ok {
 			n.Path = c.Path
 			narrowings = append(narrowings, n)

@@ -204,6 +204,7 @@ func FuzzFilter(f *testing.F) {
 		`{"AnyOf":[{"Tags":[{"Key":{"Regex":"^N"}}]},{"VpcId":{"Exists":false}}]}`,
 		`{"SecurityGroupIngress":[{"FromPort":{"Not":80}}],"Id":{"AllOf":["id",{"Covers":"a.b"}]}}`,
 		`{"Tags":{"Not":{"a.b/0":null}},"SecurityGroupIngress.0.FromPort":80}`,
+		`{"Tags":{"":{"a.b/0":null}},"SecuriteGroupIngres.ra.F0omPort":80}`,
 		`{"Expect":{"Min":1},"SortBy":"Id","Where":"Tags[0]","Identifier":{"Id":"a"},"Attributes":{"A":"Id"},"Default":{"Id":1}}`,
 	} {
 		f.Add(seed)
