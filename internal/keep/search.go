@@ -67,7 +67,10 @@ func (s *Search) regionOf(q Question) string {
 func (a *Answer) restore(ctx context.Context, identifiers []string, stored []Value) (err error) {
 	a.Earlier, a.identifiers, a.stored = true, identifiers, stored
 	a.result, err = a.search.resolver.Reread(ctx, a.question.reading(nil), identifiers)
-	if t, _ := catalog.Find(a.question.Type); err != nil && (t == nil || t.SpecOnly) {
+	if err == nil {
+		return nil
+	}
+	if t, _ := catalog.Find(a.question.Type); t == nil || t.SpecOnly {
 		// Its schema takes a call, which the stored values do not need. A mistake in the lookup shows without it.
 		if _, mistakes := query.Parse(query.OpenType(a.question.Type), a.question.Properties); len(mistakes) > 0 {
 			return mistakes[0]

@@ -9,6 +9,9 @@ import (
 
 // implied adds the filters that a type has unless Match names their property.
 func (p *parser) implied() {
+	if len(p.Type.Implied) == 0 {
+		return
+	}
 	direct := p.Has("Identifier") || p.Plan().Identifier != ""
 	for _, filter := range p.Type.Implied {
 		if p.MatchNames(topLevel(p.Type, filter.Path)) || filter.SearchOnly && direct {

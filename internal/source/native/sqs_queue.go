@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"regexp"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -21,8 +20,8 @@ import (
 
 var (
 	queuePrefix = lazyPattern(`^[\w-]{1,80}(\.fifo)?$`)
-	queueOwner  = regexp.MustCompile(`/(\d{12})/`)
-	queueRegion = regexp.MustCompile(`^https?://(?:sqs\.)?([a-z]{2,4}(?:-[a-z]+)+-\d+)\.`)
+	queueOwner  = lazyPattern(`/(\d{12})/`)
+	queueRegion = lazyPattern(`^https?://(?:sqs\.)?([a-z]{2,4}(?:-[a-z]+)+-\d+)\.`)
 )
 
 func sqsService() awscall.Service[sqs.Client, sqs.Options] {
@@ -95,7 +94,7 @@ func listQueues(ctx context.Context, c *awscall.Conn, search reader.Search) ([]q
 
 func readQueue(ctx context.Context, c *awscall.Conn, target reader.Target) (queue, error) {
 	// SQS goes by the URL's path, so it could answer for a queue of the same name in this region.
-	if match := queueRegion.FindStringSubmatch(target.ID); match != nil && match[1] != c.Place().Region {
+	if match := queueRegion().FindStringSubmatch(target.ID); match != nil && match[1] != c.Place().Region {
 		return queue{}, &resolver.Error{
 			Code: diag.InvalidLookup, Cause: "its URL is in " + match[1] + ", but it was looked for in " + c.Place().Region, Fix: "Add Region: " + match[1] + ".",
 		}
@@ -110,7 +109,7 @@ func readQueue(ctx context.Context, c *awscall.Conn, target reader.Target) (queu
 
 // queueOfAnotherAccount fails for such a queue, because SQS says that it does not exist when the caller may not see it.
 func queueOfAnotherAccount(ctx context.Context, c *awscall.Conn, url string) error {
-	owner := queueOwner.FindStringSubmatch(url)
+	owner := queueOwner().FindStringSubmatch(url)
 	if owner == nil {
 		return nil
 	}
