@@ -11,7 +11,7 @@ import (
 	"github.com/datalookup/datalookup/intrinsics"
 )
 
-func TestCouldReplace(t *testing.T) {
+func TestHarms(t *testing.T) {
 	const lookups = "Resources:\n  A: {Type: Lookup::EC2::VPC}\n"
 	for name, c := range map[string]struct{ template, want string }{
 		"a property that replaces": {`  R: {Type: AWS::EC2::Subnet, Properties: {VpcId: !Ref A}}`, "A"},
@@ -66,8 +66,8 @@ Conditions: {C: !Equals [!Ref A, x]}`, "A B"},
 			t.Fatal(err)
 		}
 		nothing := intrinsics.ScopeFunc(func(intrinsics.Reference) intrinsics.Answer { return intrinsics.Answer{} })
-		could := impact.Of(impact.Subject{Written: document.Root, Scope: nothing}).CouldReplace()
-		maps.DeleteFunc(could, func(_ string, replaces bool) bool { return !replaces })
+		could := impact.Of(impact.Subject{Written: document.Root, Scope: nothing}).Harms()
+		maps.DeleteFunc(could, func(_ string, harm impact.Harm) bool { return harm != impact.Harmful })
 		if got := strings.Join(slices.Sorted(maps.Keys(could)), " "); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}

@@ -48,8 +48,8 @@ func (s *scheduler) keeps(l *lookup, mode keep.Mode) bool {
 		// Each round unrolls more loops. What an earlier one found stands, since the loop that showed it is gone now.
 		nothing := intrinsics.ScopeFunc(func(intrinsics.Reference) intrinsics.Answer { return unknown() })
 		subject := impact.Subject{Written: s.Template, Expanded: s.collected.expanded, Conditions: s.collected.conditions, Uses: s.collected.uses, Scope: nothing}
-		for name, replaces := range impact.Of(subject).CouldReplace() {
-			s.replacing[name] = s.replacing[name] || replaces
+		for name, harm := range impact.Of(subject).Harms() {
+			s.replacing[name] = s.replacing[name] || harm == impact.Harmful
 		}
 		s.analysed = true
 	}

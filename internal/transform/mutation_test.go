@@ -49,7 +49,7 @@ func checkAnyTemplate(t *testing.T, root *tree.Node, account queues) (succeeded 
 		for _, use := range analysis.Uses() {
 			analysis.Next(use)
 		}
-		analysis.CouldReplace()
+		analysis.Harms()
 		analysis.EachChild(func(child tree.Field, loops []string) { analysis.Evaluate(child.Value, loops) })
 	}
 	if out.Diagnostics.Failed() {
