@@ -85,8 +85,6 @@ func TestFacts(t *testing.T) {
 		"a subnet's CidrBlock names nothing":  at(subnet.Root, "CidrBlock").RefersTo == nil,
 		"a subnet's VpcId replaces it":        slices.Contains(subnet.Replacing, "VpcId"),
 		"a subnet has its reader's additions": at(subnet.Root, "DefaultForAz") != nil,
-		"a subnet holds no data":              !subnet.Stateful,
-		"a database holds data":               database.Stateful,
 		"a database's engine may replace it":  slices.Contains(database.MayReplace, "Engine"),
 		"a database's password is write-only": slices.Contains(database.WriteOnly, "MasterUserPassword"),
 		"an endpoint's subnets are unordered": at(endpoint.Root, "SubnetIds").Unordered,

@@ -91,12 +91,6 @@ func NamesOneResource(attribute string) bool {
 	return attribute == "" || identifies.MatchString(attribute)
 }
 
-// HoldsData reports whether resources of a type hold data that is lost with them.
-func (types Types) HoldsData(typeName string) bool {
-	t := types.Find(catalog.CreatedType(typeName))
-	return t != nil && t.Stateful
-}
-
 // property returns what the catalog says of a path under Properties, or nil, and the types that a value there names.
 func (types Types) property(typeName string, steps []string) (at *catalog.Property, inList bool, refersTo []string) {
 	t := types.Find(typeName)

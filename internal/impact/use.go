@@ -100,7 +100,7 @@ func (a *Analysis) describe(use intrinsics.Use, entry *tree.Node) Use {
 		return d
 	}
 	d.Resource, d.ResourceType = use.Path[1], entry.Get("Type").Scalar()
-	d.Stateful = a.types.HoldsData(d.ResourceType)
+	d.Stateful = HoldsData(entry, a.subject.Expanded)
 	switch {
 	case len(use.Path) == 2:
 		d.Effect = Deletes
@@ -120,17 +120,6 @@ func (a *Analysis) describe(use intrinsics.Use, entry *tree.Node) Use {
 // LosesData reports whether another value at a use could replace or delete a resource that holds data, and leave no copy.
 func (a *Analysis) LosesData(use Use) bool {
 	return use.Stateful && use.Effect != Updates && !a.Retains(use.entry, use.Effect)
-}
-
-// Retains reports whether a resource's policy leaves it, or a snapshot of it, behind: DeletionPolicy
-// when it is deleted, and UpdateReplacePolicy when it is replaced. A policy that is not known does not.
-func (a *Analysis) Retains(resource *tree.Node, effect Effect) bool {
-	key := "UpdateReplacePolicy"
-	if effect == Deletes {
-		key = "DeletionPolicy"
-	}
-	policy, _ := a.Value(resource.Get(key))
-	return slices.Contains([]string{"Retain", "RetainExceptOnCreate", "Snapshot"}, policy.Scalar())
 }
 
 // Removals returns the resources of the template as uses that delete them, which is what deleting its stack does.

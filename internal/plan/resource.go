@@ -48,7 +48,7 @@ func (p *stackPair) compareResource(name string) *Resource {
 		return nil
 	}
 	// The resources of a nested stack that was compared speak for themselves.
-	r.HoldsData = !outline.IsChild(cmp.Or(now, old)) && (p.types.HoldsData(r.Type) || p.types.HoldsData(old.Get("Type").Scalar()))
+	r.HoldsData = !outline.IsChild(cmp.Or(now, old)) && p.holdsData(name)
 	r.LosesData = r.MayBeLost() && (r.HoldsData || hidden) && !p.retained(name, r, hidden)
 	if r.Action == Unknown && !hidden && r.worst == impact.Deletes && p.before.hasChild(name) {
 		// The nested stack may be switched off, which the comparison of its resources does not show.
@@ -79,7 +79,7 @@ func (p *stackPair) deletionLosesData() bool {
 		case outline.IsChild(resource):
 			return p.child(name).deletionLosesData()
 		}
-		return p.types.HoldsData(resource.Get("Type").Scalar())
+		return p.holdsData(name)
 	})
 }
 
@@ -94,14 +94,25 @@ func (p *stackPair) retained(name string, r *Resource, hidesResources bool) bool
 	return !hidesResources && (!deletable || p.before.retains(name, impact.Deletes)) && (!replaceable || p.after.retains(name, impact.Replaces))
 }
 
+// holdsData goes by the deployed resource if there is one, since only that has anything to lose.
+func (p *stackPair) holdsData(name string) bool {
+	s := p.before
+	if s.resource(name) == nil {
+		s = p.after
+	}
+	return impact.HoldsData(s.resource(name), s.root)
+}
+
 // retains reports whether a resource's policy, as a side evaluates it, keeps its data when it is deleted or replaced.
 func (s *side) retains(name string, effect impact.Effect) bool {
 	if s == nil {
 		return false
 	}
-	policies := tree.NewMap()
+	policies := tree.NewMap().With("Type", s.resource(name).Get("Type"))
 	for _, key := range []string{"DeletionPolicy", "UpdateReplacePolicy"} {
-		policies = policies.With(key, tree.NewString(s.evaluate(s.resource(name).Get(key)).literalText()))
+		if policy := s.evaluate(s.resource(name).Get(key)); policy != nil {
+			policies = policies.With(key, tree.NewString(policy.literalText()))
+		}
 	}
 	return s.Today.Analysis.Retains(policies, effect)
 }
