@@ -5,7 +5,7 @@ package macro_test
 //	template.yaml  the template; template.json for one whose exact JSON matters
 //	world.yaml     the account, as a fakeaws.World; without it, the nearest world.yaml on disk
 //	event.yaml     optional keys of the event (templateParameterValues, params, accountId, region), and timeout: 200ms
-//	output.yaml    the processed template without its record, or
+//	output.yaml    the processed template without its record and its rule, or
 //	error          the error message, a line for each failure
 //	record.yaml    optional: the record
 //	calls          optional: the calls made, when Cloud Control lists identifiers only
@@ -30,6 +30,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/datalookup/datalookup/internal/fakeaws"
+	"github.com/datalookup/datalookup/internal/rule"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/tree"
@@ -159,7 +160,9 @@ func asShown(response macro.Response) string {
 	return response.ErrorMessage + "."
 }
 
+// withoutRecord takes out the record and the rule.
 func withoutRecord(root *tree.Node) *tree.Node {
+	root = rule.Remove(root)
 	metadata := root.Get("Metadata")
 	switch {
 	case metadata.Get("DataLookup") == nil:

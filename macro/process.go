@@ -49,7 +49,7 @@ func (h *Handler) process(ctx context.Context, request Request) ([]byte, error) 
 		Search: keep.NewSearch(stack, request.Region),
 		Read:   func(ctx context.Context) (*keep.Record, error) { return request.deployedRecord(ctx, live, stack) },
 	}
-	out := transform.Run(ctx, transform.Input{
+	in := transform.Input{
 		Template:   template,
 		Parameters: intrinsics.ScopeFunc(request.parameter),
 		Region:     request.Region,
@@ -57,13 +57,18 @@ func (h *Handler) process(ctx context.Context, request Request) ([]byte, error) 
 		Source:     stack,
 		Answers:    answers,
 		Watch:      h.watch(request),
-	})
+	}
+	out := transform.Run(ctx, in)
 	if failures := slices.DeleteFunc(out.Diagnostics, func(d diag.Diagnostic) bool { return d.Warning }); len(failures) > mostFailures {
 		return nil, fmt.Errorf("%w\nAnd %d more; datalookup preview shows them all", failures[:mostFailures], len(failures)-mostFailures)
 	} else if len(failures) > 0 {
 		return nil, failures
 	}
-	return out.Template.JSON(), nil
+	processed, failures := transform.AddRule(ctx, in, out, request.heldParameters(template, out.Decisive))
+	if failures.Failed() {
+		return nil, failures
+	}
+	return processed.JSON(), nil
 }
 
 func (r Request) parameter(ref intrinsics.Reference) intrinsics.Answer {

@@ -30,7 +30,7 @@ type Options struct {
 	// Refresh names kept lookups to ask again. RefreshAll asks them all.
 	Refresh    []string
 	RefreshAll bool
-	// NoGuard leaves out the rule that refuses other values for the parameters that decided a lookup.
+	// NoGuard leaves out the rule that refuses another account or region, and other values for the parameters that decided a lookup.
 	NoGuard bool
 }
 
@@ -72,7 +72,7 @@ func run(ctx context.Context, source resolver.Source, text []byte, o Options) (*
 		return nil, err
 	}
 	walk := stacks.Options{
-		Source: source, Region: o.Region, StackName: o.StackName, Reach: stacks.TopOnly, Guard: !o.NoGuard,
+		Source: source, Region: o.Region, StackName: o.StackName, Reach: stacks.TopOnly, Rule: !o.NoGuard,
 		Keeping: stacks.Keeping{Stack: o.StackName, Refresh: o.Refresh, RefreshAll: o.RefreshAll},
 	}
 	for _, key := range slices.Sorted(maps.Keys(o.Parameters)) {

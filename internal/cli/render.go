@@ -22,7 +22,8 @@ func (a *app) renderCommand() *cobra.Command {
 		Short: "Write the plain template, with the answers in place of the lookups",
 		Long: `Write the plain template, with the answers in place of the lookups and
 DataLookup taken out of Transform. It deploys without the macro, and a rule in
-it refuses other values for the parameters that decided a lookup.
+it refuses another account or region, and other values for the parameters that
+decided a lookup.
 
 With --out, local nested templates are rendered too, one file for each nested
 stack, and relative paths are adjusted so that the tree still packages.`,
@@ -35,7 +36,7 @@ stack, and relative paths are adjusted so that the tree still packages.`,
 	}
 	command.Flags().StringVar(&format, "format", "", "write `FORMAT`, json or yaml (default: as the input)")
 	command.Flags().StringVar(&out, "out", "", "write the template and those nested in it to `DIR`")
-	command.Flags().BoolVar(&noGuard, "no-guard", false, "add no rule that holds the parameters' values")
+	command.Flags().BoolVar(&noGuard, "no-guard", false, "add no rule on the account, region and parameters")
 	a.keep.addAll(command)
 	// These fail only for a flag that does not exist.
 	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"json", "yaml"}, cobra.ShellCompDirectiveNoFileComp))
@@ -43,7 +44,7 @@ stack, and relative paths are adjusted so that the tree still packages.`,
 	return command
 }
 
-func (a *app) render(ctx context.Context, path string, format template.Format, out string, guard bool) error {
+func (a *app) render(ctx context.Context, path string, format template.Format, out string, rule bool) error {
 	switch {
 	case format != "" && format != template.JSON && format != template.YAML:
 		return usage("--format is json or yaml, not %q", format)
@@ -56,7 +57,7 @@ func (a *app) render(ctx context.Context, path string, format template.Format, o
 	if out != "" {
 		reach = stacks.Whole
 	}
-	top, session, err := a.lookUp(ctx, path, stacks.Options{Reach: reach, Guard: guard})
+	top, session, err := a.lookUp(ctx, path, stacks.Options{Reach: reach, Rule: rule})
 	if err != nil {
 		return err
 	}

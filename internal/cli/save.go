@@ -33,6 +33,9 @@ func (a *app) saveFiles(ctx context.Context, s *session, files ...outputFile) er
 		if isTemplate(a.record) {
 			return wouldOverwrite(a.record, "the snapshot would overwrite this template", "Choose another place for it.")
 		}
+		if err := s.recorder.RecordAccount(ctx); err != nil {
+			return err
+		}
 		format := template.YAML
 		if strings.EqualFold(filepath.Ext(a.record), ".json") {
 			format = template.JSON

@@ -5,6 +5,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/rule"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -42,6 +43,8 @@ type section struct {
 }
 
 func (p *stackPair) newSide(root *tree.Node, isDeployed bool) *side {
+	// What holds a template to its parameters is never deployed.
+	root = rule.Remove(root)
 	s := &side{
 		stackPair: p, isDeployed: isDeployed, root: root, lookups: map[string]*keep.Entry{},
 		unanswered: map[string]*tree.Node{}, declarations: map[string]*tree.Node{}, sections: map[string]*section{},

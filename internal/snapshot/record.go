@@ -85,6 +85,18 @@ func (r *Recorder) Account(ctx context.Context) (string, error) {
 	return account, err
 }
 
+// RecordAccount records the account ID even though nothing asked for it, since a template that is rendered
+// from the snapshot is held to it. It makes no call if nothing was looked up.
+func (r *Recorder) RecordAccount(ctx context.Context) (err error) {
+	r.mu.Lock()
+	empty := len(r.entries) == 0
+	r.mu.Unlock()
+	if !empty {
+		_, err = r.Account(ctx)
+	}
+	return err
+}
+
 func (r *Recorder) entry(place resolver.Place, typeName string) *tree.Node {
 	if place.Region == r.region {
 		place.Region = ""

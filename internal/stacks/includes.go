@@ -119,10 +119,10 @@ func allowForUnread(findings diag.List, root *tree.Node) diag.List {
 }
 
 // plain returns the stack's rendered template. An include stays one unless its snippet holds or
-// uses a lookup, has the Rules that the guard joins, or has one of the given lines.
+// uses a lookup, has a section that the rule joins, or has one of the given lines.
 func (s *Stack) plain(writtenOut ...int) *tree.Node {
-	if s.includes != nil && !s.hasLookups && s.guard == nil && len(writtenOut) == 0 {
+	if s.includes != nil && !s.hasLookups && s.ruled == nil && len(writtenOut) == 0 {
 		return s.written
 	}
-	return s.includes.Restore(s.guarded(s.Output.Template), writtenOut...)
+	return s.includes.Restore(cmp.Or(s.ruled, s.Output.Template), writtenOut...)
 }

@@ -34,8 +34,8 @@ type Stack struct {
 	findings       diag.List
 	// unnamed is set if a kept lookup was asked for want of a stack's name.
 	unnamed atomic.Bool
-	// guard is the rule for the rendered template, or nil.
-	guard *tree.Node
+	// ruled is the processed template with its rule, or nil if it gets none.
+	ruled *tree.Node
 	flow  flow
 	// destinations has those that were worked out, by lookup and attribute.
 	destinations map[[2]string][]Destination

@@ -3,6 +3,7 @@
 package stacks
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -57,8 +58,8 @@ type Options struct {
 	// EveryInclude fetches them also for a template that has nothing to do with lookups.
 	EveryInclude bool
 	Keeping      Keeping
-	// Guard adds to each rendered template a rule that holds the parameters which decided a lookup.
-	Guard bool
+	// Rule holds each rendered template to its account, its region and the parameters that decided a lookup.
+	Rule bool
 	// Watch is as in transform.Input.
 	Watch func(ctx context.Context, name, typeName string) (context.Context, func(matches int, err error))
 }
@@ -111,8 +112,11 @@ func Walk(ctx context.Context, file *File, options Options) (*Stack, error) {
 		}
 		top.Children = nil
 	}
-	if w.Guard && !top.Findings().Failed() {
-		w.addGuards(top)
+	if w.Rule && !top.Findings().Failed() {
+		w.addRules(ctx, top)
+	}
+	if top.hasLookups && w.Source != nil && !top.findings.Failed() {
+		top.findings = slices.Concat(top.checkSize(), top.findings)
 	}
 	if w.Reach == TopAndUses {
 		for _, s := range top.All()[1:] {
@@ -122,11 +126,15 @@ func Walk(ctx context.Context, file *File, options Options) (*Stack, error) {
 	return top, nil
 }
 
-func (w *walker) run(ctx context.Context, s *Stack) error {
-	input := transform.Input{
+func (w *walker) input(s *Stack) transform.Input {
+	return transform.Input{
 		Template: s.Root, Parameters: scope{walker: w, stack: s}, StoredNames: true,
 		Region: w.Region, Source: w.Source, Watch: w.Watch,
 	}
+}
+
+func (w *walker) run(ctx context.Context, s *Stack) error {
+	input := w.input(s)
 	if s.Parent != nil && w.Reach != Whole {
 		input.Source = nil
 	}
@@ -168,9 +176,6 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 			findings = append(findings, finding)
 		}
 	}
-	if s.Parent == nil && s.hasLookups && input.Source != nil && !findings.Failed() {
-		findings = append(findings, s.checkSize()...)
-	}
 	findings = slices.Concat(findings, s.Warnings, s.checkTypes(), w.checkKeeping(s))
 	if finding, wrong := s.checkTransform(); wrong && s.hasLookups {
 		finding.Warning = s.Parent == nil && !w.Strict
@@ -188,12 +193,12 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 
 // checkSize is for the top stack only, since a nested template always comes from S3.
 func (s *Stack) checkSize() diag.List {
-	size := s.Output.Template.Size()
+	size := cmp.Or(s.ruled, s.Output.Template).Size()
 	if size <= maxInlineBytes {
 		return nil
 	}
 	return diag.List{{
-		Code: diag.TooLarge, Warning: true,
+		Code: diag.TooLarge, Warning: true, File: s.Name,
 		Cause: fmt.Sprintf("the processed template has %d bytes, and CloudFormation takes more than 51,200 only from S3", size),
 		Fix:   "Upload it there when you deploy, as with aws cloudformation deploy --s3-bucket.",
 	}}

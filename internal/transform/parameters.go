@@ -28,12 +28,15 @@ type parameters struct {
 	decisive map[string]bool
 	// stored has the parameters that were needed and whose value is in the parameter store.
 	stored map[string]bool
+	// unsplit has the values that were found, before a list was split and its items trimmed.
+	unsplit map[string]*tree.Node
 }
 
 func newParameters(ctx context.Context, in Input) *parameters {
 	return &parameters{
 		Input: in, ctx: ctx, resolver: resolver.New(in.Source, in.Region),
 		decisive: map[string]bool{}, answers: map[string]intrinsics.Answer{}, defaulted: map[string]bool{}, stored: map[string]bool{},
+		unsplit: map[string]*tree.Node{},
 	}
 }
 
@@ -114,6 +117,7 @@ func (g *parameters) typed(name string, declaration *tree.Node, answer intrinsic
 			return answer
 		}
 	}
+	g.unsplit[name] = answer.Value
 	if answer.Value.IsScalar() && answer.Value.Data && !stored {
 		// A parent passed looked-up text, which stays marked as such.
 		text := tree.Concatenate(answer.Value.Pieces()...)

@@ -1,0 +1,39 @@
+package macro
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/rule"
+	"github.com/datalookup/datalookup/intrinsics"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// heldParameters names, sorted, those that "use previous template" must not change, since that does not run the macro.
+// It cannot change the stack's name, account or region.
+func (r Request) heldParameters(template *tree.Node, decisive []string) []string {
+	names := slices.Concat(decisive, r.behindSettings(template))
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		// A number has lost its spelling: a rule that wanted 1.1 would refuse the 1.10 that was given.
+		isNumber := func(n *tree.Node) bool { return n.Is(tree.Number) }
+		return name == rule.StackName || r.parameter(intrinsics.Reference{Name: name}).Value.Any(isNumber)
+	})
+}
+
+// behindSettings names the parameters that seem to decide where lookups look. CloudFormation has evaluated
+// the settings, so only a value can tell: it is the Region, the RoleArn, or the account or the name in that ARN.
+func (r Request) behindSettings(template *tree.Node) (names []string) {
+	settings := r.settings()
+	role := settings.Get("RoleArn").Scalar()
+	parts := []string{settings.Get("Region").Scalar(), role}
+	if fields := strings.Split(role, ":"); len(fields) == 6 {
+		parts = append(parts, fields[4], fields[5][strings.LastIndex(fields[5], "/")+1:])
+	}
+	for _, declared := range template.Get("Parameters").Entries() {
+		if value := r.parameter(intrinsics.Reference{Name: declared.Key}).Value.Scalar(); value != "" && slices.Contains(parts, value) {
+			names = append(names, declared.Key)
+		}
+	}
+	return names
+}
