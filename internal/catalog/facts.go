@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"strings"
@@ -24,6 +25,51 @@ type Facts struct {
 	// TakesSnapshot is set if the policy Snapshot works. On any other type it means Delete.
 	TakesSnapshot bool
 
+	// Becomes is the main resource that SAM makes of one of its own types.
+	Becomes string
+	// StandsFor has other types whose place this one's identifier may take: a KMS alias stands for a key.
+	StandsFor []string
+	// AlsoCreates has the other types whose lookups can find a resource of this type, or what it creates.
+	AlsoCreates []Creation
+	// AliasProperty is set if a resource is only another name for the one in AlsoCreates. That property holds the name.
+	AliasProperty string
+
+	// RefForm and RefProperty say what Ref gives, where the service spec or a single identifier would mislead.
+	// Each needs AWS's template reference behind it.
+	RefForm     RefForm
+	RefProperty string
+
+	// ListStopsAt is the length at which Cloud Control's listing is known to stop without giving a token, or 0.
+	ListStopsAt int
+	// ListsEveryID is set if an ID has one spelling and a whole listing has them all. For other types
+	// a read also takes aliases, ARNs and other cases, and finds what AWS itself owns.
+	ListsEveryID bool
+	// NoTagIndex says why Search: TagIndex cannot work, as a part of a message.
+	NoTagIndex string
+	// IdentifierNotInARN is set if real ARNs hold an ID or a revision that the service spec's template does not show.
+	IdentifierNotInARN bool
+	// ShowsSystemTags is set where tags that start with "aws:" are known to be returned: recordings
+	// of Cloud Control show them, or a native reader gets all the tags from the service itself.
+	ShowsSystemTags bool
+
+	// SecretUnless and SecretIfURL describe paths that hold a secret in some resources only. A webhook's URL often has a key in it.
+	SecretUnless *SecretUnless
+	SecretIfURL  string
+	// NeverGranted is what reading the type needs but no generated policy allows, as the command reports it.
+	NeverGranted string
+
+	// Packaged has the properties in which the AWS CLI or SAM takes a local path. A * is any key.
+	Packaged []string
+	// BuiltBySAM is set if sam build reads local paths from the resource's Metadata.
+	BuiltBySAM bool
+	// CodeIsImplied is set if a resource that names no code gets its template's folder, or the image that sam build makes.
+	CodeIsImplied bool
+
+	// NoTags and Ordered correct the schema: what looks like the type's tags is not, and the order of these top-level
+	// lists has a meaning. The embedded data holds the result, so run make catalog after a change.
+	NoTags  bool
+	Ordered []string
+
 	// Note gives a reason to whoever reads the file.
 	Note string
 }
@@ -38,15 +84,42 @@ type Case struct {
 	Without string
 }
 
-// FactsOf returns a type's line in facts.txt, or the zero Facts.
+// Creation is a type of which another type creates a resource.
+type Creation struct {
+	Type string
+	// Mark, if set, is in the identifier of every resource that is created so.
+	Mark string
+}
+
+// SecretUnless says that the path Secret holds a secret, unless a top-level Property Is one of some values.
+type SecretUnless struct {
+	Secret, Property string
+	Is               []string
+}
+
+// FactsOf returns what facts.txt says of a type and of its service, which may be nothing.
 func FactsOf(typeName string) (f Facts) {
-	if text, ok := lineOf(facts, typeName); ok {
+	service := typeName[:strings.LastIndexByte(typeName, ':')+1] + "*"
+	for _, name := range []string{service, typeName} {
+		text, ok := lineOf(facts, name)
+		if !ok {
+			continue
+		}
 		if err := json.Unmarshal([]byte(text), &f, json.RejectUnknownMembers(true)); err != nil {
 			// The file is part of the binary, and a test decodes all of it.
-			panic(fmt.Sprintf("the line of %s in facts.txt is damaged: %v", typeName, err))
+			panic(fmt.Sprintf("the line of %s in facts.txt is damaged: %v", name, err))
 		}
 	}
 	return f
+}
+
+// CreatedType returns the type of what a resource creates, which for SAM's is another.
+func CreatedType(typeName string) string {
+	// Only SAM's have the fact, and this is asked for every reference in a template.
+	if !strings.HasPrefix(typeName, "AWS::Serverless::") {
+		return typeName
+	}
+	return cmp.Or(FactsOf(typeName).Becomes, typeName)
 }
 
 // Judged reports whether a type was considered for Holds, so that "" there means that it holds nothing.

@@ -34,10 +34,23 @@ func TestFactsAreSortedAndNameWhatExists(t *testing.T) {
 		if f.Holds == "" && (f.HoldsIf != nil || f.TakesSnapshot || f.DeletionPolicy != "") {
 			t.Errorf("%s has facts about its data, but holds nothing", name)
 		}
-		if onlyInTemplates(name) {
+		if f.RefForm != "" && f.RefForm != refUnknown && f.RefForm.derivation() == nil {
+			t.Errorf("%s: there is no RefForm %q", name, f.RefForm)
+		}
+		others := slices.Concat(f.StandsFor, strings.Fields(f.Becomes))
+		for _, created := range f.AlsoCreates {
+			others = append(others, created.Type)
+		}
+		for _, other := range others {
+			find(t, other)
+		}
+		if onlyInTemplates(name) || strings.HasSuffix(name, "::*") {
 			continue
 		}
-		var paths []string
+		paths := slices.Concat(f.Packaged, f.Ordered, []string{f.AliasProperty, f.RefProperty, f.SecretIfURL})
+		if rule := f.SecretUnless; rule != nil {
+			paths = append(paths, rule.Secret, rule.Property)
+		}
 		for _, c := range f.HoldsIf {
 			paths = append(paths, c.At+"."+c.With, c.At+"."+c.Without)
 		}
@@ -88,6 +101,15 @@ func TestSAMTypesHoldWhatTheyMake(t *testing.T) {
 		if own, made := FactsOf(name), FactsOf(CreatedType(name)); made.Holds != "" && own.Holds != made.Holds {
 			t.Errorf("%s holds %q, but what it makes holds %q", name, own.Holds, made.Holds)
 		}
+	}
+}
+
+func TestAServicesLineAddsToEachOfItsTypes(t *testing.T) {
+	if f := FactsOf("AWS::EC2::Volume"); !f.ListsEveryID || f.Holds != "files" {
+		t.Errorf("a volume has %+v", f)
+	}
+	if !FactsOf("AWS::EC2::NewerThanTheCatalog").ListsEveryID || FactsOf("AWS::EC2Other::Thing").ListsEveryID {
+		t.Error("the line must cover all of EC2, and no other service")
 	}
 }
 

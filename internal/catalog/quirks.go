@@ -2,19 +2,20 @@ package catalog
 
 // quirksOf leaves out what a native reader declares, which withNative adds.
 func quirksOf(typeName string) Quirks {
-	return Quirks{Secrets: secretsOf(typeName), StandsFor: standsFor(typeName), ShowsSystemTags: showsSystemTags(typeName)}
+	return Quirks{Facts: FactsOf(typeName), Secrets: secretsOf(typeName)}
 }
 
-// amend corrects a schema's properties. The embedded data holds the result, so run make catalog after a change.
+// amend corrects a schema's properties by the type's facts.
 func amend(t *Type) {
-	if t.Name == "AWS::ECR::RepositoryCreationTemplate" {
-		// Its ResourceTags are for the repositories that it creates.
+	if t.NoTags {
 		t.Tags = ""
 	}
-	if entries := t.Root.Fields["DnsEntries"]; t.Name == "AWS::EC2::VPCEndpoint" && entries != nil {
-		// The regional name comes first, and templates select it by that position.
-		ordered := *entries
-		ordered.Unordered = false
-		t.Root.Fields["DnsEntries"] = &ordered
+	for _, name := range t.Ordered {
+		if list := t.Root.Fields[name]; list != nil {
+			// Properties of one shape share a value.
+			ordered := *list
+			ordered.Unordered = false
+			t.Root.Fields[name] = &ordered
+		}
 	}
 }

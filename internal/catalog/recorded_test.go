@@ -47,7 +47,7 @@ func TestTypesRecordedWithSystemTagsAreKnownToShowThem(t *testing.T) {
 	for _, row := range recordedReads(t) {
 		kind := find(t, row.Get("TypeName").Scalar())
 		if strings.Contains(string(row.Get("Properties").Get(kind.Tags).JSON()), `"aws:cloudformation:`) && !kind.ShowsSystemTags {
-			t.Errorf("systemtags.go lacks %s", kind.Name)
+			t.Errorf("%s lacks ShowsSystemTags in facts.txt", kind.Name)
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 // It copies only what it changes. complete says that an absent property is absent, not just unread.
 func (t *Type) Redact(properties *tree.Node, complete bool) (clean *tree.Node, removed []string) {
 	clean = properties
-	for _, secret := range slices.Concat(t.Secrets, conditionalSecrets(t.Name, properties, complete)) {
+	for _, secret := range slices.Concat(t.Secrets, t.conditionalSecrets(properties, complete)) {
 		if rest := without(clean, secret); rest != clean {
 			clean, removed = rest, append(removed, secret)
 		}

@@ -56,16 +56,36 @@ type refRule struct {
 }
 
 func (t *Type) refRule() refRule {
-	if rule, ok := refRow(t.Name); ok {
-		return rule
-	}
 	switch {
+	case t.RefForm != "":
+		return refRule{derive: t.RefForm.derivation()}
+	case t.RefProperty != "":
+		return refRule{path: t.RefProperty}
 	case t.RefPath != "":
 		return refRule{path: t.RefPath}
 	case len(t.Identifier) == 1:
 		return refRule{derive: whole}
 	}
 	return refRule{}
+}
+
+// RefForm names a way to get Ref from the identifier.
+type RefForm string
+
+// refUnknown is the form of a type whose Ref is refused.
+const refUnknown RefForm = "unknown"
+
+// derivation returns nil for refUnknown.
+func (f RefForm) derivation() func(identifier string) string {
+	switch f {
+	case "identifier":
+		return whole
+	case "bus and rule":
+		return eventRuleRef
+	case "object key":
+		return objectKey
+	}
+	return nil
 }
 
 func whole(identifier string) string { return identifier }

@@ -114,7 +114,7 @@ func TestFromSchema(t *testing.T) {
 		Readable: true, Listable: true, ListInputs: [][]string{{"A", "Pool"}, {"B", "Pool"}},
 		ReadActions: []string{"shop:Describe", "shop:Get"}, ListActions: []string{"shop:List"},
 		WriteOnly: []string{"Users.Password"}, Replacing: []string{"Pool"}, MayReplace: []string{"Labels"},
-		Quirks: Quirks{Secrets: []string{"ClientSecret"}},
+		Quirks: Quirks{Facts: FactsOf("AWS::Cognito::UserPoolClient"), Secrets: []string{"ClientSecret"}},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

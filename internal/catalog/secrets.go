@@ -23,26 +23,26 @@ func secretsOf(typeName string) (paths []string) {
 }
 
 // conditionalSecrets returns the paths that hold a secret in this resource, or may for all that is known of it.
-func conditionalSecrets(typeName string, properties *tree.Node, complete bool) []string {
-	switch typeName {
-	case "AWS::SSM::Parameter":
-		if kind := properties.Get("Type").Scalar(); kind != "String" && kind != "StringList" && (kind != "" || !complete) {
-			return []string{"Value"}
-		}
-	case "AWS::SNS::Subscription":
-		if isWebhook(properties) {
-			return []string{"Endpoint"}
-		}
-	case "AWS::SNS::Topic":
-		if slices.ContainsFunc(properties.Get("Subscription").Elements(), isWebhook) {
-			return []string{"Subscription.Endpoint"}
+func (t *Type) conditionalSecrets(properties *tree.Node, complete bool) (paths []string) {
+	if rule := t.SecretUnless; rule != nil {
+		if value := properties.Get(rule.Property).Scalar(); !slices.Contains(rule.Is, value) && (value != "" || !complete) {
+			paths = append(paths, rule.Secret)
 		}
 	}
-	return nil
+	if t.SecretIfURL != "" && hasURL(properties, t.SecretIfURL) {
+		paths = append(paths, t.SecretIfURL)
+	}
+	return paths
 }
 
-// isWebhook reports whether a subscription delivers to a URL, which often has a key in it. A queue's ARN is no secret.
-func isWebhook(subscription *tree.Node) bool {
-	endpoint := strings.ToLower(subscription.Get("Endpoint").Scalar())
-	return strings.HasPrefix(endpoint, "https://") || strings.HasPrefix(endpoint, "http://")
+// hasURL reports whether any value at a path is a URL. Other values there, such as a queue's ARN, are no secret.
+func hasURL(n *tree.Node, path string) bool {
+	if n.Is(tree.List) {
+		return slices.ContainsFunc(n.Items, func(item *tree.Node) bool { return hasURL(item, path) })
+	}
+	if key, rest, _ := strings.Cut(path, "."); key != "" {
+		return hasURL(n.Get(key), rest)
+	}
+	text := strings.ToLower(n.Scalar())
+	return strings.HasPrefix(text, "https://") || strings.HasPrefix(text, "http://")
 }

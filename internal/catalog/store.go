@@ -27,17 +27,16 @@ func Find(name string) (*Type, bool) {
 
 // stored returns what was generated from the type's schema, or nil.
 func stored(name string) *Type {
-	for line := range strings.Lines(index) {
-		if rest, ok := strings.CutPrefix(line, name); ok && strings.HasPrefix(rest, " ") {
-			t, err := load(name, strings.TrimSpace(rest))
-			if err != nil {
-				// The data is part of the binary, and a test decodes all of it.
-				panic(fmt.Sprintf("the embedded catalog is damaged at %s: %v", name, err))
-			}
-			return t
-		}
+	offset, ok := lineOf(index, name)
+	if !ok {
+		return nil
 	}
-	return nil
+	t, err := load(name, offset)
+	if err != nil {
+		// The data is part of the binary, and a test decodes all of it.
+		panic(fmt.Sprintf("the embedded catalog is damaged at %s: %v", name, err))
+	}
+	return t
 }
 
 // Names returns the names of the embedded types, sorted.

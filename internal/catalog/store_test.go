@@ -70,9 +70,6 @@ func TestEveryTypeDecodesAndHasThePathsThatItsRowsName(t *testing.T) {
 				t.Errorf("Ref of %s needs %s, which cannot be read", name, path)
 			}
 		}
-		for _, other := range found.StandsFor {
-			find(t, other)
-		}
 	}
 }
 

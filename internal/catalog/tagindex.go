@@ -44,14 +44,9 @@ func (t *Type) TagIndex() (*TagIndex, error) {
 	switch {
 	case t.Tags == "":
 		return nil, errors.New("it has no tags")
-	case strings.HasPrefix(t.Name, "AWS::IAM::"), t.Name == "AWS::AutoScaling::AutoScalingGroup":
-		return nil, errors.New("AWS leaves it out of that index")
-	case t.Name == "AWS::NetworkFirewall::RuleGroup":
-		return nil, errors.New("its ARNs have two forms, and only one is known")
-	case slices.Contains([]string{
-		"AWS::Batch::JobDefinition", "AWS::EC2::KeyPair", "AWS::EC2::PlacementGroup", "AWS::ServiceCatalog::CloudFormationProvisionedProduct",
-	}, t.Name):
-		// Their real ARNs hold an ID or a revision that the spec's template does not show.
+	case t.NoTagIndex != "":
+		return nil, errors.New(t.NoTagIndex)
+	case t.IdentifierNotInARN:
 		return nil, errors.New("that index gives only ARNs, and this type's identifier cannot be told from its ARN")
 	case t.NeedsOwners:
 		return nil, errors.New("that index has only this account's resources, whatever Owners says")

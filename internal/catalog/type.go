@@ -44,6 +44,8 @@ type Type struct {
 
 // Quirks is what no schema says about a type.
 type Quirks struct {
+	Facts
+
 	// Secrets are the paths that always hold a secret.
 	Secrets []string
 	// NameProperty is a unique name by which a resource can be read, as {"<NameProperty>": name}.
@@ -67,12 +69,8 @@ type Quirks struct {
 	NeedsOwners bool
 	// HasOutputs makes Outputs.KEY read a stack's output.
 	HasOutputs bool
-	// ShowsSystemTags is set where tags that start with "aws:" are known to be returned.
-	ShowsSystemTags bool
 	// TagCaveat is a sentence on why a tag that is set may not be seen, or "".
 	TagCaveat string
-	// StandsFor has other types whose place this one's identifier may take: a KMS alias stands for a key.
-	StandsFor []string
 }
 
 // Implied is a filter that applies unless Match names the top-level property that Path starts in.

@@ -14,8 +14,6 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-const keyAlias = "AWS::KMS::Alias"
-
 // CheckCreatedIfMissing refuses "create it if it is missing": the second
 // deployment would find what the first one created, and so delete it.
 func (a *Analysis) CheckCreatedIfMissing() []Finding {
@@ -48,22 +46,26 @@ type missingCheck struct {
 // Covers reports whether creating a resource of a type could change what the lookup finds.
 func (l Lookup) Covers(typeName string) bool {
 	typeName = catalog.CreatedType(typeName)
-	return typeName == l.Type || slices.ContainsFunc(catalog.Related(typeName), func(r catalog.Relation) bool {
-		return r.Creates && r.Other == l.Type && l.couldFind(r)
+	if typeName == l.Type {
+		return true
+	}
+	facts := catalog.FactsOf(typeName)
+	return slices.ContainsFunc(facts.AlsoCreates, func(created catalog.Creation) bool {
+		return created.Type == l.Type && l.couldFind(created, facts.AliasProperty != "")
 	})
 }
 
-// couldFind reports whether the lookup could find what a related type creates, going by its identifier.
-func (l Lookup) couldFind(r catalog.Relation) bool {
+// couldFind reports whether the lookup could find what another type creates, going by its identifier.
+func (l Lookup) couldFind(created catalog.Creation, isAlias bool) bool {
 	if l.Query == nil {
 		return false
 	}
 	identifier := l.Query.Plan().Identifier
 	if identifier == "" && !l.Query.Vague("Identifier") {
 		// An alias changes what a read by alias finds, but no search.
-		return r.Type != keyAlias
+		return !isAlias
 	}
-	return l.Query.Vague("Identifier") || strings.Contains(strings.ToLower(identifier), strings.ToLower(r.Mark))
+	return l.Query.Vague("Identifier") || strings.Contains(strings.ToLower(identifier), strings.ToLower(created.Mark))
 }
 
 // checkLoopsDecided finds the same mistake in a loop over !If [Missing, [one], []].
@@ -110,9 +112,7 @@ func (c *missingCheck) namesAnother(l *Lookup, resource *tree.Node) bool {
 	if parts, _ := tree.ParseJSON([]byte(name)); len(parts.Entries()) == 1 {
 		property, name = parts.Fields[0].Key, parts.Fields[0].Value.Scalar()
 	}
-	if resource.Get("Type").Scalar() == keyAlias {
-		property = "AliasName"
-	}
+	property = cmp.Or(catalog.FactsOf(resource.Get("Type").Scalar()).AliasProperty, property)
 	written := cmp.Or(resource.Get("Properties").Get(property), resource.Get("Properties").Get(l.Query.Type.NameProperty))
 	own, _ := c.Value(written)
 	if c.subject.Offline && written != nil && l.Query.Has("Identifier") && (!own.Known() || l.Query.Vague("Identifier")) {
@@ -141,9 +141,9 @@ func (c *missingCheck) decidedBy(condition *tree.Node) (lookups []*Lookup) {
 
 // excludes reports whether a lookup can never match a resource of this template, given the tags that it sets.
 func (c *missingCheck) excludes(l *Lookup, resource *tree.Node) bool {
-	if resource.Get("Type").Scalar() == keyAlias {
+	if typeName := resource.Get("Type").Scalar(); catalog.FactsOf(typeName).AliasProperty != "" {
 		// An alias has no tags, and is left to the check of its key.
-		return l.Type != keyAlias && testsTags(l.Query)
+		return l.Type != typeName && testsTags(l.Query)
 	}
 	properties := resource.Get("Properties")
 	written := cmp.Or(properties.Get(l.Query.Type.Tags), properties.Get("Tags"))

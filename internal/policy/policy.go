@@ -100,8 +100,8 @@ func (p *Policy) grant(need Need) {
 		p.grantSafe("cloudformation:GetResource")
 		p.grantSafe(t.ReadActions...)
 	}
-	if t.Name == "AWS::ApiGateway::ApiKey" || t.Name == "AWS::ApiGateway::UsagePlanKey" {
-		p.LeftOut = append(p.LeftOut, apiGatewayGet+" on API keys")
+	if t.NeverGranted != "" {
+		p.LeftOut = append(p.LeftOut, t.NeverGranted)
 	}
 }
 

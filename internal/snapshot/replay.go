@@ -166,11 +166,9 @@ func hasParts(r resolver.Resource, parts []tree.Field) bool {
 }
 
 // rulesOut reports whether a whole listing proves that there is no such resource.
-// Only an EC2 ID is certain to have one spelling and to be listed. Elsewhere a
-// read also takes aliases, ARNs and other cases, and finds what AWS itself owns.
 func (s *shelf) rulesOut(typeName, identifier string) bool {
 	l, prefix := s.listing(search{}), idPrefix(identifier)
-	if l == nil || prefix == "" || !strings.HasPrefix(typeName, "AWS::EC2::") {
+	if l == nil || prefix == "" || !catalog.FactsOf(typeName).ListsEveryID {
 		return false
 	}
 	if t, ok := catalog.Find(typeName); ok && t.NeedsOwners {

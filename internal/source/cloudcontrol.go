@@ -17,17 +17,6 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-// cutOffAt returns the length at which a type's list handler is known to stop without giving a token, or 0.
-func cutOffAt(typeName string) int {
-	switch typeName {
-	case "AWS::SQS::Queue":
-		return 1000
-	case "AWS::ApiGateway::ApiKey":
-		return 25
-	}
-	return 0
-}
-
 func cloudControl() awscall.Service[cloudcontrol.Client, cloudcontrol.Options] {
 	return awscall.Service[cloudcontrol.Client, cloudcontrol.Options]{ID: cloudcontrol.ServiceID, New: cloudcontrol.NewFromConfig}
 }
@@ -50,7 +39,7 @@ func (s *Source) listResources(ctx context.Context, c *awscall.Conn, request res
 				return false, awscall.UnlessGone(err, "AWS could not find the parent under which to list", "Check ResourceModel.")
 			}
 			more := awscall.Follow(&next.NextToken, out.NextToken)
-			if count := len(out.ResourceDescriptions); count > 0 && count == cutOffAt(request.Type) && len(listing.Resources) == 0 && !more {
+			if count := len(out.ResourceDescriptions); count > 0 && t != nil && count == t.ListStopsAt && len(listing.Resources) == 0 && !more {
 				return false, &resolver.Error{
 					Code:  diag.IncompleteSearch,
 					Cause: fmt.Sprintf("AWS listed exactly %d %s, where it is known to cut the list off, so there may be more", count, request.Type),

@@ -3,14 +3,15 @@ package stacks
 import (
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/tree"
 )
 
 // WithoutLocalArtifacts returns a resource with a stand-in wherever packaging would upload something local and write its address.
 // SAM's Globals must be merged into the resource already.
 func WithoutLocalArtifacts(resource, standIn *tree.Node) *tree.Node {
-	typeName, properties := resource.Get("Type").Scalar(), resource.Get("Properties")
-	for _, property := range packaged(typeName) {
+	facts, properties := catalog.FactsOf(resource.Get("Type").Scalar()), resource.Get("Properties")
+	for _, property := range facts.Packaged {
 		properties = edit(properties, strings.Split(property, "."), func(location *tree.Node) *tree.Node {
 			if isLocal(location) {
 				return standIn
@@ -19,7 +20,7 @@ func WithoutLocalArtifacts(resource, standIn *tree.Node) *tree.Node {
 		})
 	}
 	switch {
-	case typeName != samFunction:
+	case !facts.CodeIsImplied:
 	case properties.Get("PackageType").Scalar() == "Image":
 		// A packaged template keeps the Dockerfile in its Metadata, and names the image in a registry.
 		if image := properties.Get("ImageUri"); image == nil || image.IsScalar() && !strings.Contains(image.Text, ".dkr.ecr.") {

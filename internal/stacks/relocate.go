@@ -7,51 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
-
-const samFunction = "AWS::Serverless::Function"
-
-// packaged returns the properties of a type in which the AWS CLI or SAM takes a local path. A * is any key.
-func packaged(typeName string) []string {
-	switch typeName {
-	case samFunction:
-		return []string{"CodeUri"}
-	case "AWS::Serverless::Api", "AWS::Serverless::HttpApi", "AWS::Serverless::StateMachine":
-		return []string{"DefinitionUri"}
-	case "AWS::Serverless::LayerVersion":
-		return []string{"ContentUri"}
-	case "AWS::Serverless::Application":
-		return []string{"Location"}
-	case "AWS::Serverless::GraphQLApi":
-		return []string{"SchemaUri", "Functions.*.CodeUri", "Resolvers.*.*.CodeUri"}
-	case "AWS::CloudFormation::Stack", "AWS::CloudFormation::StackSet":
-		return []string{"TemplateURL"}
-	case "AWS::CloudFormation::ModuleVersion":
-		return []string{"ModulePackage"}
-	case "AWS::CloudFormation::ResourceVersion":
-		return []string{"SchemaHandlerPackage"}
-	case "AWS::Lambda::Function":
-		return []string{"Code"}
-	case "AWS::Lambda::LayerVersion":
-		return []string{"Content"}
-	case "AWS::ApiGateway::RestApi", "AWS::ApiGatewayV2::Api":
-		return []string{"BodyS3Location"}
-	case "AWS::AppSync::GraphQLSchema", "AWS::StepFunctions::StateMachine":
-		return []string{"DefinitionS3Location"}
-	case "AWS::AppSync::Resolver", "AWS::AppSync::FunctionConfiguration":
-		return []string{"CodeS3Location", "RequestMappingTemplateS3Location", "ResponseMappingTemplateS3Location"}
-	case "AWS::ElasticBeanstalk::ApplicationVersion":
-		return []string{"SourceBundle"}
-	case "AWS::Glue::Job":
-		return []string{"Command.ScriptLocation"}
-	case "AWS::CodeCommit::Repository":
-		return []string{"Code.S3"}
-	}
-	return nil
-}
 
 // relocation is the way from a template's new folder to its old one, with slashes.
 type relocation struct {
@@ -119,18 +79,17 @@ func (r relocation) resources(resources *tree.Node) *tree.Node {
 }
 
 func (r relocation) resource(resource *tree.Node) *tree.Node {
-	typeName := resource.Get("Type").Scalar()
-	for _, property := range packaged(typeName) {
+	facts := catalog.FactsOf(resource.Get("Type").Scalar())
+	for _, property := range facts.Packaged {
 		resource = r.move(resource, "Properties."+property)
 	}
 	// A function that names no code gets its template's folder.
 	p := resource.Get("Properties")
-	if typeName == samFunction && !r.sharedCode && p.Is(tree.Map) && p.Get("PackageType").Scalar() != "Image" &&
+	if facts.CodeIsImplied && !r.sharedCode && p.Is(tree.Map) && p.Get("PackageType").Scalar() != "Image" &&
 		p.Get("CodeUri") == nil && p.Get("InlineCode") == nil && p.Get("ImageUri") == nil {
 		resource = resource.With("Properties", p.With("CodeUri", tree.NewString(r.back)))
 	}
-	// These are what sam build reads of a function or a layer.
-	if strings.HasSuffix(typeName, "::Function") || strings.HasSuffix(typeName, "::LayerVersion") {
+	if facts.BuiltBySAM {
 		for _, key := range []string{"DockerContext", "ContextPath", "ProjectRootDirectory", "WorkingDirectory"} {
 			resource = r.move(resource, "Metadata."+key)
 		}

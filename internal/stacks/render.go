@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/tree"
@@ -91,11 +92,10 @@ func (r renderer) render(s *Stack, name string) ([]Rendered, error) {
 			return nil, err
 		}
 		beneath = append(beneath, files...)
-		key := "TemplateURL"
-		if resource.Get("Type").Scalar() == "AWS::Serverless::Application" {
-			key = "Location"
+		// All that is packaged of a nested stack is its template.
+		for _, key := range catalog.FactsOf(resource.Get("Type").Scalar()).Packaged {
+			root = edit(root, []string{"Resources", child.call.Name, "Properties", key}, func(old *tree.Node) *tree.Node { return retext(old, childName) })
 		}
-		root = edit(root, []string{"Resources", child.call.Name, "Properties", key}, func(old *tree.Node) *tree.Node { return retext(old, childName) })
 	}
 	text, err := s.write(root, r.format)
 	return slices.Insert(beneath, 0, Rendered{filepath.Join(r.dir, name), text, s.Parent != nil}), err
