@@ -15,7 +15,7 @@ import (
 // have many words in common, but finding one type inflates its whole block.
 const blockSize = 12 << 10
 
-// record is a Type as stored. Quirks are left out because they are code.
+// record is a Type as stored. Quirks are left out because they have files of their own.
 type record struct {
 	// Shapes refer to each other by index, and the first is the root.
 	Shapes      []shape    `json:"p"`

@@ -55,6 +55,7 @@ type Analysis struct {
 	usesByValue map[[2]string][]Use
 	unrolled    *tree.Node
 	mentioned   *index
+	holding     map[*tree.Node]bool
 }
 
 // Of starts the analysis of a template.

@@ -32,6 +32,17 @@ func HoldsData(resource, template *tree.Node) bool {
 	})
 }
 
+// holdsData remembers HoldsData, which every use in a resource asks.
+func (a *Analysis) holdsData(resource *tree.Node) bool {
+	if a.holding == nil {
+		a.holding = map[*tree.Node]bool{}
+	}
+	if _, asked := a.holding[resource]; !asked {
+		a.holding[resource] = HoldsData(resource, a.subject.Expanded)
+	}
+	return a.holding[resource]
+}
+
 // mayFit reports whether a map at a path beneath n could fit a case. What a function gives could.
 func mayFit(c catalog.Case, path string, n, template *tree.Node) bool {
 	if isComputed(n) {

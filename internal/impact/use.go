@@ -100,7 +100,7 @@ func (a *Analysis) describe(use intrinsics.Use, entry *tree.Node) Use {
 		return d
 	}
 	d.Resource, d.ResourceType = use.Path[1], entry.Get("Type").Scalar()
-	d.Stateful = HoldsData(entry, a.subject.Expanded)
+	d.Stateful = a.holdsData(entry)
 	switch {
 	case len(use.Path) == 2:
 		d.Effect = Deletes
