@@ -17,7 +17,7 @@ func withResource(t *testing.T, text string) (resource, root *tree.Node) {
 Resources:
   Cluster: {Type: AWS::RDS::DBCluster}
   Found: {Type: Lookup::RDS::DBCluster}
-  R: ` + text))
+  R: `+text))
 	if err != nil {
 		t.Fatal(err)
 	}
