@@ -41,6 +41,8 @@ func TestTheMacroResolvesTheSuitesTemplates(t *testing.T) {
 	}
 	defer server.Close()
 	for file, want := range map[string]string{
+		"moved.yaml":     `"TopicName":{"Fn::Sub":"${AWS::StackName}-stored"}`,
+		"previous.yaml":  `"Condition":"DataLookupRenderedForAnotherOrdered"`,
 		"lookup.yaml":    `"DisplayName":"stored"`,
 		"condition.yaml": `"IsStored":{"Fn::Equals":["stored","stored"]}`,
 		"loop.yaml":      `"Topicstored":{"Type":"AWS::SNS::Topic"}`,
@@ -120,11 +122,56 @@ func TestAFailureIsARow(t *testing.T) {
 	}
 }
 
-func TestJudgingARule(t *testing.T) {
-	for passes, want := range map[[3]bool]verdict{{true, false, false}: holds, {false, true, false}: holds, {}: fails, {true, true, true}: broken} {
-		judge := func(context.Context) (finding, error) { return judgeRule(passes[0], passes[1], passes[2]) }
-		if got := (check{run: judge}).settle(t.Context()); got.verdict != want {
-			t.Errorf("%v: got %v, want %s", passes, got, want)
+func TestJudgingARefusal(t *testing.T) {
+	refused, stopped, other := errors.New("some words"), refusal("[DataLookupRenderedForAnotherP]"), errors.New("throttled")
+	for name, c := range map[string]struct {
+		control, trial error
+		want           verdict
+	}{
+		"only the trial is refused":         {nil, refused, holds},
+		"both pass":                         {nil, nil, fails},
+		"both are refused":                  {refused, refused, fails},
+		"a condition stops the control":     {stopped, refused, fails},
+		"the control fails for other cause": {other, refused, broken},
+		"the trial fails for other cause":   {nil, other, broken},
+	} {
+		judge := func(context.Context) (finding, error) { return judgeRefusal(c.control, c.trial, "words") }
+		if got := (check{run: judge}).settle(t.Context()); got.verdict != c.want {
+			t.Errorf("%s: got %v, want %s", name, got, c.want)
+		}
+	}
+}
+
+// A check goes by the words of a refusal, so they must be those that package rule writes.
+func TestHeldTemplatesHaveTheWordsOfTheirRefusals(t *testing.T) {
+	s := newSuite(aws.Config{Region: fakeaws.DefaultRegion}, fakeaws.DefaultAccount)
+	for _, h := range s.heldValues() {
+		h.Text = h.other
+		if d, err := s.heldTo(h.stack, h.Value); err != nil || !strings.Contains(d.Template, h.words) {
+			t.Errorf("%s: %v, and %q is not in %s", h.what, err, h.words, d.Template)
+		}
+	}
+}
+
+func TestJudgingWhatTheWitnessSaw(t *testing.T) {
+	const fresh, old = "CREATE_IN_PROGRESS none", "UPDATE_IN_PROGRESS one"
+	creation := sighting{fresh, fresh, absent, "one"}
+	for name, c := range map[string]struct {
+		judge func([]sighting) (finding, error)
+		seen  []sighting
+		want  verdict
+	}{
+		"the stack exists":        {judgeExistence, []sighting{creation}, holds},
+		"it does not":             {judgeExistence, []sighting{{absent, absent, absent, "one"}}, fails},
+		"every stack seems to":    {judgeExistence, []sighting{{fresh, fresh, fresh, "one"}}, broken},
+		"the outputs stay":        {judgeOutputs, []sighting{creation, {old, old, absent, "two"}}, holds},
+		"they are hidden":         {judgeOutputs, []sighting{creation, {fresh, fresh, absent, "two"}}, fails},
+		"only the list hides":     {judgeOutputs, []sighting{creation, {old, fresh, absent, "two"}}, fails},
+		"they are seen too early": {judgeOutputs, []sighting{{old, old, absent, "one"}, {old, old, absent, "two"}}, broken},
+		"the macro ran only once": {judgeOutputs, []sighting{creation, creation}, broken},
+	} {
+		if got, _ := c.judge(c.seen); got.verdict != c.want {
+			t.Errorf("%s: got %v, want %s", name, got, c.want)
 		}
 	}
 }

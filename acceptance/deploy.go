@@ -26,6 +26,19 @@ type parameters = map[string]string
 // deployer creates a stack, or updates it if it exists.
 type deployer func(context.Context, provision.Deployment) (*provision.Stack, error)
 
+// way is one of the two ways to deploy. Its name is for a stack's, and its words are for a question.
+type way struct {
+	name, words string
+	deploy      deployer
+}
+
+func (s *suite) ways() []way {
+	return []way{{"change-set", "in a change set", s.deployByChangeSet}, {"direct", "without a change set", s.deployDirectly}}
+}
+
+// previousTemplate, as the Template of an update, stands for "use previous template".
+const previousTemplate = ""
+
 func (s *suite) stackName(name string) string { return s.prefix + "-" + name }
 
 // deployment is the only way in which a check names a stack, so that each one is removed.
@@ -57,8 +70,19 @@ func (s *suite) deployDirectly(ctx context.Context, d provision.Deployment) (*pr
 		return nil, err
 	case stack == nil:
 		return s.stacks.Create(ctx, d)
+	case d.Template != previousTemplate:
+		return s.stacks.Update(ctx, stack, d)
 	}
-	return s.stacks.Update(ctx, stack, d)
+	err = s.stacks.Run(ctx, stack, types.ResourceStatusUpdateComplete, func() error {
+		_, err := s.stacks.API.UpdateStack(ctx, &cloudformation.UpdateStackInput{
+			StackName: &stack.ID, UsePreviousTemplate: new(true), Parameters: d.ParameterList(), Capabilities: d.Capabilities,
+		})
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s.existing(ctx, stack.ID)
 }
 
 func (s *suite) deployByChangeSet(ctx context.Context, d provision.Deployment) (*provision.Stack, error) {
@@ -84,10 +108,14 @@ func (s *suite) createChangeSet(ctx context.Context, d provision.Deployment) (*c
 	if stack == nil || stack.Status == types.StackStatusReviewInProgress {
 		kind = types.ChangeSetTypeCreate
 	}
-	created, err := s.stacks.API.CreateChangeSet(ctx, &cloudformation.CreateChangeSetInput{
+	input := &cloudformation.CreateChangeSetInput{
 		StackName: &d.Name, ChangeSetName: new("test-" + rand.Text()), ChangeSetType: kind, TemplateBody: &d.Template,
 		Parameters: d.ParameterList(), Capabilities: d.Capabilities, IncludeNestedStacks: new(true),
-	})
+	}
+	if d.Template == previousTemplate {
+		input.TemplateBody, input.UsePreviousTemplate = nil, new(true)
+	}
+	created, err := s.stacks.API.CreateChangeSet(ctx, input)
 	if err != nil {
 		return nil, err
 	}

@@ -40,7 +40,7 @@ func (k keeping) run(ctx context.Context) (finding, error) {
 			return finding{}, err
 		}
 	}
-	if err := k.store(ctx, "first-\u00e9"); err != nil {
+	if err := k.store(ctx, k.name, "first-\u00e9"); err != nil {
 		return finding{}, err
 	}
 	if k.later {
@@ -52,7 +52,7 @@ func (k keeping) run(ctx context.Context) (finding, error) {
 	if err != nil {
 		return finding{}, err
 	}
-	if err := k.store(ctx, "second"); err != nil {
+	if err := k.store(ctx, k.name, "second"); err != nil {
 		return finding{}, err
 	}
 	second, err := k.redeploy(ctx, "2", "1")
@@ -80,16 +80,16 @@ func judgeKeeping(first, second, revised answers) (finding, error) {
 	return found(holds, "it stayed when the value changed, and moved with Revision")
 }
 
-func (k keeping) parameterName() string { return "/" + k.stackName(k.name) }
+func (s *suite) parameterName(stack string) string { return "/" + s.stackName(stack) }
 
-// store sets the SSM parameter that is looked up.
-func (k keeping) store(ctx context.Context, value string) error {
-	_, err := k.deployDirectly(ctx, k.deployment(k.name+"-value", "value.yaml", parameters{"Name": k.parameterName(), "Value": value}))
+// store sets the SSM parameter that a stack looks up.
+func (s *suite) store(ctx context.Context, stack, value string) error {
+	_, err := s.deployDirectly(ctx, s.deployment(stack+"-value", "value.yaml", parameters{"Name": s.parameterName(stack), "Value": value}))
 	return err
 }
 
 func (k keeping) parameters(step, revision string) parameters {
-	return parameters{"Name": k.parameterName(), "Step": step, "Revision": revision}
+	return parameters{"Name": k.parameterName(k.name), "Step": step, "Revision": revision}
 }
 
 // redeploy changes Step each time, so that CloudFormation always has a resource to update.

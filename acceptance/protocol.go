@@ -10,7 +10,7 @@ import (
 )
 
 // protocolChecks ask the witness, the macro in fixtures.yaml. It copies its event into the template's
-// Metadata.Seen, after doing what the parameters Sleep, Refuse, Pad and Rule of witnessed.yaml ask for.
+// Metadata.Seen, after doing what the parameters Sleep, Refuse, Pad, Rule and Describe of witnessed.yaml ask for.
 func (s *suite) protocolChecks() []check {
 	return []check{
 		{"Is Ref evaluated in the Parameters of a Transform?", s.inspect("settings", s.judgeSettings)},

@@ -70,10 +70,12 @@ func (s *suite) run(ctx context.Context, code install.Code) []row {
 	return append(rows, check{"Is everything removed?", s.remove}.settle(ctx))
 }
 
-func (s *suite) checksWithLookups() []check { return slices.Concat(s.lookupChecks(), s.keepChecks()) }
+func (s *suite) checksWithLookups() []check {
+	return slices.Concat(s.lookupChecks(), s.keepChecks(), s.guardChecks(), s.previousTemplateChecks())
+}
 
 func (s *suite) checksWithoutLookups() []check {
-	return slices.Concat(s.protocolChecks(), s.nestedChecks(), s.languageChecks(), s.ruleChecks(), s.importChecks())
+	return slices.Concat(s.protocolChecks(), s.visibilityChecks(), s.nestedChecks(), s.languageChecks(), s.ruleChecks(), s.importChecks())
 }
 
 func notTried(checks []check, why string) []check {

@@ -81,11 +81,12 @@ func TestAcceptanceWitness(t *testing.T) {
 	got := sh.run("python", "-c", code+`
 for refuse in "0", "3":
     print(json.dumps(handler({
-        "requestId": "r", "params": {"StackName": "app"}, "fragment": {"Metadata": {"Included": ["a"]}, "Outputs": {"Stamp": {}, "Deployed": {}}},
-        "templateParameterValues": {"Sleep": "0", "Refuse": refuse, "Pad": "2", "Rule": "failed", "Numbers": [1, 2]}}, None)))`)
+        "requestId": "r", "params": {"StackName": "app"}, "fragment": {"Metadata": {"Included": ["a"]}, "Outputs": {"Stamp": {}, "Deployed": {}, "Named": {}, "Listed": {}, "Control": {}}},
+        "templateParameterValues": {"Sleep": "0", "Refuse": refuse, "Pad": "2", "Rule": "failed", "Describe": "yes", "Numbers": [1, 2]}}, None)))`)
 	for _, want := range []string{
 		`"status": "success"`, `"Settings": {"StackName": "\"app\""}`, `"Numbers": "[1, 2]"`, `"Metadata": {"Included": "[\"a\"]"}`,
 		`"Padding": ".."`, `"AssertDescription": "failed"`, `"Deployed": {"Value": "earlier"}`, `"errorMessage": "~~~"`,
+		`"Named": {"Value": "CREATE_COMPLETE earlier"}`, `"Listed": {"Value": "CREATE_COMPLETE earlier"}`, `"Control": {"Value": "absent"}`,
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("the witness's answers lack %s:\n%s", want, got)

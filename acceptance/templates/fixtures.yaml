@@ -7,6 +7,10 @@ Resources:
     Type: AWS::SSM::Parameter
     Properties: {Name: /THE-PREFIX, Type: String, Value: stored}
 
+  StoredList:
+    Type: AWS::SSM::Parameter
+    Properties: {Name: /THE-PREFIX-list, Type: StringList, Value: "a,b"}
+
   Logs:
     Type: AWS::Logs::LogGroup
     Properties: {RetentionInDays: 1}
@@ -29,6 +33,9 @@ Resources:
               - Effect: Allow
                 Action: cloudformation:GetTemplate
                 Resource: !Sub arn:${AWS::Partition}:cloudformation:${AWS::Region}:${AWS::AccountId}:stack/THE-PREFIX-*
+              - Effect: Allow
+                Action: ["cloudformation:DescribeStacks", "cloudformation:ListStacks"]
+                Resource: "*"
 
   Witness:
     Type: AWS::CloudFormation::Macro
@@ -56,6 +63,18 @@ Resources:
                   return "an unprocessed template" if body else "an empty template"
               return body.get("Outputs", {}).get("Stamp", {}).get("Value", "a template without a stamp")
 
+          def describe(name, **request):
+              try:
+                  for page in boto3.client("cloudformation").get_paginator("describe_stacks").paginate(**request):
+                      for stack in page["Stacks"]:
+                          if stack["StackName"] == name:
+                              outputs = {o["OutputKey"]: o["OutputValue"] for o in stack.get("Outputs", [])}
+                              return stack["StackStatus"] + " " + outputs.get("Stamp", "none")
+              except Exception as error:
+                  if "does not exist" not in str(error):
+                      return "an error: " + str(error)[:200]
+              return "absent"
+
           def as_text(values):
               return {name: json.dumps(value) for name, value in values.items()}
 
@@ -74,6 +93,11 @@ Resources:
                   template["Rules"] = {"Added": {"Assertions": [{"Assert": never, "AssertDescription": values["Rule"]}]}}
               template["Outputs"]["Stamp"]["Value"] = uuid.uuid4().hex
               template["Outputs"]["Deployed"]["Value"] = deployed_stamp(event["params"].get("StackName"))
+              if values["Describe"]:
+                  name = event["params"]["StackName"]
+                  template["Outputs"]["Named"]["Value"] = describe(name, StackName=name)
+                  template["Outputs"]["Listed"]["Value"] = describe(name)
+                  template["Outputs"]["Control"]["Value"] = describe(name + "-absent", StackName=name + "-absent")
               return response
 
 Outputs:
@@ -85,6 +109,7 @@ Outputs:
     Value: !Ref Bucket
   # These let the suite compare Ref with the physical ID.
   Stored: {Value: !Ref Stored}
+  StoredList: {Value: !Ref StoredList}
   Logs: {Value: !Ref Logs}
   Role: {Value: !Ref Role}
   Witness: {Value: !Ref Witness}

@@ -10,6 +10,7 @@ Parameters:
   Refuse: {Type: String, Default: "0", Description: Length of a message for the witness to fail with.}
   Pad: {Type: String, Default: "0", Description: Bytes that the witness adds to the template.}
   Rule: {Type: String, Default: "", Description: Description of a failing rule for the witness to add.}
+  Describe: {Type: String, Default: "", Description: Any text makes the witness describe this stack.}
   Step: {Type: String, Default: "0"}
   Number: {Type: Number, Default: 443}
   Numbers: {Type: List<Number>, Default: "1,2"}
@@ -23,3 +24,6 @@ Resources:
 Outputs:
   Stamp: {Value: none}
   Deployed: {Value: none}
+  Named: {Value: none}
+  Listed: {Value: none}
+  Control: {Value: none}
