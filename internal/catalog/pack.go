@@ -30,7 +30,6 @@ type record struct {
 	WriteOnly   []string   `json:"wo,omitempty"`
 	Replacing   []string   `json:"r,omitempty"`
 	MayReplace  []string   `json:"mr,omitempty"`
-	Stateful    bool       `json:"state,omitzero"`
 	SpecOnly    bool       `json:"spec,omitzero"`
 	RefPath     string     `json:"ref,omitempty"`
 }
@@ -111,7 +110,7 @@ func encode(t *Type) ([]byte, error) {
 		Readable: t.Readable, Listable: t.Listable, ListInputs: t.ListInputs,
 		ReadActions: t.ReadActions, ListActions: t.ListActions,
 		WriteOnly: t.WriteOnly, Replacing: t.Replacing, MayReplace: t.MayReplace,
-		Stateful: t.Stateful, SpecOnly: t.SpecOnly, RefPath: t.RefPath,
+		SpecOnly: t.SpecOnly, RefPath: t.RefPath,
 	}, json.Deterministic(true))
 }
 
@@ -146,7 +145,7 @@ func decode(name, text string) (*Type, error) {
 		Readable: r.Readable, Listable: r.Listable, ListInputs: r.ListInputs,
 		ReadActions: r.ReadActions, ListActions: r.ListActions,
 		WriteOnly: r.WriteOnly, Replacing: r.Replacing, MayReplace: r.MayReplace,
-		Stateful: r.Stateful, SpecOnly: r.SpecOnly, RefPath: r.RefPath,
+		SpecOnly: r.SpecOnly, RefPath: r.RefPath,
 		Quirks: quirksOf(name),
 	}, nil
 }

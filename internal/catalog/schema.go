@@ -32,9 +32,9 @@ func FromSchema(schema []byte) (*Type, error) {
 		ListInputs:  listInputs(list.Get("handlerSchema")),
 		ReadActions: sorted(texts(read.Get("permissions"))),
 		ListActions: sorted(texts(list.Get("permissions"))),
-		WriteOnly:   sorted(paths(document.Get("writeOnlyProperties"))),
-		Replacing:   sorted(paths(document.Get("createOnlyProperties"))),
-		MayReplace:  sorted(paths(document.Get("conditionalCreateOnlyProperties"))),
+		WriteOnly:   mended(name, paths(document.Get("writeOnlyProperties"))),
+		Replacing:   mended(name, createOnly(document)),
+		MayReplace:  mended(name, paths(document.Get("conditionalCreateOnlyProperties"))),
 		Quirks:      quirksOf(name),
 	}
 	if len(t.Identifier) == 0 {
@@ -46,6 +46,20 @@ func FromSchema(schema []byte) (*Type, error) {
 	t.Tags = tagsProperty(t, path(document.Get("tagging").Get("tagProperty").Scalar()))
 	amend(t)
 	return t, nil
+}
+
+// createOnly returns the paths that a schema marks so. Without an update handler, CloudFormation can change no other either.
+func createOnly(document *tree.Node) []string {
+	marked, handlers := paths(document.Get("createOnlyProperties")), document.Get("handlers")
+	if handlers.Get("create") != nil && handlers.Get("update") == nil {
+		readOnly := paths(document.Get("readOnlyProperties"))
+		for _, property := range document.Get("properties").Entries() {
+			if !slices.Contains(readOnly, property.Key) {
+				marked = append(marked, property.Key)
+			}
+		}
+	}
+	return marked
 }
 
 // tagsProperty tries the usual names too, because many schemas declare no property or one that they lack.

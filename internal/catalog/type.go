@@ -2,7 +2,9 @@
 // in AWS's registry when it was generated, and read from a schema for the rest.
 package catalog
 
-import "strings"
+import (
+	"strings"
+)
 
 // Type is what is known of one resource type. It is shared, and never changed.
 //
@@ -27,10 +29,9 @@ type Type struct {
 
 	// WriteOnly paths are never returned.
 	WriteOnly []string
-	// Replacing paths force a new resource when they change, and MayReplace paths sometimes do.
+	// Replacing paths are marked as forcing a new resource when they change, and MayReplace paths as sometimes
+	// doing so. Ask Types.Judge, which also knows where the marks are wrong.
 	Replacing, MayReplace []string
-	// Stateful types hold data that a replacement loses.
-	Stateful bool
 
 	// SpecOnly types had no schema when the catalog was generated. Their facts describe them as
 	// destinations; to read one, fetch its schema with DescribeType and call FromSchema.

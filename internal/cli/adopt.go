@@ -136,7 +136,7 @@ func (a *app) tryAdopting(ctx context.Context, path string, f adoptFlags, result
 	}
 	result.Result = adopted
 	for _, r := range plannedEntries(original) {
-		if r.Action == plan.Unknown {
+		if r.Unknown {
 			result.Unknown = append(result.Unknown, r.Name)
 		} else {
 			result.Pending = append(result.Pending, r.Name)
@@ -219,7 +219,7 @@ func describeChanges(r *plan.Resource) string {
 	for _, c := range r.Changes {
 		changes = append(changes, c.Path()+": "+cmp.Or(c.Reason, diag.Clip(show(c.Deployed), 100)+" becomes "+diag.Clip(show(c.Today), 100)))
 	}
-	return strings.TrimSuffix(fmt.Sprintf("%s (%s)", r.Action, diag.Some(changes, 3)), " ()")
+	return strings.TrimSuffix(fmt.Sprintf("%s (%s)", r.Action(), diag.Some(changes, 3)), " ()")
 }
 
 func unifiedDiff(editor *template.Editor, name string, old, text []byte) (string, error) {

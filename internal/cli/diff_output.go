@@ -230,7 +230,7 @@ func (m *markdown) change(c drift.Change) {
 	for _, v := range c.Values {
 		lines = append(append(lines, diffLine{'#', v.Attribute}), valueLines(v.Deployed, v.Today)...)
 		for _, d := range v.Destinations {
-			lines = append(lines, diffLine{'#', "-> " + d.String() + ": " + string(d.Impact())})
+			lines = append(lines, diffLine{'#', "-> " + d.String() + ": " + wordsFor(d).name})
 		}
 	}
 	m.diffBlock(append(lines, fateLines(c)...))

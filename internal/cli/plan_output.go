@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/plan"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -19,54 +20,54 @@ type planResult struct {
 
 type plannedJSON struct {
 	Name, Type           string
-	Action               plan.Action
+	Action               string
 	HoldsData, LosesData bool
 	Changes              []plannedChangeJSON
 }
 
 type plannedOutputJSON struct {
 	Name    string
-	Action  plan.Action
+	Action  string
 	Changes []plannedChangeJSON
 }
 
 type plannedChangeJSON struct {
 	Path            string
 	Deployed, Today *tree.Node
-	Action          plan.Action
+	Action          string
 	Lookup, Reason  string `json:",omitzero"`
 }
 
 func planJSON(p *plan.Plan) planResult {
 	changes := func(r *plan.Resource) (out []plannedChangeJSON) {
 		for _, c := range r.Changes {
-			out = append(out, plannedChangeJSON{c.Path(), c.Deployed, c.Today, c.Action, c.Lookup, c.Reason})
+			out = append(out, plannedChangeJSON{c.Path(), c.Deployed, c.Today, c.Action(), c.Lookup, c.Reason})
 		}
 		return out
 	}
 	result := planResult{Stack: p.Stack, Findings: findingsJSON(p.Findings)}
 	for _, r := range p.Resources {
-		result.Resources = append(result.Resources, plannedJSON{r.Name, r.Type, r.Action, r.HoldsData, r.LosesData, changes(r)})
+		result.Resources = append(result.Resources, plannedJSON{r.Name, r.Type, r.Action(), r.HoldsData, r.LosesData, changes(r)})
 	}
 	for _, r := range p.Outputs {
-		result.Outputs = append(result.Outputs, plannedOutputJSON{r.Name, r.Action, changes(r)})
+		result.Outputs = append(result.Outputs, plannedOutputJSON{r.Name, r.Action(), changes(r)})
 	}
 	return result
 }
 
 // planSummary counts the resources by what would happen to them.
 func planSummary(p *plan.Plan) string {
-	counts := map[plan.Action]int{}
+	counts := map[string]int{}
 	for _, r := range p.Resources {
-		counts[r.Action]++
+		counts[r.Action()]++
 	}
 	var parts []string
 	for _, row := range []struct {
 		count  int
 		phrase string
 	}{
-		{counts[plan.Add], "to add"}, {counts[plan.Update], "to update"}, {counts[plan.MayReplace], "that may be replaced"},
-		{counts[plan.Replace], "to replace"}, {counts[plan.Delete], "to delete"}, {counts[plan.Unknown], "unknown"}, {len(p.Outputs), "in Outputs"},
+		{counts["add"], "to add"}, {counts["update"], "to update"}, {counts["may-replace"], "that may be replaced"},
+		{counts["replace"], "to replace"}, {counts["delete"], "to delete"}, {counts["unknown"], "unknown"}, {len(p.Outputs), "in Outputs"},
 	} {
 		if row.count > 0 {
 			parts = append(parts, fmt.Sprint(row.count, " ", row.phrase))
@@ -82,7 +83,7 @@ func planSummary(p *plan.Plan) string {
 func plannedEntries(p *plan.Plan) []*plan.Resource {
 	entries := slices.Clone(p.Resources)
 	for _, output := range p.Outputs {
-		entries = append(entries, &plan.Resource{Name: output.Name, Type: "output", Action: output.Action, Changes: output.Changes})
+		entries = append(entries, &plan.Resource{Name: output.Name, Type: "output", Forecast: output.Forecast, Changes: output.Changes})
 	}
 	return entries
 }
@@ -152,20 +153,19 @@ func (a *app) printPlan(p *plan.Plan) error {
 			t.header("RESOURCE", "DEPLOYED (-), TODAY (+)", "ACTION")
 		}
 		row := t.add(r.Name, r.Type)
-		row.labelStyle, row.mark = t.console.strong, string(r.Action)
-		switch r.Action {
-		case plan.Replace, plan.Delete:
+		row.labelStyle, row.mark = t.console.strong, r.Action()
+		switch {
+		case r.Will(catalog.Replaces), r.Will(catalog.Deletes):
 			row.markStyle = t.console.danger
-		case plan.MayReplace, plan.Unknown:
+		case r.Unknown, r.MayBeLost():
 			row.markStyle = t.console.caution
-		default:
 		}
 		for _, c := range r.Changes {
 			first := len(t.rows)
 			t.diffLines("  "+c.Path(), changeLines(c))
 			// Where there are several changes, the marks say which is to blame.
-			if len(r.Changes) > 1 && c.Action != plan.Update && first < len(t.rows) {
-				t.rows[first].mark, t.rows[first].markStyle = "("+string(c.Action)+")", t.console.faint
+			if len(r.Changes) > 1 && c.Action() != "update" && first < len(t.rows) {
+				t.rows[first].mark, t.rows[first].markStyle = "("+c.Action()+")", t.console.faint
 			}
 		}
 		if r.LosesData {
@@ -199,7 +199,7 @@ func planMarkdown(p *plan.Plan) []byte {
 		if i == 0 {
 			m.line("")
 		}
-		format := "- **" + string(r.Action) + "** %s (%s)"
+		format := "- **" + r.Action() + "** %s (%s)"
 		if r.LosesData {
 			format += ": **data could be lost**"
 		}
@@ -207,7 +207,7 @@ func planMarkdown(p *plan.Plan) []byte {
 		var lines []diffLine
 		for _, c := range r.Changes {
 			if c.Path() != "" {
-				lines = append(lines, diffLine{'#', c.Path() + ": " + string(c.Action)})
+				lines = append(lines, diffLine{'#', c.Path() + ": " + c.Action()})
 			}
 			lines = append(lines, changeLines(c)...)
 		}

@@ -52,7 +52,7 @@ type useJSON struct {
 	Line         int
 	Path         []string
 	ResourceType string `json:",omitzero"`
-	Effect       stacks.Impact
+	Effect       string
 	HoldsData    bool
 }
 
@@ -104,7 +104,7 @@ func lookupsJSON(s *stacks.Stack, risks []stacks.Risk) (lookups []lookupJSON) {
 func usesJSON(destinations []stacks.Destination) (uses []useJSON) {
 	for _, d := range destinations {
 		file, line := d.Stack.Locate(d.Line)
-		uses = append(uses, useJSON{d.Stack.ID(), file, line, d.Path, d.ResourceType, d.Impact(), d.Stateful})
+		uses = append(uses, useJSON{d.Stack.ID(), file, line, d.Path, d.ResourceType, wordsFor(d).name, d.Stateful})
 	}
 	return uses
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/stacks"
 	"github.com/datalookup/datalookup/tree"
@@ -71,15 +72,9 @@ func show(value *tree.Node) string {
 // place adds a row for where a value goes, marked with what a change does there.
 func (t *table) place(d stacks.Destination) {
 	r := t.add("", "-> "+d.String())
-	switch d.Impact() {
-	case stacks.Replaces:
-		r.mark, r.markStyle = "replaces", t.console.danger
-	case stacks.MayReplace:
-		r.mark, r.markStyle = "may replace", t.console.caution
-	case stacks.Deletes:
-		r.mark, r.markStyle = "adds, deletes", t.console.danger
-	case stacks.Decides:
-		r.mark, r.markStyle = "may flip", t.console.caution
+	r.mark, r.markStyle = wordsFor(d).mark, t.console.caution
+	if d.Effect >= catalog.Replaces {
+		r.markStyle = t.console.danger
 	}
 }
 

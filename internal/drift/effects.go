@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/plan"
 	"github.com/datalookup/datalookup/internal/props"
@@ -32,8 +32,8 @@ type effects struct {
 
 	// anyReached is set once an answer is found to change a resource or an output.
 	anyReached bool
-	// worst has the gravest impact on each resource that is replaced or deleted, or may be.
-	worst              map[string]stacks.Impact
+	// worst has the gravest effect on each resource that is replaced or deleted, or may be.
+	worst              map[string]catalog.Effect
 	holdData, loseData map[string]bool
 	mayFlip            map[string]bool
 }
@@ -41,7 +41,7 @@ type effects struct {
 func newEffects(p *plan.Plan) *effects {
 	e := &effects{
 		plan: p, resources: map[string]*plan.Resource{}, changes: map[string]*plan.Change{},
-		worst: map[string]stacks.Impact{}, holdData: map[string]bool{}, loseData: map[string]bool{}, mayFlip: map[string]bool{},
+		worst: map[string]catalog.Effect{}, holdData: map[string]bool{}, loseData: map[string]bool{}, mayFlip: map[string]bool{},
 	}
 	index := func(name string, r *plan.Resource) {
 		e.resources[name] = r
@@ -69,7 +69,7 @@ func qualified(s *stacks.Stack, name string) string { return strings.TrimPrefix(
 func (e *effects) reached(destinations []stacks.Destination) (changed []stacks.Destination) {
 	for _, d := range destinations {
 		switch {
-		case d.Effect == impact.Deletes:
+		case d.Effect == catalog.Deletes:
 			if e.addsOrDeletes(d) {
 				changed = append(changed, d)
 			}
@@ -124,15 +124,15 @@ func (e *effects) instances(d stacks.Destination) (names []string) {
 func (e *effects) addsOrDeletes(d stacks.Destination) (found bool) {
 	for _, name := range e.instances(d) {
 		r := e.resources[qualified(d.Stack, name)]
-		undecided := r.Action == plan.Unknown && e.changes[placeKey(r.Name, []string{"Condition"})] != nil
-		if r.Action == plan.Delete || undecided && r.MayBeLost() {
-			e.note(r, stacks.Deletes)
+		undecided := r.Unknown && e.changes[placeKey(r.Name, []string{"Condition"})] != nil
+		if r.Will(catalog.Deletes) || undecided && r.MayBeLost() {
+			e.note(r, catalog.Deletes)
 			e.noteNested(r)
 		}
-		found = found || r.Action == plan.Add || r.Action == plan.Delete || undecided
+		found = found || r.Will(catalog.Adds) || r.Will(catalog.Deletes) || undecided
 	}
 	if !found && e.inUnknownLoop(d) {
-		e.note(&plan.Resource{Name: d.Holder(), HoldsData: d.Stateful, LosesData: d.LosesData()}, stacks.MayReplace)
+		e.note(&plan.Resource{Name: d.Holder(), HoldsData: d.Stateful, LosesData: d.LosesData()}, catalog.MayReplace)
 		found = true
 	}
 	e.anyReached = e.anyReached || found
@@ -141,12 +141,12 @@ func (e *effects) addsOrDeletes(d stacks.Destination) (found bool) {
 
 // noteNested notes the resources that go with a nested stack.
 func (e *effects) noteNested(stack *plan.Resource) {
-	if stack.HoldsData || !strings.HasSuffix(stack.Type, "::Stack") && !strings.HasSuffix(stack.Type, "::Application") {
+	if !stack.IsChild {
 		return
 	}
 	for _, r := range e.plan.Resources {
-		if r.Action == plan.Delete && strings.HasPrefix(r.Name, stack.Name+"/") {
-			e.note(r, stacks.Deletes)
+		if r.Will(catalog.Deletes) && strings.HasPrefix(r.Name, stack.Name+"/") {
+			e.note(r, catalog.Deletes)
 		}
 	}
 }
@@ -162,7 +162,7 @@ func (e *effects) inUnknownLoop(d stacks.Destination) bool {
 func (e *effects) changedInstances(d stacks.Destination) (changed []stacks.Destination) {
 	for _, name := range e.instances(d) {
 		r := e.resources[qualified(d.Stack, name)]
-		if r.Action == plan.Add || r.Action == plan.Delete {
+		if r.Will(catalog.Adds) || r.Will(catalog.Deletes) {
 			continue
 		}
 		instance, exact := d, e.changes[placeKey(r.Name, d.Path[2:])]
@@ -170,16 +170,15 @@ func (e *effects) changedInstances(d stacks.Destination) (changed []stacks.Desti
 		switch {
 		case exact == nil && !slices.ContainsFunc(r.Changes, func(c *plan.Change) bool { return overlaps(c, d.Path[2:]) }):
 			continue
-		case d.Unjudged && r.MayBeLost() && (r.Action == plan.Unknown || r.Action == plan.MayReplace):
-			instance.Effect = max(d.Effect, impact.MayReplace)
-		case exact != nil && exact.Action != plan.Unknown:
+		case d.Effect == catalog.Unjudged && r.MayBeLost():
+		case exact != nil && !exact.Unknown:
 			instance.Effect = exact.Effect
 		}
-		e.note(r, instance.Impact())
+		e.note(r, instance.Effect)
 		changed = append(changed, instance)
 	}
 	if len(changed) == 0 && e.inUnknownLoop(d) {
-		e.note(&plan.Resource{Name: d.Holder(), HoldsData: d.Stateful, LosesData: d.LosesData()}, d.Impact())
+		e.note(&plan.Resource{Name: d.Holder(), HoldsData: d.Stateful, LosesData: d.LosesData()}, d.Effect)
 		changed = append(changed, d)
 	}
 	e.anyReached = e.anyReached || len(changed) > 0
@@ -204,12 +203,11 @@ func overlaps(c *plan.Change, written []string) bool {
 	return true
 }
 
-func (e *effects) note(r *plan.Resource, what stacks.Impact) {
-	order := []stacks.Impact{stacks.MayReplace, stacks.Replaces, stacks.Deletes}
-	if slices.Index(order, what) <= slices.Index(order, e.worst[r.Name]) {
+func (e *effects) note(r *plan.Resource, what catalog.Effect) {
+	if !what.MayLose() {
 		return
 	}
-	e.worst[r.Name] = what
+	e.worst[r.Name] = max(e.worst[r.Name], what, catalog.MayReplace)
 	if r.HoldsData || r.LosesData {
 		e.holdData[r.Name] = true
 	}
@@ -224,22 +222,21 @@ func (e *effects) noteAttributed(changes []Change) {
 	for _, c := range changes {
 		moved[c.Lookup] = len(c.Values) > 0
 	}
-	impacts := map[plan.Action]stacks.Impact{plan.MayReplace: stacks.MayReplace, plan.Replace: stacks.Replaces, plan.Delete: stacks.Deletes}
 	for _, r := range e.plan.Resources {
 		for _, c := range r.Changes {
-			if moved[c.Lookup] {
-				e.note(r, impacts[c.Action])
+			if moved[c.Lookup] && !c.Unknown {
+				e.note(r, c.Effect)
 			}
 		}
 	}
 }
 
 func (e *effects) consequences() Consequences {
-	with := func(what stacks.Impact) []string {
+	with := func(what catalog.Effect) []string {
 		return slices.DeleteFunc(slices.Sorted(maps.Keys(e.worst)), func(name string) bool { return e.worst[name] != what })
 	}
 	return Consequences{
-		Replaces: with(stacks.Replaces), MayReplace: with(stacks.MayReplace), Deletes: with(stacks.Deletes),
+		Replaces: with(catalog.Replaces), MayReplace: with(catalog.MayReplace), Deletes: with(catalog.Deletes),
 		HoldData: slices.Sorted(maps.Keys(e.holdData)), LoseData: slices.Sorted(maps.Keys(e.loseData)), MayFlip: slices.Sorted(maps.Keys(e.mayFlip)),
 	}
 }
@@ -254,7 +251,7 @@ func (e *effects) rewired(today *stacks.Stack, changes []Change) (warnings diag.
 		if use.Resource == "" || moved[use.Lookup] {
 			continue
 		}
-		if c := e.changes[placeKey(use.Resource, use.Path[2:])]; c != nil && c.Lookup == use.Lookup && c.Action != plan.Unknown {
+		if c := e.changes[placeKey(use.Resource, use.Path[2:])]; c != nil && c.Lookup == use.Lookup && !c.Unknown {
 			warnings = append(warnings, today.Located(diag.Diagnostic{
 				Code: diag.NotCompared, Warning: true, File: today.Name, Line: use.Line, Subject: use.Lookup,
 				Cause: "its answer is as deployed, but " + use.Resource + "." + c.Path() + " was deployed with another value",

@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/intrinsics"
@@ -48,14 +49,16 @@ type Analysis struct {
 	subject     Subject
 	names       outline.Names
 	interpreter *intrinsics.Interpreter
-	types       Types
+	types       catalog.Types
 
 	// These are worked out when they are first needed.
-	uses        []Use
-	usesByValue map[[2]string][]Use
-	unrolled    *tree.Node
-	mentioned   *index
-	holding     map[*tree.Node]bool
+	uses         []Use
+	usesByLookup map[string][]Use
+	usesByName   map[string][]Use
+	samByType    map[string][]tree.Field
+	unrolled     *tree.Node
+	mentioned    *index
+	holding      map[*tree.Node]bool
 }
 
 // Of starts the analysis of a template.
@@ -69,7 +72,7 @@ func Of(s Subject) *Analysis {
 	if s.Conditions == nil {
 		s.Conditions = s.Expanded.Get("Conditions")
 	}
-	a := &Analysis{subject: s, names: outline.Declared(s.Expanded), types: Types{}}
+	a := &Analysis{subject: s, names: outline.Declared(s.Expanded), types: catalog.Types{}, usesByName: map[string][]Use{}}
 	a.interpreter = a.interpret(s.Scope)
 	return a
 }

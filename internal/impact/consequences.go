@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/props"
 	"github.com/datalookup/datalookup/intrinsics"
@@ -33,11 +34,19 @@ const (
 
 // Next returns the places that another value at a use would change in their turn, within this template.
 func (a *Analysis) Next(use Use) []Use {
+	next := a.next(use)
+	for i := range next {
+		next[i] = next[i].After(use)
+	}
+	return next
+}
+
+func (a *Analysis) next(use Use) []Use {
 	switch path := use.Path; {
 	case len(path) < 2:
 		return nil
 	case use.Input != "":
-		return linked(ByLookup, false, slices.Concat(a.UsesOf(use.Input), a.loopUses(use.Input)))
+		return linked(ByLookup, false, slices.Concat(a.sharedUsesOf(use.Input), a.replacedUses(use.Input)))
 	case use.Resource != "":
 		return a.knockOns(use)
 	case path[0] == "Conditions":
@@ -45,7 +54,7 @@ func (a *Analysis) Next(use Use) []Use {
 	case path[0] == "Resources":
 		return linked(ByCondition, true, a.madeBy(path[1]))
 	case path[0] == "Globals":
-		return linked(ByResource, false, a.takingGlobals(path[1]))
+		return linked(ByResource, true, a.takingGlobal(use))
 	}
 	return nil
 }
@@ -54,8 +63,8 @@ func (a *Analysis) Next(use Use) []Use {
 func linked(link Link, certain bool, uses []Use) []Use {
 	for i := range uses {
 		use := &uses[i]
-		if use.Link, use.Whole, use.Uncertain = link, false, !certain; !certain && use.Effect == Replaces {
-			use.Effect = MayReplace
+		if use.Link, use.Whole, use.Uncertain = link, false, !certain; !certain {
+			use.Effect = use.Effect.Doubtful()
 		}
 	}
 	return uses
@@ -77,7 +86,7 @@ func (a *Analysis) decidedBy(condition string) (uses []Use) {
 		if strings.HasPrefix(names[i], "Fn::ForEach::") {
 			outline.EachEntry(loopBody(a.subject.Written.Get("Conditions"), names[i]), nil, func(f tree.Field, _ []string) { builtOnIt = append(builtOnIt, f.Key) })
 		}
-		for _, use := range a.index().conditions.of(names[i]) {
+		for _, use := range a.describeAll(a.index().conditions.of(names[i])) {
 			switch {
 			case use.Path[0] == "Conditions":
 				builtOnIt = append(builtOnIt, use.Path[1])
@@ -100,7 +109,7 @@ func (a *Analysis) decidedBy(condition string) (uses []Use) {
 // madeBy returns the resources and lookups of a loop, named as they are written.
 func (a *Analysis) madeBy(loop string) (uses []Use) {
 	outline.EachEntry(loopBody(a.subject.Written.Get("Resources"), loop), nil, func(f tree.Field, _ []string) {
-		uses = append(uses, a.describe(intrinsics.Use{Path: []string{"Resources", f.Key}, Origin: f.Origin}, f.Value))
+		uses = append(uses, a.describe(entryMention(f)))
 	})
 	return uses
 }
@@ -118,31 +127,25 @@ func loopBody(section *tree.Node, key string) *tree.Node {
 	return nil
 }
 
-// loopUses returns the uses of a lookup that are no longer references, because a loop over it was unrolled.
-func (a *Analysis) loopUses(lookup string) []Use {
-	return slices.DeleteFunc(slices.Clone(a.Uses()), func(use Use) bool { return !canBe(lookup, use.Lookup) })
-}
-
-// takingGlobals returns SAM's resources of a kind, such as Function.
-func (a *Analysis) takingGlobals(kind string) (uses []Use) {
-	outline.EachEntry(a.subject.Expanded.Get("Resources"), nil, func(f tree.Field, _ []string) {
-		if f.Value.Get("Type").Scalar() == "AWS::Serverless::"+kind {
-			uses = append(uses, a.describe(intrinsics.Use{Path: []string{"Resources", f.Key, "Properties"}, Origin: f.Origin}, f.Value))
-		}
-	})
-	return uses
-}
-
 // knockOns returns the references to a use's resource that would give another value.
 func (a *Analysis) knockOns(use Use) (uses []Use) {
-	if use.Effect == Deletes || use.Path[2] != "Properties" {
+	if use.Effect == catalog.Deletes || use.Path[2] != "Properties" {
 		// What refers to a resource that comes and goes hangs on the same condition.
 		return nil
 	}
-	for _, reference := range a.UsesOf(use.Resource) {
-		if reference.Resource != use.Resource && (use.Effect != Updates || a.types.UpdateMayChange(use.ResourceType, use.Path[3:], reference.Attribute)) {
-			certain := use.Effect == Replaces && reference.Lookup == use.Resource && NamesOneResource(reference.Attribute)
-			uses = append(uses, linked(ByResource, certain, []Use{reference})...)
+	references, altered := a.sharedUsesOf(use.Resource), map[string]catalog.Certainty{}
+	for i := range references {
+		reference := &references[i]
+		certainty, asked := altered[reference.Attribute]
+		if !asked {
+			if certainty = catalog.Maybe; reference.Attribute != props.Everything {
+				certainty = a.types.Alters(use.change(), reference.Attribute)
+			}
+			altered[reference.Attribute] = certainty
+		}
+		if certainty != catalog.No && reference.Resource != use.Resource {
+			certain := certainty == catalog.Surely && !use.Uncertain && reference.Lookup == use.Resource
+			uses = append(uses, linked(ByResource, certain, []Use{*reference})...)
 		}
 	}
 	return uses

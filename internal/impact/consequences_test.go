@@ -21,8 +21,8 @@ func TestHarms(t *testing.T) {
 		"an output and metadata":   {"  R: {Type: AWS::SNS::Topic, Metadata: {X: !Ref A}}\nOutputs: {O: {Value: !Ref A}}", ""},
 		"a nested stack":           {`  R: {Type: AWS::CloudFormation::Stack, Properties: {Parameters: {P: !Ref A}}}`, "A"},
 		"a custom resource":        {`  R: {Type: Custom::Thing, Properties: {P: !Ref A}}`, "A"},
-		"SAM":                      {`  R: {Type: AWS::Serverless::Function, Properties: {Description: !Ref A}}`, "A"},
-		"SAM's globals":            {"  R: {Type: AWS::SNS::Topic}\nGlobals: {Function: {Description: !Ref A}}", "A"},
+		"SAM":                      {`  R: {Type: AWS::Serverless::Function, Properties: {FunctionName: !Ref A}}`, "A"},
+		"SAM's globals":            {"  R: {Type: AWS::Serverless::Function}\nGlobals: {Function: {RolePath: !Ref A}}", "A"},
 		"a version that an update makes": {`  T: {Type: AWS::EC2::LaunchTemplate, Properties: {LaunchTemplateData: {ImageId: !Ref A}}}
   R: {Type: AWS::EC2::Instance, Properties: {LaunchTemplate: {Version: !GetAtt T.LatestVersionNumber}}}`, "A"},
 		"a revision in a Ref": {`  J: {Type: AWS::Batch::JobDefinition, Properties: {ContainerProperties: {Image: !Ref A}}}
@@ -39,7 +39,7 @@ func TestHarms(t *testing.T) {
 		"a parameter's name": {`  P: {Type: AWS::SSM::Parameter, Properties: {Value: !Ref A}}
   R: {Type: AWS::SNS::Topic, Properties: {TopicName: !Sub "for-${P}"}}`, ""},
 		"a group's launch template": {`  T: {Type: AWS::EC2::LaunchTemplate, Properties: {LaunchTemplateData: {ImageId: !Ref A}}}
-  R: {Type: AWS::AutoScaling::AutoScalingGroup, Properties: {LaunchTemplate: {Version: !GetAtt T.LatestVersionNumber}}}`, "A"},
+  R: {Type: AWS::AutoScaling::AutoScalingGroup, UpdatePolicy: {AutoScalingRollingUpdate: {}}, Properties: {LaunchTemplate: {Version: !GetAtt T.LatestVersionNumber}}}`, "A"},
 		"another macro's snippet":            {`  Fn::Transform: {Name: M, Parameters: {X: !Ref A}}`, "A"},
 		"another macro's attribute":          {`  R: {Type: AWS::SNS::Topic, Count: !GetAtt A.Lookup.Count}`, "A"},
 		"the name of a resource's condition": {`  R: {Type: AWS::SNS::Topic, Condition: !Sub "Is${A.Tags.Tier}"}`, "A"},

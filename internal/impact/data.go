@@ -7,6 +7,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/sam"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -24,7 +25,7 @@ func HoldsData(resource, template *tree.Node) bool {
 		return facts.Holds != ""
 	}
 	var globals *tree.Node
-	if kind, isSAM := strings.CutPrefix(typeName, "AWS::Serverless::"); isSAM {
+	if kind := sam.Kind(typeName); kind != "" {
 		globals = template.Get("Globals").Get(kind)
 	}
 	return slices.ContainsFunc(facts.HoldsIf, func(c catalog.Case) bool {
@@ -41,6 +42,11 @@ func (a *Analysis) holdsData(resource *tree.Node) bool {
 		a.holding[resource] = HoldsData(resource, a.subject.Expanded)
 	}
 	return a.holding[resource]
+}
+
+// MayCostData reports whether an outcome for a resource that holds data touches the data. For one of SAM's, it may touch other parts only.
+func MayCostData(outcome catalog.Outcome) bool {
+	return outcome.Parts == nil || slices.ContainsFunc(outcome.Parts, func(part string) bool { return catalog.FactsOf(part).Holds != "" })
 }
 
 // mayFit reports whether a map at a path beneath n could fit a case. What a function gives could.
@@ -81,12 +87,20 @@ func surelyGiven(value, template *tree.Node) bool {
 	return value.Scalar() != ""
 }
 
+// PolicyCase returns the effect whose policy decides what an outcome leaves behind. A part that SAM no longer makes is deleted.
+func PolicyCase(outcome catalog.Outcome) catalog.Effect {
+	if outcome.Parts != nil {
+		return catalog.Deletes
+	}
+	return outcome.Effect
+}
+
 // Retains reports whether a resource's policy leaves it, or a snapshot of it, behind: DeletionPolicy
 // when it is deleted, and UpdateReplacePolicy when it is replaced. A policy that is not known does not.
-func (a *Analysis) Retains(resource *tree.Node, effect Effect) bool {
+func (a *Analysis) Retains(resource *tree.Node, effect catalog.Effect) bool {
 	facts := catalog.FactsOf(resource.Get("Type").Scalar())
 	key, byDefault := "UpdateReplacePolicy", "Delete"
-	if effect == Deletes {
+	if effect == catalog.Deletes {
 		key, byDefault = "DeletionPolicy", cmp.Or(facts.DeletionPolicy, "Delete")
 	}
 	written, _ := a.Value(resource.Get(key))

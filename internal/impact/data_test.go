@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/intrinsics"
@@ -94,7 +95,7 @@ func TestRetains(t *testing.T) {
 	} {
 		resource, root := withResource(t, text)
 		a := impact.Of(impact.Subject{Written: root, Scope: unknown})
-		if deleted, replaced := a.Retains(resource, impact.Deletes), a.Retains(resource, impact.Replaces); deleted != want.deleted || replaced != want.replaced {
+		if deleted, replaced := a.Retains(resource, catalog.Deletes), a.Retains(resource, catalog.Replaces); deleted != want.deleted || replaced != want.replaced {
 			t.Errorf("%s: retained when deleted %t, when replaced %t", text, deleted, replaced)
 		}
 	}

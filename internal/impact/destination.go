@@ -7,6 +7,7 @@ import (
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/props"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -18,7 +19,7 @@ func (a *Analysis) CheckDestination(use intrinsics.Use) (_ Finding, wrong bool) 
 	if l == nil || l.Query == nil || use.Vague || !use.Whole || !inProperties(use.Path) || outline.IsChildParameter(use.Path) && outline.IsChild(resource) {
 		return Finding{}, false
 	}
-	at, inList, refersTo := a.types.property(resource.Get("Type").Scalar(), use.Path[3:])
+	at, inList, refersTo := a.property(resource.Get("Type").Scalar(), use.Path[3:])
 	if at == nil {
 		return Finding{}, false
 	}
@@ -58,4 +59,28 @@ func (l Lookup) WrongKind(attribute string, at Use, place func() string) (diag.D
 		Cause: fmt.Sprintf("%s names an %s, but %s takes an %s", l.valueName(attribute), shape.Names[0], place(), diag.Some(at.takes, 3)),
 		Fix:   "Look up that type, or read the attribute that names it.",
 	}, true
+}
+
+// property returns what the catalog says of a path under Properties, or nil, and the types that a value there names.
+func (a *Analysis) property(typeName string, steps []string) (at *catalog.Property, inList bool, refersTo []string) {
+	t := a.types.Find(typeName)
+	if t == nil {
+		return nil, false, nil
+	}
+	at = t.Root
+	for _, step := range steps {
+		_, isIndex := props.Index(step)
+		switch inList = at.Kind == catalog.List; {
+		case inList && isIndex, at.Kind == catalog.FreeMap:
+			at = at.Item
+		case at.Fields[step] != nil:
+			at, refersTo = at.Fields[step], nil
+		default:
+			return nil, false, nil
+		}
+		if len(at.RefersTo) > 0 {
+			refersTo = at.RefersTo
+		}
+	}
+	return at, inList, refersTo
 }

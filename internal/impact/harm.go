@@ -3,6 +3,8 @@ package impact
 import (
 	"slices"
 	"strings"
+
+	"github.com/datalookup/datalookup/internal/catalog"
 )
 
 // Harm is whether another value could replace or delete a resource.
@@ -11,7 +13,7 @@ type Harm uint8
 // The harms, from mildest to worst.
 const (
 	Harmless Harm = iota
-	// HarmfulIfNested is an output. Nothing says what a parent stack builds on it.
+	// HarmfulIfNested is an output, unless its answer exists to be followed. Nothing says what a parent stack builds on it.
 	HarmfulIfNested
 	// Harmful includes the places that cannot be judged.
 	Harmful
@@ -20,23 +22,26 @@ const (
 // Harm returns what another value at this very place could do.
 func (u Use) Harm() Harm {
 	switch {
-	case u.Effect != Updates || u.Unjudged:
+	case u.Effect.Harms():
 		return Harmful
-	case u.Path[0] == "Outputs":
+	case u.Path[0] == "Outputs" && !u.Followed:
 		return HarmfulIfNested
 	}
 	return Harmless
 }
 
 type place struct {
-	path   string
-	effect Effect
+	path               string
+	effect             catalog.Effect
+	followed, optional bool
 }
 
-func placeOf(use Use) place { return place{strings.Join(use.Path, "\x00"), use.Effect} }
+func placeOf(use Use) place {
+	return place{strings.Join(use.Path, "\x00"), use.Effect, use.Followed, use.optional}
+}
 
 func (a *Analysis) firstUses(lookup string) []Use {
-	return slices.Concat(a.UsesOf(lookup), a.loopUses(lookup))
+	return slices.Concat(a.sharedUsesOf(lookup), a.replacedUses(lookup))
 }
 
 // Harms returns, for each lookup, the worst that another answer could do: directly, or through another

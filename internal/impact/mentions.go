@@ -2,11 +2,13 @@ package impact
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/sam"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -14,49 +16,71 @@ import (
 // anyName is how a name is spelt of which nothing is known.
 const anyName = "${any}"
 
-// mentions is an index of the places that name something: a parameter, a resource, a lookup or a condition.
-type mentions struct {
-	exact map[string][]Use
-	// computed has those whose name is only known in part, as Queue${Team} in a loop is. Their Lookup is that spelling.
-	computed []Use
+// mention is a place that names something: a parameter, a resource, a lookup or a condition.
+type mention struct {
+	intrinsics.Use
+	// entry is the resource or the lookup that it lies in, if any.
+	entry *tree.Node
+	// optional is set where a condition decides whether the place has a value at all.
+	optional bool
 }
 
-func (m *mentions) add(use Use) {
-	if strings.Contains(use.Lookup, "{") {
-		m.computed = append(m.computed, use)
-		return
-	}
-	if m.exact == nil {
-		m.exact = map[string][]Use{}
-	}
-	m.exact[use.Lookup] = append(m.exact[use.Lookup], use)
+// entryMention stands for an entry of Resources as a whole.
+func entryMention(f tree.Field) mention {
+	return mention{Use: intrinsics.Use{Path: []string{"Resources", f.Key}, Origin: f.Origin}, entry: f.Value}
 }
+
+// mentions is an index of them by what they name. They are judged only when they are asked for.
+type mentions struct {
+	byName map[string][]mention
+	// computed has the names that are only known in part, as Queue${Team} in a loop is.
+	computed []computedName
+}
+
+type computedName struct {
+	spelling string
+	pattern  *regexp.Regexp
+}
+
+func (m *mentions) add(found mention) {
+	if m.byName == nil {
+		m.byName = map[string][]mention{}
+	}
+	if m.byName[found.Name] == nil && isComputedName(found.Name) {
+		m.computed = append(m.computed, computedName{found.Name, outline.NamePattern(found.Name)})
+	}
+	m.byName[found.Name] = append(m.byName[found.Name], found)
+}
+
+func isComputedName(name string) bool { return strings.Contains(name, "{") }
 
 // of returns the places that name it or may. The name too may be one in a loop.
-func (m *mentions) of(name string) []Use {
-	found := slices.Clone(m.exact[name])
-	if strings.Contains(name, "{") {
+func (m *mentions) of(name string) (found []mention) {
+	if isComputedName(name) {
 		pattern := outline.NamePattern(name)
-		for written, uses := range m.exact {
-			if pattern.MatchString(written) {
-				found = append(found, uses...)
+		for written, mentions := range m.byName {
+			if !isComputedName(written) && pattern.MatchString(written) {
+				found = append(found, mentions...)
 			}
 		}
-		slices.SortFunc(found, func(a, b Use) int { return slices.Compare(a.Path, b.Path) })
+		slices.SortFunc(found, func(a, b mention) int { return slices.Compare(a.Path, b.Path) })
+	} else {
+		found = slices.Clip(m.byName[name])
 	}
-	for _, use := range m.computed {
-		if couldBeEqual(name, use.Lookup) {
-			found = append(found, use)
+	for _, computed := range m.computed {
+		if couldBeEqual(name, computed) {
+			found = append(found, m.byName[computed.spelling]...)
 		}
 	}
 	return found
 }
 
 // couldBeEqual reports whether a name could come to the same as one that has a loop's identifier in it.
-func couldBeEqual(name, computed string) bool {
-	if !strings.Contains(name, "{") {
-		return outline.NamePattern(computed).MatchString(name)
+func couldBeEqual(name string, other computedName) bool {
+	if !isComputedName(name) {
+		return other.pattern.MatchString(name)
 	}
+	computed := other.spelling
 	start := func(s string) string { return s[:max(strings.Index(s, "{")-1, 0)] }
 	end := func(s string) string { return s[strings.LastIndex(s, "}")+1:] }
 	return (strings.HasPrefix(start(name), start(computed)) || strings.HasPrefix(start(computed), start(name))) &&
@@ -108,7 +132,7 @@ func (x *indexer) section(name string, entries *tree.Node, loops []string) {
 		}
 		x.entry = f.Value
 		if condition := f.Value.Get("Condition"); condition != nil && name != "Metadata" {
-			x.condition(condition, path)
+			x.condition(condition, path, false)
 		}
 		x.node(f.Value, path, loops)
 	}
@@ -117,7 +141,7 @@ func (x *indexer) section(name string, entries *tree.Node, loops []string) {
 func (x *indexer) node(n *tree.Node, path, loops []string) {
 	switch function, argument := intrinsics.Call(n); {
 	case function == "Fn::If" && len(argument.Elements()) == 3:
-		x.condition(argument.Items[0], path)
+		x.condition(argument.Items[0], path, n.Any(isNoValue))
 		x.node(argument.Items[0], path, loops)
 		x.node(argument.Items[1], path, loops)
 		x.node(argument.Items[2], path, loops)
@@ -144,7 +168,7 @@ func (x *indexer) inside(call *tree.Node, path, loops []string, whole bool) {
 	add := func(ref intrinsics.Reference, at tree.Origin) {
 		if !seen[ref] {
 			seen[ref] = true
-			x.found.values.add(x.describe(intrinsics.Use{Reference: ref, Path: path, Whole: whole, Origin: at}, x.entry))
+			x.found.values.add(mention{Use: intrinsics.Use{Reference: ref, Path: path, Whole: whole, Origin: at}, entry: x.entry})
 		}
 	}
 	readsStore := call.Any(func(n *tree.Node) bool { return strings.Contains(n.Text, "resolve:ssm:") })
@@ -153,12 +177,15 @@ func (x *indexer) inside(call *tree.Node, path, loops []string, whole bool) {
 			// A dynamic reference gives the value of the parameter that it names.
 			ref.Attribute = "Value"
 		}
+		if name, part, dotted := strings.Cut(ref.Name, "."); dotted && sam.Referable(x.names.Resources[name].Get("Type").Scalar(), part) != "" {
+			ref.Name, ref.Attribute = name, part
+		}
 		add(ref, at)
 	})
 	call.Any(func(n *tree.Node) bool {
 		switch function, argument := intrinsics.Call(n); {
 		case function == "Fn::If" && len(argument.Elements()) > 0:
-			x.condition(argument.Items[0], path)
+			x.condition(argument.Items[0], path, false)
 		case function == "Ref" && argument.Is(tree.Map):
 			add(intrinsics.Reference{Name: spelling(argument)}, n.Origin)
 		case function == "Fn::GetAtt" && argument.Is(tree.Map):
@@ -167,16 +194,18 @@ func (x *indexer) inside(call *tree.Node, path, loops []string, whole bool) {
 		case function == "Fn::GetAtt" && len(argument.Elements()) > 1 && argument.Items[0].Is(tree.Map):
 			add(intrinsics.Reference{Name: spelling(argument.Items[0]), Attribute: argument.Items[1].Scalar(), Vague: !argument.Items[1].IsScalar()}, n.Origin)
 		case path[0] == "Conditions" && len(n.Entries()) == 1 && n.Get("Condition") != nil:
-			x.condition(n.Get("Condition"), path)
+			x.condition(n.Get("Condition"), path, false)
 		}
 		return false
 	})
 }
 
-func (x *indexer) condition(name *tree.Node, path []string) {
+func (x *indexer) condition(name *tree.Node, path []string, optional bool) {
 	use := intrinsics.Use{Reference: intrinsics.Reference{Name: spelling(name)}, Path: slices.Clone(path), Origin: name.Origin}
-	x.found.conditions.add(x.describe(use, x.entry))
+	x.found.conditions.add(mention{use, x.entry, optional})
 }
+
+func isNoValue(n *tree.Node) bool { return n.Get("Ref").Scalar() == "AWS::NoValue" }
 
 // spelling returns a name as far as it is written out.
 func spelling(name *tree.Node) string {

@@ -10,6 +10,7 @@ import (
 	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/props"
 	"github.com/datalookup/datalookup/internal/query"
+	"github.com/datalookup/datalookup/internal/sam"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -145,15 +146,8 @@ func (c *missingCheck) excludes(l *Lookup, resource *tree.Node) bool {
 		// An alias has no tags, and is left to the check of its key.
 		return l.Type != typeName && testsTags(l.Query)
 	}
-	properties := resource.Get("Properties")
+	properties := sam.Properties(c.subject.Expanded, resource)
 	written := cmp.Or(properties.Get(l.Query.Type.Tags), properties.Get("Tags"))
-	if kind, isSAM := strings.CutPrefix(resource.Get("Type").Scalar(), "AWS::Serverless::"); isSAM {
-		for _, shared := range c.subject.Expanded.Get("Globals").Get(kind).Get("Tags").Entries() {
-			if written == nil || written.Is(tree.Map) && written.Get(shared.Key) == nil {
-				written = written.With(shared.Key, shared.Value)
-			}
-		}
-	}
 	value, _ := c.Value(written)
 	if !value.Known() && (c.subject.Offline || !l.Answered) {
 		return testsTags(l.Query)

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/props"
-	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -22,13 +22,13 @@ type Use struct {
 	Line  int
 	// Resource and ResourceType are set if Path lies in a real resource.
 	Resource, ResourceType string
-	// Effect is what another value here would do to that resource, and Stateful says that it holds data.
-	Effect   Effect
+	// Outcome is what another value here would do to that resource, and Stateful says that it holds data.
+	catalog.Outcome
 	Stateful bool
 	// Whole is set if the place gets the value as it is, and not through a function.
 	Whole bool
-	// Unjudged is set where nothing says what a change would do, as in a nested stack, SAM's types and custom resources.
-	Unjudged bool
+	// Followed is set if the value changes only because an answer does that exists to be followed, such as a certificate.
+	Followed bool
 	// Input names the lookup that Path lies in, if it does.
 	Input string
 	// Link is how the use follows from another, and Uncertain is set if the value there only may change.
@@ -37,6 +37,8 @@ type Use struct {
 
 	// entry is the resource.
 	entry *tree.Node
+	// optional is set where a condition decides whether the place has a value at all.
+	optional bool
 	// takes has the types that a value here should name.
 	takes []string
 }
@@ -53,26 +55,46 @@ func (a *Analysis) Uses() []Use {
 	if a.uses == nil {
 		a.uses = make([]Use, len(a.subject.Uses))
 		for i, use := range a.subject.Uses {
-			a.uses[i] = a.describe(use, a.resourceAt(use.Path))
+			a.uses[i] = a.describe(mention{Use: use, entry: a.resourceAt(use.Path)})
 		}
+		a.markFollowed(a.uses, func(use Use) string { return use.Lookup })
 	}
 	return a.uses
 }
 
-// UsesOfValue returns those of Uses that one attribute of a lookup goes to.
-func (a *Analysis) UsesOfValue(lookup, attribute string) []Use {
-	if a.usesByValue == nil {
-		a.usesByValue = map[[2]string][]Use{}
+// replacedUses returns those of Uses that a lookup's answer goes to. Its name may be one in a loop.
+func (a *Analysis) replacedUses(lookup string) []Use {
+	if strings.Contains(lookup, "{") {
+		pattern := outline.NamePattern(lookup)
+		return slices.DeleteFunc(slices.Clone(a.Uses()), func(use Use) bool { return use.Lookup != lookup && !pattern.MatchString(use.Lookup) })
+	}
+	if a.usesByLookup == nil {
+		a.usesByLookup = map[string][]Use{}
 		for _, use := range a.Uses() {
-			key := [2]string{use.Lookup, use.Attribute}
-			a.usesByValue[key] = append(a.usesByValue[key], use)
+			a.usesByLookup[use.Lookup] = append(a.usesByLookup[use.Lookup], use)
 		}
 	}
-	return a.usesByValue[[2]string{lookup, attribute}]
+	return a.usesByLookup[lookup]
+}
+
+// UsesOfValue returns those of Uses that one attribute of a lookup goes to.
+func (a *Analysis) UsesOfValue(lookup, attribute string) []Use {
+	return slices.DeleteFunc(slices.Clone(a.replacedUses(lookup)), func(use Use) bool { return use.Attribute != attribute })
 }
 
 // UsesOf returns the places that refer to a parameter, a resource or a lookup, or may through a computed name.
-func (a *Analysis) UsesOf(name string) []Use { return a.index().values.of(name) }
+func (a *Analysis) UsesOf(name string) []Use { return slices.Clone(a.sharedUsesOf(name)) }
+
+// sharedUsesOf is UsesOf for a caller that changes nothing in the result.
+func (a *Analysis) sharedUsesOf(name string) []Use {
+	uses, done := a.usesByName[name]
+	if !done {
+		uses = a.describeAll(a.index().values.of(name))
+		a.markFollowed(uses, func(Use) string { return name })
+		a.usesByName[name] = uses
+	}
+	return uses
+}
 
 // resourceAt returns the real resource that a path lies in, or nil.
 func (a *Analysis) resourceAt(path []string) *tree.Node {
@@ -84,49 +106,57 @@ func (a *Analysis) resourceAt(path []string) *tree.Node {
 
 func inProperties(path []string) bool { return len(path) > 3 && path[2] == "Properties" }
 
-// describe judges a use. The entry is the resource or the lookup that it lies in, if any.
-func (a *Analysis) describe(use intrinsics.Use, entry *tree.Node) Use {
-	d := Use{Lookup: use.Name, Attribute: use.Attribute, Path: use.Path, Value: use.Value, Line: int(use.Origin.Line), Whole: use.Whole}
-	if use.Vague {
+func (a *Analysis) describeAll(mentions []mention) []Use {
+	uses := make([]Use, len(mentions))
+	for i, m := range mentions {
+		uses[i] = a.describe(m)
+	}
+	return uses
+}
+
+// describe judges a mention.
+func (a *Analysis) describe(m mention) Use {
+	d := Use{Lookup: m.Name, Attribute: m.Attribute, Path: m.Path, Value: m.Value, Line: int(m.Origin.Line), Whole: m.Whole, optional: m.optional}
+	if m.Vague {
 		d.Attribute = props.Everything
 	}
-	switch {
-	case entry == nil || use.Path[0] != "Resources":
+	switch section := m.Path[0]; {
+	case section == "Globals" && len(m.Path) > 1:
+		d.Outcome = a.judgeGlobal(d)
+	case !slices.Contains([]string{"Resources", "Conditions", "Outputs", "Metadata"}, section):
 		// Another macro may do anything with a section of its own.
-		d.Unjudged = !slices.Contains([]string{"Resources", "Conditions", "Outputs", "Metadata"}, use.Path[0])
-		return d
-	case outline.IsLookup(entry):
-		d.Input = use.Path[1]
-		return d
-	}
-	d.Resource, d.ResourceType = use.Path[1], entry.Get("Type").Scalar()
-	d.Stateful = a.holdsData(entry)
-	switch {
-	case len(use.Path) == 2:
-		d.Effect = Deletes
-	case use.Path[2] == "Properties":
-		effect, judged := a.types.EffectOf(d.ResourceType, use.Path[3:])
-		if d.Effect, d.Unjudged = effect, !judged; use.Whole && inProperties(use.Path) {
-			_, _, d.takes = a.types.property(d.ResourceType, use.Path[3:])
-		}
+		d.Effect = catalog.Unjudged
+	case m.entry == nil || section != "Resources":
+	case outline.IsLookup(m.entry):
+		d.Input = m.Path[1]
 	default:
-		// Any other key is a computed Condition, or belongs to another macro.
-		d.Unjudged = !slices.Contains([]string{"Metadata", "DependsOn", "DeletionPolicy", "UpdateReplacePolicy", "CreationPolicy", "UpdatePolicy"}, use.Path[2])
+		d.Resource, d.ResourceType, d.entry = m.Path[1], m.entry.Get("Type").Scalar(), m.entry
+		if d.Effect = catalog.Deletes; len(m.Path) > 2 {
+			d.Outcome = a.types.Judge(d.change())
+		}
+		d.Stateful = a.holdsData(m.entry) && MayCostData(d.Outcome)
+		if m.Whole && inProperties(m.Path) {
+			_, _, d.takes = a.property(d.ResourceType, m.Path[3:])
+		}
 	}
-	d.entry = entry
 	return d
+}
+
+// change returns what another value at a use in a resource would be.
+func (u Use) change() catalog.Change {
+	return catalog.Change{Type: u.ResourceType, Resource: u.entry, Path: u.Path[2:], Added: u.optional, Removed: u.optional}
 }
 
 // LosesData reports whether another value at a use could replace or delete a resource that holds data, and leave no copy.
 func (a *Analysis) LosesData(use Use) bool {
-	return use.Stateful && use.Effect != Updates && !a.Retains(use.entry, use.Effect)
+	return use.Stateful && use.Effect.MayLose() && !a.Retains(use.entry, PolicyCase(use.Outcome))
 }
 
 // Removals returns the resources of the template as uses that delete them, which is what deleting its stack does.
 func (a *Analysis) Removals() (uses []Use) {
 	outline.EachEntry(a.subject.Expanded.Get("Resources"), nil, func(f tree.Field, _ []string) {
 		if !outline.IsLookup(f.Value) {
-			uses = append(uses, a.describe(intrinsics.Use{Path: []string{"Resources", f.Key}, Origin: f.Origin}, f.Value))
+			uses = append(uses, a.describe(entryMention(f)))
 		}
 	})
 	return linked(ByCondition, true, uses)

@@ -5,7 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/datalookup/datalookup/internal/impact"
+	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/sam"
 	"github.com/datalookup/datalookup/internal/stacks"
 	"github.com/datalookup/datalookup/internal/transform"
 )
@@ -96,7 +97,7 @@ func (c *causes) usesIn(r *Resource) []lookupUse {
 		}
 	}
 	for _, use := range c.inGlobals {
-		if use.Stack.ID() == stackID && r.Type == samPrefix+"::"+use.Path[1] {
+		if use.Stack.ID() == stackID && r.Type == sam.Prefix+"::"+use.Path[1] {
 			use.Path = slices.Concat([]string{"Resources", logicalID, "Properties"}, use.Path[2:])
 			uses = append(uses, use)
 		}
@@ -111,8 +112,8 @@ func (c *causes) name(r *Resource, uses []lookupUse) {
 	c.done[r] = true
 	if len(r.Changes) == 0 {
 		// It is added or deleted, and a loop over a lookup may be why.
-		if i := slices.IndexFunc(uses, func(use lookupUse) bool { return use.Effect == impact.Deletes && use.moved }); i >= 0 {
-			r.Changes = []*Change{{Action: r.Action, Lookup: uses[i].lookup}}
+		if i := slices.IndexFunc(uses, func(use lookupUse) bool { return use.Effect == catalog.Deletes && use.moved }); i >= 0 {
+			r.Changes = []*Change{{Forecast: r.Forecast, Lookup: uses[i].lookup}}
 		}
 		return
 	}
@@ -136,7 +137,7 @@ func (c *causes) name(r *Resource, uses []lookupUse) {
 // lookup returns the one behind a resource's gravest change that has any.
 func (r *Resource) lookup() (name string) {
 	for _, c := range r.Changes {
-		if c.Effect == r.worst {
+		if c.Effect == r.Effect {
 			name = cmp.Or(name, c.Lookup)
 		}
 	}
@@ -150,7 +151,7 @@ func lookupAt(steps []string, uses []lookupUse) (name string) {
 		at := use.Path[2:]
 		shared := min(len(at), len(steps))
 		reaches := slices.Equal(at[:shared], steps[:shared])
-		if use.Effect == impact.Deletes {
+		if use.Effect == catalog.Deletes {
 			reaches = slices.Equal(steps, []string{"Condition"})
 		}
 		switch {

@@ -66,11 +66,8 @@ func (p *planner) differences(steps []string, before, after *value) (changes []*
 		return nil
 	}
 	c := &Change{
-		Steps: slices.Clone(steps), Deployed: before.node(), Today: after.node(), today: after,
-		Action: Update, Reason: v.reason, cause: v.cause, certain: v.state == different,
-	}
-	if v.state == notKnown {
-		c.Action = Unknown
+		Steps: slices.Clone(steps), Deployed: before.node(), Today: after.node(), deployed: before, today: after,
+		Forecast: Forecast{Unknown: v.state == notKnown}, Reason: v.reason, cause: v.cause, certain: v.state == different,
 	}
 	// What a NoEcho parameter takes the place of, or gives way to, is likely a secret too.
 	if mask := tree.NewString(deployed.Mask); before != nil && after != nil && before.holdsSecret() != after.holdsSecret() {

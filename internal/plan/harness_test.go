@@ -67,7 +67,7 @@ func describe(resources ...*plan.Resource) string {
 		return string(n.JSON())
 	}
 	for _, r := range resources {
-		fmt.Fprintf(&out, "%s %s", r.Action, r.Name)
+		fmt.Fprintf(&out, "%s %s", r.Action(), r.Name)
 		if r.LosesData {
 			out.WriteString(", loses data")
 		}

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/datalookup/datalookup/internal/fakeaws"
-	"github.com/datalookup/datalookup/internal/plan"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -46,9 +45,9 @@ Resources:
 	server := start(t, fakeaws.World{Stacks: []fakeaws.Stack{{
 		Name: "shop", Template: before.Root, Parameters: map[string]string{"P": "a", "Secret": "b"}, Resources: map[string]string{"One": "id-1", "Two": "id-2"},
 	}}})
-	actions, counts := map[string]plan.Action{}, map[plan.Action]int{}
+	actions, counts := map[string]string{}, map[string]int{}
 	for _, r := range compare(t, server, after).Resources {
-		actions[r.Name] = r.Action
+		actions[r.Name] = r.Action()
 	}
 	facts := intrinsics.ScopeFunc(func(ref intrinsics.Reference) intrinsics.Answer {
 		text := map[string]string{"P": "a", "Secret": "b", "One": "id-1", "Two": "id-2", "One.TopicName": "ab"}[ref.String()]
@@ -60,11 +59,11 @@ Resources:
 		a, _ := oracle.Evaluate(old.Get("DisplayName"), facts)
 		b, _ := oracle.Evaluate(now.Get("DisplayName"), facts)
 		action := actions[f.Key]
-		if counts[action]++; action != plan.Unknown && (action == "") != (a.Scalar() == b.Scalar()) {
+		if counts[action]++; action != "unknown" && (action == "") != (a.Scalar() == b.Scalar()) {
 			t.Errorf("plan says %q of\n%s, which is %q, and\n%s, which is %q", action, old.JSON(), a.Scalar(), now.JSON(), b.Scalar())
 		}
 	}
-	if counts[""] < pairs/50 || counts[plan.Update] < pairs/3 {
+	if counts[""] < pairs/50 || counts["update"] < pairs/3 {
 		t.Errorf("too few verdicts to mean much: %v", counts)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/deployed"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
@@ -98,6 +99,7 @@ func (p *stackPair) setDeployed(held *deployed.Stack) error {
 	if useOriginal {
 		maps.Copy(p.before.lookups, p.recorded)
 	}
+	p.noteMoves()
 	return nil
 }
 
@@ -209,7 +211,7 @@ func (p *stackPair) changedResources() (changed []*Resource) {
 			continue
 		}
 		// A nested stack that is retained keeps all its resources.
-		retained := r != nil && r.Action == Delete && p.before.retains(name, r.worst)
+		retained := r != nil && r.Will(catalog.Deletes) && p.before.retains(name, catalog.Deletes)
 		if child := p.child(name); child.obstacle == "" && !retained {
 			changed = append(changed, child.changedResources()...)
 		}

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/deployed"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/stacks"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
@@ -41,32 +41,49 @@ type Plan struct {
 	Findings   diag.List
 }
 
-// Action is what a deployment would do to a resource. Its values appear in --json output.
-type Action string
+// Forecast is what a deployment would do.
+type Forecast struct {
+	// Effect is the most that could happen, counting what is unknown.
+	Effect catalog.Effect
+	// Unknown is set if that could not be worked out, so that less may happen, or nothing.
+	Unknown bool
+}
 
-// The actions.
-const (
-	Add        Action = "add"
-	Update     Action = "update"
-	MayReplace Action = "may-replace"
-	Replace    Action = "replace"
-	Delete     Action = "delete"
-	// Unknown is for a resource to which more could happen than could be worked out.
-	Unknown Action = "unknown"
-)
+// Will reports whether something is known to have that effect.
+func (f Forecast) Will(effect catalog.Effect) bool { return !f.Unknown && f.Effect == effect }
+
+// MayBeLost reports whether the resource could be replaced or deleted, counting what is unknown.
+func (f Forecast) MayBeLost() bool { return f.Effect.MayLose() }
+
+// Action returns the word for it in every form of output, --json too.
+func (f Forecast) Action() string {
+	switch {
+	case f.Unknown:
+		return "unknown"
+	case f.Effect == catalog.Adds:
+		return "add"
+	case f.Effect == catalog.Deletes:
+		return "delete"
+	case f.Effect == catalog.Replaces:
+		return "replace"
+	case f.MayBeLost():
+		return "may-replace"
+	}
+	return "update"
+}
 
 // Resource is a resource, or an output, that would change.
 type Resource struct {
 	// Name is the logical ID, after those of the nested stacks that lead to it: Data/Table.
 	Name, Type string
-	Action     Action
-	HoldsData  bool
+	Forecast
+	// IsChild is set for a nested stack.
+	IsChild   bool
+	HoldsData bool
 	// LosesData is set if data could be lost: the resource holds some, could be replaced or deleted, and no policy retains it.
 	LosesData bool
 	Changes   []*Change
 
-	// worst is the most that could happen, counting what is unknown.
-	worst impact.Effect
 	// written is the whole of one that is added.
 	written *value
 }
@@ -77,10 +94,8 @@ type Change struct {
 	Steps []string
 	// Deployed and Today are nil where there is no value.
 	Deployed, Today *tree.Node
-	// Action is what this change alone would do.
-	Action Action
-	// Effect is what it does to the resource, if it is real.
-	Effect impact.Effect
+	// Forecast is what this change alone would do.
+	Forecast
 	// Lookup names the lookup behind the change, if there is one.
 	Lookup string
 	// Reason says why the change is unknown, or which other resource's change causes it.
@@ -90,7 +105,12 @@ type Change struct {
 	cause *Resource
 	// certain is set if the values are known to differ.
 	certain bool
-	today   *value
+	// followed is set if only answers that exist to be followed are behind it.
+	followed        bool
+	deployed, today *value
+	// asked is the change as the catalog judged it, and parts are those of the outcome.
+	asked catalog.Change
+	parts []string
 }
 
 // Path returns the steps in short: VpcId, Tags.0.Value, DeletionPolicy.
@@ -101,16 +121,13 @@ func (c *Change) Path() string {
 	return strings.Join(c.Steps, ".")
 }
 
-// MayBeLost reports whether the resource could be replaced or deleted, counting what is unknown.
-func (r *Resource) MayBeLost() bool { return r.worst > impact.Updates }
-
 // Changed reports whether anything would change, or is unknown.
 func (p *Plan) Changed() bool { return len(p.Resources)+len(p.Outputs) > 0 }
 
 // CertainlyChanged reports whether anything is known to change.
 func (p *Plan) CertainlyChanged() bool {
 	return slices.ContainsFunc(slices.Concat(p.Resources, p.Outputs), func(r *Resource) bool {
-		return r.Action != Unknown || slices.ContainsFunc(r.Changes, func(c *Change) bool { return c.Action != Unknown })
+		return !r.Unknown || slices.ContainsFunc(r.Changes, func(c *Change) bool { return !c.Unknown })
 	})
 }
 
@@ -122,17 +139,17 @@ func (p *Plan) Beyond(other *Plan) []*Resource {
 func beyond(resources, others []*Resource) (extra []*Resource) {
 	for _, r := range resources {
 		i := slices.IndexFunc(others, func(other *Resource) bool { return other.Name == r.Name })
-		if i < 0 || !r.written.equals(others[i].written) && (r.Action == Add || len(r.Changes) == 0) {
+		if i < 0 || !r.written.equals(others[i].written) && (r.Will(catalog.Adds) || len(r.Changes) == 0) {
 			extra = append(extra, r)
 			continue
 		}
 		rest := *r
 		rest.Changes = slices.DeleteFunc(slices.Clone(r.Changes), func(c *Change) bool {
 			return slices.ContainsFunc(others[i].Changes, func(o *Change) bool {
-				return slices.Equal(c.Steps, o.Steps) && c.Action == o.Action && c.today.equals(o.today)
+				return slices.Equal(c.Steps, o.Steps) && c.Action() == o.Action() && c.today.equals(o.today)
 			})
 		})
-		if len(rest.Changes) > 0 || r.Action == Delete && others[i].Action != Delete {
+		if len(rest.Changes) > 0 || r.Will(catalog.Deletes) && !others[i].Will(catalog.Deletes) {
 			extra = append(extra, &rest)
 		}
 	}
@@ -144,15 +161,17 @@ type planner struct {
 	Input
 	ctx      context.Context
 	resolver *resolver.Resolver
-	types    impact.Types
+	types    catalog.Types
 	findings diag.List
+	// moves has those of the answers that exist to be followed, from every stack that was read so far.
+	moves []move
 	// conditionVerdicts keeps conditions that share others from being compared over and over.
 	conditionVerdicts map[[2]*value]verdict
 }
 
 // Compare returns what deploying would change. It fails only if the top stack's template cannot be read, or time runs out.
 func Compare(ctx context.Context, in Input) (*Plan, error) {
-	p := &planner{Input: in, ctx: ctx, resolver: resolver.New(in.Source, in.Deployed.Region), types: impact.Types{}, conditionVerdicts: map[[2]*value]verdict{}}
+	p := &planner{Input: in, ctx: ctx, resolver: resolver.New(in.Source, in.Deployed.Region), types: catalog.Types{}, conditionVerdicts: map[[2]*value]verdict{}}
 	top := p.newPair(nil, "")
 	top.setToday(in.Today)
 	if err := top.setDeployed(in.Deployed); err != nil {

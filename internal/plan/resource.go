@@ -8,6 +8,7 @@ import (
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/sam"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -27,35 +28,39 @@ func (p *stackPair) result(name string) *Resource {
 func (p *stackPair) compareResource(name string) *Resource {
 	old, now := p.before.resource(name), p.after.resource(name)
 	r := &Resource{Name: p.qualified(name), Type: cmp.Or(now, old).Get("Type").Scalar()}
+	r.IsChild = outline.IsChild(cmp.Or(now, old))
 	switch onBoth := p.compareExistence(r, "Resources", name); {
-	case !onBoth && r.Action == "" && len(r.Changes) == 0:
+	case !onBoth && !r.comesOrGoes() && len(r.Changes) == 0:
 		return nil
-	case r.Action == Add:
+	case r.Will(catalog.Adds):
 		r.written = p.after.definition(name)
 	case !onBoth:
 	case old.Get("Type").Scalar() != r.Type:
 		r.Changes = append(r.Changes, typeChange(old.Get("Type").Scalar(), r.Type))
 	default:
-		r.Changes = append(r.Changes, p.propertyChanges(name, r.Type)...)
+		r.Changes = append(r.Changes, p.propertyChanges(name, r)...)
 	}
 	obstacle := p.whyContentsAreUnknown(name, r.Type)
-	hidden := obstacle != "" && r.Action != Add
+	hidden := obstacle != "" && !r.Will(catalog.Adds)
 	// A published application's version never changes, so with the same properties it is the same stack.
-	if hidden && r.Action == "" && (len(r.Changes) > 0 || p.after.properties(name).get("Location").get("SemanticVersion") == nil) {
-		r.Changes = append(r.Changes, &Change{Action: Unknown, Reason: "its resources are not compared, because " + obstacle, Effect: impact.Deletes})
+	if hidden && !r.comesOrGoes() && (len(r.Changes) > 0 || p.after.properties(name).get("Location").get("SemanticVersion") == nil) {
+		r.Changes = append(r.Changes, &Change{Forecast: Forecast{catalog.Deletes, true}, Reason: "its resources are not compared, because " + obstacle})
 	}
 	if !r.sumUp() {
 		return nil
 	}
 	// The resources of a nested stack that was compared speak for themselves.
-	r.HoldsData = !outline.IsChild(cmp.Or(now, old)) && p.holdsData(name)
-	r.LosesData = r.MayBeLost() && (r.HoldsData || hidden) && !p.retained(name, r, hidden)
-	if r.Action == Unknown && !hidden && r.worst == impact.Deletes && p.before.hasChild(name) {
+	r.HoldsData = !r.IsChild && p.holdsData(name)
+	r.LosesData = p.losesData(name, r, hidden)
+	if r.Unknown && !hidden && r.Effect == catalog.Deletes && p.before.hasChild(name) {
 		// The nested stack may be switched off, which the comparison of its resources does not show.
-		r.LosesData = !p.before.retains(name, impact.Deletes) && p.child(name).deletionLosesData()
+		r.LosesData = !p.before.retains(name, catalog.Deletes) && p.child(name).deletionLosesData()
 	}
 	return r
 }
+
+// comesOrGoes reports whether an entry is known to be added or deleted.
+func (r *Resource) comesOrGoes() bool { return r.Will(catalog.Adds) || r.Will(catalog.Deletes) }
 
 // whyContentsAreUnknown is "" unless a resource stands for others, as a nested stack or a module does, and those cannot be compared.
 func (p *stackPair) whyContentsAreUnknown(name, typeName string) string {
@@ -74,7 +79,7 @@ func (p *stackPair) deletionLosesData() bool {
 	return p.obstacle != "" || len(resources.open) > 0 || slices.ContainsFunc(resources.names, func(name string) bool {
 		resource := resources.entries[name]
 		switch {
-		case p.before.exists(resource).isFalse(), p.before.retains(name, impact.Deletes):
+		case p.before.exists(resource).isFalse(), p.before.retains(name, catalog.Deletes):
 			return false
 		case outline.IsChild(resource):
 			return p.child(name).deletionLosesData()
@@ -83,15 +88,22 @@ func (p *stackPair) deletionLosesData() bool {
 	})
 }
 
-// retained reports whether a policy keeps the data of a resource that could be replaced or deleted.
-func (p *stackPair) retained(name string, r *Resource, hidesResources bool) bool {
-	if r.Action == Delete {
-		// A deletion follows the policy that was deployed, and a replacement the new one.
-		return p.before.retains(name, impact.Deletes)
+// losesData reports whether a resource could be replaced or deleted with data in it that no policy keeps.
+func (p *stackPair) losesData(name string, r *Resource, hidesResources bool) bool {
+	switch {
+	case !r.MayBeLost() || !r.HoldsData && !hidesResources:
+		return false
+	case r.Will(catalog.Deletes):
+		return !p.before.retains(name, catalog.Deletes)
 	}
-	deletable := r.worst == impact.Deletes
-	replaceable := slices.ContainsFunc(r.Changes, func(c *Change) bool { return c.Effect == impact.MayReplace || c.Effect == impact.Replaces })
-	return !hidesResources && (!deletable || p.before.retains(name, impact.Deletes)) && (!replaceable || p.after.retains(name, impact.Replaces))
+	return hidesResources || slices.ContainsFunc(r.Changes, func(c *Change) bool {
+		// A deletion follows the policy that was deployed, and a replacement the new one.
+		outcome, decides := catalog.Outcome{Effect: c.Effect, Parts: c.parts}, p.after
+		if impact.PolicyCase(outcome) == catalog.Deletes {
+			decides = p.before
+		}
+		return c.MayBeLost() && impact.MayCostData(outcome) && !decides.retains(name, impact.PolicyCase(outcome))
+	})
 }
 
 // holdsData goes by the deployed resource if there is one, since only that has anything to lose.
@@ -104,7 +116,7 @@ func (p *stackPair) holdsData(name string) bool {
 }
 
 // retains reports whether a resource's policy, as a side evaluates it, keeps its data when it is deleted or replaced.
-func (s *side) retains(name string, effect impact.Effect) bool {
+func (s *side) retains(name string, effect catalog.Effect) bool {
 	if s == nil {
 		return false
 	}
@@ -117,7 +129,7 @@ func (s *side) retains(name string, effect impact.Effect) bool {
 	return s.Today.Analysis.Retains(policies, effect)
 }
 
-// compareExistence sets the Action of an entry that is added or deleted, and notes a change if that is not known.
+// compareExistence sets the Effect of an entry that is added or deleted, and notes a change if that is not known.
 // It reports whether the entry may be on both sides.
 func (p *stackPair) compareExistence(r *Resource, sectionName, name string) (onBoth bool) {
 	before, after := p.before.section(sectionName), p.after.section(sectionName)
@@ -134,21 +146,21 @@ func (p *stackPair) compareExistence(r *Resource, sectionName, name string) (onB
 	case was.isFalse() && is.isFalse():
 		return false
 	case was.isFalse() && is.isTrue():
-		r.Action = Add
+		r.Effect = catalog.Adds
 	case was.isTrue() && is.isFalse():
-		r.Action, r.worst = Delete, impact.Deletes
+		r.Effect = catalog.Deletes
 	default:
 		if v := p.compare(was, is); v.state != same {
-			change.Action, change.cause = Unknown, v.cause
+			change.Unknown, change.cause = true, v.cause
 			change.Reason = "whether it exists is not known: " + cmp.Or(is.explanation(), was.explanation())
 			if !was.isFalse() && !is.isTrue() {
-				change.Effect = impact.Deletes
+				change.Effect = catalog.Deletes
 			}
 			r.Changes = append(r.Changes, change)
 		}
 		return declaredOnBoth && !was.isFalse() && !is.isFalse()
 	}
-	if change.Action, change.Effect = r.Action, r.worst; declaredOnBoth {
+	if change.Effect = r.Effect; declaredOnBoth {
 		r.Changes = append(r.Changes, change)
 	}
 	return false
@@ -157,10 +169,10 @@ func (p *stackPair) compareExistence(r *Resource, sectionName, name string) (onB
 func typeChange(old, now string) *Change {
 	c := &Change{
 		Steps: []string{"Type"}, Deployed: tree.NewString(old), Today: tree.NewString(now), today: newText(now),
-		Action: Replace, Effect: impact.Replaces, Reason: "CloudFormation refuses to change a type, so give the resource another logical ID",
+		Forecast: Forecast{Effect: catalog.Replaces}, Reason: "CloudFormation refuses to change a type, so give the resource another logical ID",
 	}
 	if catalog.CreatedType(old) == catalog.CreatedType(now) {
-		c.Action, c.Reason = Unknown, "what SAM makes of it cannot be compared with a plain resource"
+		c.Unknown, c.Reason = true, "what SAM makes of it cannot be compared with a plain resource"
 	}
 	return c
 }
@@ -197,76 +209,17 @@ func (s *side) properties(name string) *value {
 	return s.evaluated[name]
 }
 
-func (p *stackPair) propertyChanges(name, typeName string) []*Change {
-	changes := p.differences(nil, p.before.definition(name), p.after.definition(name))
-	for _, c := range changes {
-		if len(c.Steps) == 0 || c.Steps[0] == "Properties" {
-			c.setEffect(p.effectOf(typeName, c.Steps[min(len(c.Steps), 1):]))
-		}
-	}
-	return changes
-}
-
-// effectOf returns what a change under Properties does. Where nothing is known of the property, it may replace.
-func (p *stackPair) effectOf(typeName string, steps []string) impact.Effect {
-	created := catalog.CreatedType(typeName)
-	effect, judged := p.types.EffectOf(created, steps)
-	switch {
-	case judged, created == "AWS::CloudFormation::Stack":
-		return effect
-	case typeName == samFunction && len(steps) > 0 && slices.Contains([]string{"Events", "FunctionUrlConfig", "AutoPublishAlias"}, steps[0]):
-		// SAM makes resources of their own from these, such as an event source mapping.
-		return impact.MayReplace
-	case typeName == samFunction, (typeName == samAPI || typeName == samHTTPAPI) && len(steps) > 0 && steps[0] != "StageName" && steps[0] != "Domain":
-		// SAM passes on the properties that replace these under their own names. An API's stage and domain are resources of their own.
-		return impact.Updates
-	}
-	return impact.MayReplace
-}
-
-// setEffect turns the Action of a change from update into what the change does to its resource.
-func (c *Change) setEffect(effect impact.Effect) {
-	c.Effect = effect
-	switch {
-	case c.Action == Unknown, effect == impact.Updates:
-	case effect == impact.Replaces && c.certain:
-		c.Action = Replace
-	default:
-		c.Action, c.Effect = MayReplace, impact.MayReplace
-	}
-}
-
-// sumUp gives a resource the Action that its changes call for, and reports whether there is any.
-func (r *Resource) sumUp() bool {
-	if r.Action != "" || len(r.Changes) == 0 {
-		return r.Action != ""
-	}
-	r.Action = Unknown
-	known := impact.Updates
-	for _, c := range r.Changes {
-		r.worst = max(r.worst, c.Effect)
-		if c.Action != Unknown && c.Effect >= known {
-			r.Action, known = c.Action, c.Effect
-		}
-	}
-	if r.worst > known {
-		r.Action = Unknown
-	}
-	return true
-}
-
 func (p *stackPair) compareOutput(name string) *Resource {
 	r := &Resource{Name: name}
 	entry := func(s *side) *value { return s.evaluate(s.section("Outputs").entries[name].With("Condition", nil)) }
 	if p.compareExistence(r, "Outputs", name) {
 		r.Changes = append(r.Changes, p.differences(nil, entry(p.before), entry(p.after))...)
-	} else if r.Action == Add {
+	} else if r.Will(catalog.Adds) {
 		r.written = entry(p.after)
 	}
 	if !r.sumUp() {
 		return nil
 	}
-	r.worst = impact.Updates
 	return r
 }
 
@@ -296,7 +249,7 @@ func (p *stackPair) changedTransforms() (unknowns []*Resource) {
 			unknowns = append(unknowns, p.unknownEntry("Transform", name, "what this include adds to the template is not known", true))
 		case !strings.HasPrefix(name, "AWS::"):
 			unknowns = append(unknowns, p.unknownEntry("Transform", name, "what this macro makes of the template is not known", true))
-		case p.before != nil && slices.Contains(old, name) != slices.Contains(now, name) && !strings.HasPrefix(name, samPrefix):
+		case p.before != nil && slices.Contains(old, name) != slices.Contains(now, name) && !strings.HasPrefix(name, sam.Prefix):
 			// What SAM adds or takes away shows in the resources of its types.
 			unknowns = append(unknowns, p.unknownEntry("Transform", name, "only one of the two templates has this transform", true))
 		}
@@ -316,9 +269,9 @@ func (s *side) hasTransformOutsideSections() bool {
 
 // unknownEntry stands for resources or outputs of which not even the names are known.
 func (p *stackPair) unknownEntry(name, typeName, reason string, forResources bool) *Resource {
-	r := &Resource{Name: p.qualified(name), Type: typeName, Action: Unknown, Changes: []*Change{{Action: Unknown, Reason: reason}}}
+	r := &Resource{Name: p.qualified(name), Type: typeName, Forecast: Forecast{Unknown: true}, Changes: []*Change{{Forecast: Forecast{Unknown: true}, Reason: reason}}}
 	if forResources && p.before != nil {
-		r.worst, r.LosesData = impact.Deletes, true
+		r.Effect, r.LosesData = catalog.Deletes, true
 	}
 	return r
 }

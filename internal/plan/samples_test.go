@@ -75,7 +75,7 @@ func TestSamplesAgainstThemselves(t *testing.T) {
 		seen := map[string]bool{}
 		for _, r := range slices.Concat(result.Resources, result.Outputs) {
 			for _, c := range r.Changes {
-				if r.Action != plan.Unknown || c.Action != plan.Unknown || c.Reason == "" {
+				if !r.Unknown || !c.Unknown || c.Reason == "" {
 					t.Errorf("%s: %s", file.Name, describe(r))
 				}
 				if !strings.HasSuffix(c.Reason, "could not be compared") && !seen[c.Reason] {

@@ -4,7 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/datalookup/datalookup/internal/impact"
+	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/sam"
 )
 
 // target is a resource's attribute, or its Ref if the attribute is "".
@@ -27,30 +28,36 @@ func (t target) outcome() verdict {
 		return verdict{}
 	}
 	because := func(s state, what string) verdict { return verdict{s, r.Name + " " + what, r} }
-	switch {
-	case r.Action == Add, r.Action == Delete:
+	switch itself := r.itself(); {
+	case r.comesOrGoes():
 		return because(different, "is on one side only")
-	case r.Action == Replace && impact.NamesOneResource(t.attribute):
+	case itself.Will(catalog.Replaces) && catalog.NamesOneResource(t.attribute):
 		return because(different, "is replaced")
-	case r.Action == Replace:
+	case itself.Will(catalog.Replaces):
 		return because(possiblyDifferent, "is replaced")
 	case t.attribute == "" && t.stack.before.hasChild(t.resource) && t.stack.after.hasChild(t.resource) && !r.changes("Condition"):
 		// Whatever happens inside it, a nested stack keeps its ID.
 		return verdict{}
-	case r.Action == MayReplace:
+	case itself.Will(catalog.MayReplace):
 		return because(possiblyDifferent, "may be replaced")
-	case r.MayBeLost():
+	case itself.MayBeLost():
 		return because(notKnown, "could not be compared")
 	}
 	var v verdict
 	for _, c := range r.Changes {
-		if len(c.Steps) == 0 || c.Steps[0] != "Properties" || !t.stack.types.UpdateMayChange(r.Type, c.Steps[1:], t.attribute) {
+		if c.asked.Type == "" {
+			// It is about whether the resource exists.
 			continue
 		}
-		if c.Action == Unknown {
-			return because(notKnown, "could not be compared")
+		switch certainty := t.stack.types.Alters(c.asked, t.attribute); {
+		case certainty == catalog.No:
+		case c.Unknown:
+			v = v.and(because(notKnown, "could not be compared"))
+		case certainty == catalog.Surely && c.certain:
+			v = v.and(because(different, "gets a new revision"))
+		default:
+			v = v.and(because(possiblyDifferent, "is updated"))
 		}
-		v = because(possiblyDifferent, "is updated")
 	}
 	return v
 }
@@ -59,7 +66,7 @@ func (t target) outcome() verdict {
 // as in WorkerRole.
 func (t target) generatedOutcome() verdict {
 	for _, name := range t.stack.namesIn("Resources") {
-		if !strings.HasPrefix(t.resource, name) || !strings.HasPrefix(t.stack.after.resource(name).Get("Type").Scalar(), samPrefix) {
+		if !strings.HasPrefix(t.resource, name) || !strings.HasPrefix(t.stack.after.resource(name).Get("Type").Scalar(), sam.Prefix) {
 			continue
 		}
 		if r := t.stack.result(name); r != nil && r.MayBeLost() {
@@ -73,13 +80,13 @@ func (r *Resource) changes(key string) bool {
 	return slices.ContainsFunc(r.Changes, func(c *Change) bool { return len(c.Steps) > 0 && c.Steps[0] == key })
 }
 
-// isNew reports whether the resource is added or replaced, so that no deployed value can be its own.
+// isNew reports whether the resource is added, replaced or revised, so that no deployed value can be its own.
 func (t target) isNew() bool {
 	if t.stack.after.resource(t.resource) == nil {
 		return false
 	}
 	r := t.stack.result(t.resource)
-	return r != nil && (r.Action == Add || r.Action == Replace && impact.NamesOneResource(t.attribute))
+	return r != nil && !r.Will(catalog.Deletes) && t.outcome().state == different
 }
 
 // namesAnother reports whether two references give the IDs or ARNs of two resources.

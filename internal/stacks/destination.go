@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/query"
@@ -75,35 +76,6 @@ func (d Destination) String() string {
 	return strings.Join(append(slices.Clone(d.Through), strings.Join(path, ".")), "/")
 }
 
-// Impact is what another value would do at a destination. Its values appear in --json output.
-type Impact string
-
-// The impacts. Updates also stands where the catalog knows nothing.
-const (
-	Updates    Impact = "updates"
-	MayReplace Impact = "may-replace"
-	Replaces   Impact = "replaces"
-	// Deletes is a resource that a loop or a condition makes for some answers only.
-	Deletes Impact = "adds-deletes"
-	// Decides is a condition, on which anything may hang.
-	Decides Impact = "decides"
-)
-
-// Impact returns what another value would do here.
-func (d Destination) Impact() Impact {
-	switch {
-	case d.Path[0] == "Conditions":
-		return Decides
-	case d.Effect == impact.Deletes:
-		return Deletes
-	case d.Effect == impact.Replaces:
-		return Replaces
-	case d.Effect == impact.MayReplace:
-		return MayReplace
-	}
-	return Updates
-}
-
 // LosesData reports whether another value could replace or delete a resource that holds data, and leave no copy.
 func (d Destination) LosesData() bool { return d.Stack.Analysis.LosesData(d.Use) }
 
@@ -132,7 +104,7 @@ func (s *Stack) passedWrongly(ctx context.Context) (warnings diag.List) {
 			l := s.Output.Lookups[i]
 			warning, wrong := l.WrongKind(use.Attribute, d.Use, d.String)
 			wrong = wrong && d.Whole
-			if d.Stack != s && d.Effect == impact.Deletes && use.Attribute == query.Found && l.Covers(d.ResourceType) {
+			if d.Stack != s && d.Effect == catalog.Deletes && use.Attribute == query.Found && l.Covers(d.ResourceType) {
 				warning, wrong = l.WouldFind(d.Holder()), true
 			}
 			if wrong {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/impact"
 )
 
@@ -18,9 +19,9 @@ func (s *Stack) follow(uses ...impact.Use) []Destination {
 	for _, use := range uses {
 		f.visit(Destination{Use: use, Stack: s})
 	}
-	// The knock-on effects are many, so only those that replace or delete something are worth showing.
+	// The knock-on effects are many, so only those that do harm are worth showing.
 	return slices.DeleteFunc(f.found, func(d Destination) bool {
-		return d.Input != "" || d.Effect == impact.Updates && (d.KnockOn || d.ByLookup || d.Indirect && d.Resource == "")
+		return d.Input != "" || !d.Effect.Harms() && (d.KnockOn || d.ByLookup || d.Indirect && d.Resource == "")
 	})
 }
 
@@ -45,13 +46,17 @@ type follower struct {
 
 func (f *follower) visit(d Destination) {
 	d.Through = f.origin.pathTo(d.Stack)
+	if d.Effect == catalog.Unjudged && len(d.children()) > 0 {
+		// What a child that was read does with a parameter is judged in the child.
+		d.Effect = catalog.Updates
+	}
 	place := placeOf(d.Stack, d.Use)
 	switch i, seen := f.seen[place]; {
 	case seen && i == pending && d.Indirect:
 		return
 	case !seen || i == pending:
 		f.seen[place], f.found = len(f.found), append(f.found, d)
-	case d.Effect > f.found[i].Effect, f.found[i].ByLookup && !d.ByLookup && d.Effect == f.found[i].Effect:
+	case d.worseThan(f.found[i]):
 		f.found[i] = d
 	default:
 		return
@@ -61,16 +66,27 @@ func (f *follower) visit(d Destination) {
 	}
 }
 
+// worseThan compares two ways of reaching one place.
+func (d Destination) worseThan(other Destination) bool {
+	switch {
+	case d.Effect != other.Effect:
+		return d.Effect > other.Effect
+	case d.Followed != other.Followed:
+		return other.Followed
+	}
+	return other.ByLookup && !d.ByLookup
+}
+
 // next returns the places that follow directly from one.
 func (d Destination) next() (places []Destination) {
 	add := func(s *Stack, use impact.Use) {
 		next := Destination{
-			Use: use, Stack: s, Indirect: d.Indirect || use.Link != impact.Direct,
+			Use: use.After(d.Use), Stack: s, Indirect: d.Indirect || use.Link != impact.Direct,
 			KnockOn: d.KnockOn || use.Link == impact.ByResource, ByLookup: d.ByLookup || use.Link == impact.ByLookup,
 		}
 		next.Lookup, next.Attribute, next.Whole = d.Lookup, d.Attribute, d.Whole && use.Whole
-		if next.Uncertain = d.Uncertain || use.Uncertain; next.Uncertain && next.Effect == impact.Replaces {
-			next.Effect = impact.MayReplace
+		if next.Uncertain = d.Uncertain || use.Uncertain; next.Uncertain {
+			next.Effect = next.Effect.Doubtful()
 		}
 		places = append(places, next)
 	}
@@ -80,8 +96,8 @@ func (d Destination) next() (places []Destination) {
 			add(child, use)
 		}
 	}
-	// What a child that was read does with a parameter is known, and its outputs lead back here.
-	if len(children) == 0 || d.Effect != impact.Updates {
+	// The outputs of a child that was read lead back here.
+	if len(children) == 0 || d.Effect != catalog.Updates {
 		for _, use := range d.Stack.Analysis.Next(d.Use) {
 			add(d.Stack, use)
 		}
@@ -104,7 +120,7 @@ func (d Destination) children() []*Stack {
 // reachedBy returns the places in a child that a use in its declaration reaches.
 func (s *Stack) reachedBy(use impact.Use) (uses []impact.Use) {
 	switch path := use.Path; {
-	case use.Effect == impact.Deletes:
+	case use.Effect == catalog.Deletes:
 		if !s.Parent.Analysis.LosesData(use) {
 			return nil
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/keep"
@@ -56,8 +57,7 @@ func (s *Stack) harms(lookup, attribute string) []Destination {
 	uses = slices.DeleteFunc(uses, func(use impact.Use) bool { return use.Lookup != lookup || use.Attribute != attribute })
 	return slices.DeleteFunc(s.follow(uses...), func(d Destination) bool {
 		analysis := d.Stack.Analysis
-		harmless := d.Effect == impact.Updates && (!d.Unjudged || len(d.children()) > 0)
-		return harmless || analysis.Unrolled().Get("Resources").Get(d.Resource) != nil && !live(analysis, "Resources", d.Resource)
+		return !d.Effect.Harms() || analysis.Unrolled().Get("Resources").Get(d.Resource) != nil && !live(analysis, "Resources", d.Resource)
 	})
 }
 
@@ -73,13 +73,13 @@ func (s *Stack) risk(l transform.Lookup) (Risk, bool) {
 			if harmful = true; !slices.Contains(d.Through, "..") {
 				risk.Keep = keep.IfReplacing
 			}
-			if !d.Stateful || d.ByLookup || d.Effect == impact.Updates {
+			if !d.Stateful || d.ByLookup || d.Effect < catalog.MayReplace {
 				continue
 			}
-			if d.Impact() == Replaces && !d.Indirect {
+			if d.Effect == catalog.Replaces && !d.Indirect {
 				verb = "would"
 			}
-			if d.Impact() == Deletes {
+			if d.Effect == catalog.Deletes {
 				deeds["delete"] = true
 			} else {
 				deeds["replace"] = true

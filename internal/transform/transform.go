@@ -6,8 +6,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/outline"
 )
@@ -59,7 +59,7 @@ type run struct {
 	Input
 	ctx        context.Context
 	parameters *parameters
-	types      impact.Types
+	types      catalog.Types
 	// outcomes is by lookup name.
 	outcomes   map[string]*outcome
 	attributes wanted
@@ -72,7 +72,7 @@ func newRun(ctx context.Context, in Input) *run {
 		in.Answers = &keep.Stack{Search: keep.NewSearch(in.Source, in.Region), Read: func(context.Context) (*keep.Record, error) { return nil, keep.NotNamed() }}
 	}
 	return &run{
-		Input: in, ctx: ctx, parameters: newParameters(ctx, in), types: impact.Types{},
+		Input: in, ctx: ctx, parameters: newParameters(ctx, in), types: catalog.Types{},
 		outcomes: map[string]*outcome{}, attributes: wanted{}, replacing: map[string]bool{},
 	}
 }

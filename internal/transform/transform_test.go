@@ -9,6 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/internal/transform"
@@ -58,7 +59,7 @@ func wantLines(t *testing.T, got []string, want string) {
 
 func describe(uses []impact.Use) (lines []string) {
 	for _, use := range uses {
-		effect := map[impact.Effect]string{impact.Updates: "updates", impact.MayReplace: "may replace", impact.Replaces: "replaces"}[use.Effect]
+		effect := map[catalog.Effect]string{catalog.Updates: "updates", catalog.Unjudged: "unjudged", catalog.MayReplace: "may replace", catalog.Replaces: "replaces"}[use.Effect]
 		lines = append(lines, fmt.Sprintf("%d %s.%s=%s %s %s stateful=%t", use.Line, use.Lookup, use.Attribute, use.Value.JSON(), strings.Join(use.Path, "/"), effect, use.Stateful))
 	}
 	return lines
@@ -83,6 +84,6 @@ Resources:
 8 Queue.QueueName="jobs" Resources/Db/Properties/DBName replaces stateful=true
 9 Queue.DelaySeconds=5 Resources/Db/Properties/BackupRetentionPeriod may replace stateful=true
 10 Queue.="url" Resources/Db/Properties/Engine may replace stateful=true
-11 Queue.="url" Resources/Other/Properties/DBName updates stateful=false
+11 Queue.="url" Resources/Other/Properties/DBName unjudged stateful=false
 8 Name.=null Resources/Db/Properties/DBName replaces stateful=true`)
 }

@@ -58,6 +58,7 @@ func readSchemas(path string) (map[string]*catalog.Type, error) {
 	if len(names) == 0 {
 		return nil, errors.New("the archive has no schemas at its top level")
 	}
+	var strays []error
 	types := map[string]*catalog.Type{}
 	for _, name := range names {
 		schema, err := fs.ReadFile(archive, name)
@@ -68,7 +69,10 @@ func readSchemas(path string) (map[string]*catalog.Type, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
+		for _, path := range t.StrayPaths() {
+			strays = append(strays, fmt.Errorf("%s: a pointer to %s names no property; mend it in internal/catalog/pointers.go", t.Name, path))
+		}
 		types[t.Name] = t
 	}
-	return types, nil
+	return types, errors.Join(strays...)
 }

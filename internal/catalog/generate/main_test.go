@@ -11,8 +11,9 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/datalookup/datalookup/internal/catalog"
 )
 
 const cartSchema = `{
@@ -26,8 +27,9 @@ const cartSchema = `{
 
 const cartSpec = `{"schema": {
 	"resource": {"entities": [
-		{"cloudFormationType": "AWS::Shop::Cart", "isStateful": true, "cfnRefIdentifier": ["Id"], "properties": {
+		{"cloudFormationType": "AWS::Shop::Cart", "cfnRefIdentifier": ["Id"], "properties": {
 			"Shop": {"type": {"type": "string"}, "causesReplacement": "yes"},
+			"Newer": {"type": {"type": "string"}, "causesReplacement": "yes"},
 			"Lines": {"type": {"type": "array", "element": {"type": "ref", "reference": {"$ref": "1"}}}}}},
 		{"cloudFormationType": "AWS::Shop::Item", "primaryIdentifier": ["Id"],
 			"attributes": {"Id": {"type": {"type": "string"}}}, "properties": {"Doc": {"type": {"type": "json"}}}},
@@ -73,8 +75,8 @@ func TestMerge(t *testing.T) {
 	line := &catalog.Property{Kind: catalog.Object, Fields: fields{"Item": {Kind: catalog.Scalar, RefersTo: []string{"AWS::Shop::Item"}}}}
 	want := map[string]*catalog.Type{
 		"AWS::Shop::Cart": {
-			Name: "AWS::Shop::Cart", Identifier: []string{"Shop", "Id"}, RefPath: "Id", Stateful: true,
-			Replacing: []string{"Lines.Item"}, MayReplace: []string{"Shop"},
+			Name: "AWS::Shop::Cart", Identifier: []string{"Shop", "Id"}, RefPath: "Id",
+			Replacing: []string{"Newer"}, MayReplace: []string{"Lines.Item", "Shop"},
 			Root: &catalog.Property{Kind: catalog.Object, Fields: fields{"Id": text, "Shop": text, "Lines": {Kind: catalog.List, Item: line}}},
 		},
 		"AWS::Shop::Item": {

@@ -18,7 +18,6 @@ func (s *spec) merge(types map[string]*catalog.Type) []*catalog.Type {
 			types[r.Name] = s.specOnly(r)
 		}
 		t := types[r.Name]
-		t.Stateful = r.Stateful
 		if len(r.Ref) == 1 && !slices.Equal(r.Ref, t.Identifier) {
 			t.RefPath = r.Ref[0]
 		}
@@ -106,8 +105,16 @@ func related(field *catalog.Property, p property) *catalog.Property {
 	return &changed
 }
 
-// markReplacing adds the spec's paths where the schema has no word on them.
+// markReplacing adds the spec's paths where the schema has no word on them. The spec keeps a mark that
+// AWS has since lifted, so a property that the schema knows and leaves unmarked only may replace.
 func (s *spec) markReplacing(t *catalog.Type, r resource) {
+	mark := func(path string) {
+		if !t.SpecOnly && t.Has(path) {
+			t.MayReplace = append(t.MayReplace, path)
+		} else {
+			t.Replacing = append(t.Replacing, path)
+		}
+	}
 	var visit func(prefix string, properties map[string]property, inside []string)
 	visit = func(prefix string, properties map[string]property, inside []string) {
 		for name, p := range properties {
@@ -118,7 +125,7 @@ func (s *spec) markReplacing(t *catalog.Type, r resource) {
 			switch {
 			case slices.Contains(t.MayReplace, path):
 			case p.Replacement == "yes":
-				t.Replacing = append(t.Replacing, path)
+				mark(path)
 				continue
 			case p.Replacement == "maybe":
 				t.MayReplace = append(t.MayReplace, path)
@@ -134,7 +141,9 @@ func (s *spec) markReplacing(t *catalog.Type, r resource) {
 	}
 	visit("", r.Properties, nil)
 	for _, steps := range r.Replacing {
-		t.Replacing = append(t.Replacing, strings.ReplaceAll(strings.Join(steps, "."), ".*", ""))
+		if path := strings.ReplaceAll(strings.Join(steps, "."), ".*", ""); !slices.Contains(t.Replacing, path) {
+			mark(path)
+		}
 	}
 	t.Replacing, t.MayReplace = sorted(t.Replacing), sorted(t.MayReplace)
 }

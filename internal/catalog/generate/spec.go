@@ -22,7 +22,6 @@ type resource struct {
 	Identifier  []string            `json:"primaryIdentifier"`
 	Ref         []string            `json:"cfnRefIdentifier"`
 	ARNTemplate string              `json:"arnTemplate"`
-	Stateful    bool                `json:"isStateful"`
 	Properties  map[string]property `json:"properties"`
 	Attributes  map[string]property `json:"attributes"`
 	// Replacing has paths that the spec cannot mark in a definition that is used twice.

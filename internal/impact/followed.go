@@ -1,0 +1,62 @@
+package impact
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/outline"
+)
+
+// Some answers exist to be followed: a certificate is looked up so that its renewal arrives. Holding one back does harm too,
+// so a place that cannot be judged, such as a custom resource, is taken to be updated by it.
+
+// markFollowed marks the uses of such answers. lookupOf names where a use's value comes from, which need not be a lookup.
+func (a *Analysis) markFollowed(uses []Use, lookupOf func(Use) string) {
+	// A holder is one lookup's uses in one resource, or in another section.
+	type holder struct{ lookup, section, resource string }
+	holderOf := func(use Use) holder { return holder{lookupOf(use), use.Path[0], use.Resource} }
+	var (
+		getsVersion = map[holder]bool{}
+		besides     []*Use
+	)
+	for i := range uses {
+		use := &uses[i]
+		switch attributes, beside := catalog.Following(a.writtenType(lookupOf(*use))); {
+		case slices.Contains(attributes, use.Attribute):
+			getsVersion[holderOf(*use)] = true
+			use.follow()
+		case slices.Contains(beside, use.Attribute):
+			besides = append(besides, use)
+		}
+	}
+	for _, use := range besides {
+		if getsVersion[holderOf(*use)] {
+			use.follow()
+		}
+	}
+}
+
+func (u *Use) follow() { u.Followed, u.Effect = true, u.Effect.Followed() }
+
+// After returns a use that changes because another does. A value that is handed on stays one to be followed.
+// One that hangs on a condition, on another lookup or on a replacement does not.
+func (u Use) After(cause Use) Use {
+	if cause.Followed && !cause.Effect.MayLose() && (u.Link == Direct || u.Link == ByResource) {
+		u.follow()
+	}
+	return u
+}
+
+// writtenType returns the type that a lookup looks up, as far as the template spells it out. It is "" for any other name.
+func (a *Analysis) writtenType(name string) string {
+	i := a.names.LookupIndex(name)
+	if i < 0 {
+		return ""
+	}
+	declaration := a.names.Lookups[i].Value
+	if given := declaration.Get("Properties").Get("TypeName"); given != nil {
+		return given.Scalar()
+	}
+	return "AWS::" + strings.TrimPrefix(declaration.Get("Type").Scalar(), outline.LookupPrefix)
+}
