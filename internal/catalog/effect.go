@@ -42,7 +42,7 @@ func (e Effect) Doubtful() Effect {
 	return e
 }
 
-// Followed returns the effect if the change is only the move of an answer that exists to be followed. See Following.
+// Followed returns the effect if the change is only the move of an answer that exists to be followed. See Facts.Followed.
 func (e Effect) Followed() Effect {
 	if e == Unjudged {
 		return Updates
@@ -91,7 +91,7 @@ func (types Types) Judge(c Change) Outcome {
 		return types.judgeSAM(Change{sam.Prefix + "::Connector", c.Resource.Get("Connectors").Get(c.Path[1]), c.Path[2:], c.Added, c.Removed})
 	case slices.Contains([]string{"CreationPolicy", "DeletionPolicy", "DependsOn", "Description", "Metadata", "UpdatePolicy", "UpdateReplacePolicy"}, c.Path[0]):
 		return Outcome{}
-	case c.Path[0] != "Properties":
+	case c.Path[0] != "Properties", slices.Contains(c.Path, "Fn::Transform"):
 		// It is a computed Condition, or belongs to another macro.
 		return Outcome{Effect: Unjudged}
 	}
@@ -137,7 +137,12 @@ func (types Types) judgePlain(c Change) Effect {
 	if t == nil {
 		return Unjudged
 	}
-	rules, path := rulesOf(t.Name), plainPath(c.Path[1:])
+	steps := c.Path[1:]
+	if i := slices.IndexFunc(steps, isComputedKey); i >= 0 {
+		// It could be any key of the map around it.
+		steps = steps[:i]
+	}
+	rules, path := rulesOf(t.Name), plainPath(steps)
 	effect := t.effectAt(path, rules, c)
 	inside := func(other string) {
 		if other != path && under(other, path) {
@@ -236,6 +241,11 @@ func registryName(typeName string) string {
 		return customResource
 	}
 	return typeName
+}
+
+// isComputedKey reports whether a step is a loop, or a key with a loop's identifier in it.
+func isComputedKey(step string) bool {
+	return strings.HasPrefix(step, "Fn::ForEach::") || strings.Contains(step, "${") || strings.Contains(step, "&{")
 }
 
 // plainPath joins steps as the catalog spells a path, without list indexes.

@@ -155,24 +155,3 @@ var rulesByType = sync.OnceValue(func() map[string][]rule {
 })
 
 func rulesOf(typeName string) []rule { return rulesByType()[typeName] }
-
-// Following returns the attributes ("" for Ref) for whose sake a type is looked up again at each deployment: a renewed
-// certificate, a new image or version. Where nothing can judge a change, such an answer is taken to be an update.
-// A version means nothing without what it is a version of, so the attributes in beside count where they go with it.
-func Following(typeName string) (attributes, beside []string) {
-	switch typeName {
-	case "AWS::CertificateManager::Certificate":
-		return []string{"", "CertificateArn"}, nil
-	case "AWS::IAM::ServerCertificate":
-		return []string{"", "Arn", "ServerCertificateName"}, nil
-	case "AWS::ECR::Image":
-		return []string{"", "ImageDigest", "ImageTags", "ImageUri"}, []string{"RegistryId", "RepositoryName"}
-	case "AWS::Lambda::LayerVersion":
-		return []string{"", "LayerVersionArn"}, nil
-	case "AWS::SecretsManager::Secret":
-		return []string{"CurrentVersionId"}, []string{"", "Arn", "Id", "Name"}
-	case "AWS::S3::Object":
-		return []string{"ETag", "VersionId"}, []string{"", "Bucket", "Key"}
-	}
-	return nil, nil
-}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/datalookup/datalookup/internal/sam"
 )
 
 // facts has a line "TYPE JSON" for each type that has any, sorted by name.
@@ -25,8 +27,12 @@ type Facts struct {
 	// TakesSnapshot is set if the policy Snapshot works. On any other type it means Delete.
 	TakesSnapshot bool
 
-	// Becomes is the main resource that SAM makes of one of its own types.
-	Becomes string
+	// Followed has the attributes, Ref among them, for whose sake the type is looked up at each deployment: a renewed certificate,
+	// a new image or version. Where nothing can judge a change, such an answer is taken to be an update.
+	Followed []string
+	// FollowedBeside has those that say what a version is a version of. They count too, in a resource that also gets the version.
+	FollowedBeside []string
+
 	// StandsFor has other types whose place this one's identifier may take: a KMS alias stands for a key.
 	StandsFor []string
 	// AlsoCreates has the other types whose lookups can find a resource of this type, or what it creates.
@@ -69,6 +75,9 @@ type Facts struct {
 	// lists has a meaning. The embedded data holds the result, so run make catalog after a change.
 	NoTags  bool
 	Ordered []string
+
+	// Mends corrects the schema's pointers that name no property: each gets the path that was meant, or "". Run make catalog after a change.
+	Mends map[string]string
 
 	// Note gives a reason to whoever reads the file.
 	Note string
@@ -114,13 +123,7 @@ func FactsOf(typeName string) (f Facts) {
 }
 
 // CreatedType returns the type of what a resource creates, which for SAM's is another.
-func CreatedType(typeName string) string {
-	// Only SAM's have the fact, and this is asked for every reference in a template.
-	if !strings.HasPrefix(typeName, "AWS::Serverless::") {
-		return typeName
-	}
-	return cmp.Or(FactsOf(typeName).Becomes, typeName)
-}
+func CreatedType(typeName string) string { return cmp.Or(sam.Becomes(typeName), typeName) }
 
 // Judged reports whether a type was considered for Holds, so that "" there means that it holds nothing.
 func Judged(typeName string) bool {

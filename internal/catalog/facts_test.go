@@ -37,7 +37,7 @@ func TestFactsAreSortedAndNameWhatExists(t *testing.T) {
 		if f.RefForm != "" && f.RefForm != refUnknown && f.RefForm.derivation() == nil {
 			t.Errorf("%s: there is no RefForm %q", name, f.RefForm)
 		}
-		others := slices.Concat(f.StandsFor, strings.Fields(f.Becomes))
+		others := slices.Clone(f.StandsFor)
 		for _, created := range f.AlsoCreates {
 			others = append(others, created.Type)
 		}
@@ -48,6 +48,7 @@ func TestFactsAreSortedAndNameWhatExists(t *testing.T) {
 			continue
 		}
 		paths := slices.Concat(f.Packaged, f.Ordered, []string{f.AliasProperty, f.RefProperty, f.SecretIfURL})
+		paths = slices.Concat(paths, slices.Collect(maps.Values(f.Mends)), slices.DeleteFunc(slices.Concat(f.Followed, f.FollowedBeside), func(a string) bool { return a == "Ref" }))
 		if rule := f.SecretUnless; rule != nil {
 			paths = append(paths, rule.Secret, rule.Property)
 		}

@@ -5,29 +5,15 @@ import (
 	"strings"
 )
 
-// mendedPointer is for a schema's pointer that names no property. It returns the path that was meant, or "" if there is none.
-func mendedPointer(typeName, path string) string {
-	switch strings.TrimPrefix(typeName, "AWS::") + " " + path {
-	case "OpenSearchService::Domain EncryptionAtRestOptions.properties":
-		return "EncryptionAtRestOptions"
-	case "OpenSearchService::Domain AdvancedSecurityOptions.properties.Enabled":
-		return "AdvancedSecurityOptions.Enabled"
-	case "EFS::AccessPoint CreationInfo", "EFS::AccessPoint CreationInfo.OwnerGid", "EFS::AccessPoint CreationInfo.OwnerUid", "EFS::AccessPoint CreationInfo.Permissions":
-		return "RootDirectory." + path
-	case "EC2::Instance LicenseSpecification", "IAM::VirtualMFADevice Base32StringSeed",
-		"SageMaker::Cluster InstanceGroups.CustomMetadata", "SageMaker::Cluster RestrictedInstanceGroups.CustomMetadata":
-		return ""
-	}
-	return path
-}
-
-func mended(typeName string, paths []string) (all []string) {
-	for _, path := range paths {
-		if path = mendedPointer(typeName, path); path != "" {
-			all = append(all, path)
+// mended returns a schema's paths with the type's Mends applied.
+func mended(typeName string, paths []string) []string {
+	mends := FactsOf(typeName).Mends
+	for i, path := range paths {
+		if meant, stray := mends[path]; stray {
+			paths[i] = meant
 		}
 	}
-	return sorted(all)
+	return sorted(slices.DeleteFunc(paths, func(path string) bool { return path == "" }))
 }
 
 // StrayPaths returns those of a schema's pointers that name no property. Such a pointer protects nothing.

@@ -55,6 +55,7 @@ type Analysis struct {
 	uses         []Use
 	usesByLookup map[string][]Use
 	usesByName   map[string][]Use
+	facts        map[string]*catalog.Facts
 	samByType    map[string][]tree.Field
 	unrolled     *tree.Node
 	mentioned    *index
@@ -72,7 +73,7 @@ func Of(s Subject) *Analysis {
 	if s.Conditions == nil {
 		s.Conditions = s.Expanded.Get("Conditions")
 	}
-	a := &Analysis{subject: s, names: outline.Declared(s.Expanded), types: catalog.Types{}, usesByName: map[string][]Use{}}
+	a := &Analysis{subject: s, names: outline.Declared(s.Expanded), types: catalog.Types{}, usesByName: map[string][]Use{}, facts: map[string]*catalog.Facts{}}
 	a.interpreter = a.interpret(s.Scope)
 	return a
 }

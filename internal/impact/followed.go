@@ -1,6 +1,7 @@
 package impact
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -22,11 +23,12 @@ func (a *Analysis) markFollowed(uses []Use, lookupOf func(Use) string) {
 	)
 	for i := range uses {
 		use := &uses[i]
-		switch attributes, beside := catalog.Following(a.writtenType(lookupOf(*use))); {
-		case slices.Contains(attributes, use.Attribute):
+		switch facts, attribute := a.factsOfLookup(lookupOf(*use)), cmp.Or(use.Attribute, "Ref"); {
+		case facts == nil:
+		case slices.Contains(facts.Followed, attribute):
 			getsVersion[holderOf(*use)] = true
 			use.follow()
-		case slices.Contains(beside, use.Attribute):
+		case slices.Contains(facts.FollowedBeside, attribute):
 			besides = append(besides, use)
 		}
 	}
@@ -48,15 +50,17 @@ func (u Use) After(cause Use) Use {
 	return u
 }
 
-// writtenType returns the type that a lookup looks up, as far as the template spells it out. It is "" for any other name.
-func (a *Analysis) writtenType(name string) string {
+// factsOfLookup goes by the type that the template spells out, since no lookup need have run. It is nil for any other name.
+func (a *Analysis) factsOfLookup(name string) *catalog.Facts {
 	i := a.names.LookupIndex(name)
 	if i < 0 {
-		return ""
+		return nil
 	}
 	declaration := a.names.Lookups[i].Value
-	if given := declaration.Get("Properties").Get("TypeName"); given != nil {
-		return given.Scalar()
+	typeName := cmp.Or(declaration.Get("Properties").Get("TypeName").Scalar(), "AWS::"+strings.TrimPrefix(declaration.Get("Type").Scalar(), outline.LookupPrefix))
+	if a.facts[typeName] == nil {
+		facts := catalog.FactsOf(typeName)
+		a.facts[typeName] = &facts
 	}
-	return "AWS::" + strings.TrimPrefix(declaration.Get("Type").Scalar(), outline.LookupPrefix)
+	return a.facts[typeName]
 }

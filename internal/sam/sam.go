@@ -25,6 +25,14 @@ func Kind(typeName string) string {
 // Known reports whether a type is one of SAM's that this package describes.
 func Known(typeName string) bool { return kinds()[Kind(typeName)].rows != nil }
 
+// Becomes returns the type of the resource that keeps a SAM resource's logical ID, or "" if there is none.
+func Becomes(typeName string) string {
+	if Kind(typeName) == "" {
+		return ""
+	}
+	return kinds()[Kind(typeName)].own
+}
+
 // Properties returns those of a resource, with the template's Globals merged in if it is one of SAM's.
 func Properties(template, resource *tree.Node) *tree.Node {
 	own, kind := resource.Get("Properties"), Kind(resource.Get("Type").Scalar())

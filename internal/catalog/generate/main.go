@@ -70,7 +70,7 @@ func readSchemas(path string) (map[string]*catalog.Type, error) {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 		for _, path := range t.StrayPaths() {
-			strays = append(strays, fmt.Errorf("%s: a pointer to %s names no property; mend it in internal/catalog/pointers.go", t.Name, path))
+			strays = append(strays, fmt.Errorf("%s: a pointer to %s names no property; give the type Mends in facts.txt", t.Name, path))
 		}
 		types[t.Name] = t
 	}

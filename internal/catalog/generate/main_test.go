@@ -8,6 +8,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -101,6 +102,18 @@ func TestSameInputsGiveSameBytes(t *testing.T) {
 	}
 	if len(outputs) != 1 {
 		t.Errorf("ten runs gave %d different outputs", len(outputs))
+	}
+}
+
+func TestAPointerThatNamesNoPropertyIsRefused(t *testing.T) {
+	var archive bytes.Buffer
+	zipper, path := zip.NewWriter(&archive), filepath.Join(t.TempDir(), "schemas.zip")
+	stray := strings.Replace(cartSchema, `["/properties/Shop"]`, `["/properties/Lines/*/Item", "/properties/Lines/properties/Item"]`, 1)
+	must(t, zipper.AddFS(fstest.MapFS{"cart.json": {Data: []byte(stray)}}), zipper.Close())
+	must(t, os.WriteFile(path, archive.Bytes(), 0o600))
+	const want = "AWS::Shop::Cart: a pointer to Lines.properties.Item names no property; give the type Mends in facts.txt"
+	if _, err := readSchemas(path); err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
 	}
 }
 
