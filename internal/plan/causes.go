@@ -120,8 +120,9 @@ func (c *causes) name(r *Resource, uses []lookupUse) {
 	// Most changes are just where a moved answer goes, which spares a resource with many the search through all its uses.
 	exact := map[string]string{}
 	for _, use := range slices.Backward(uses) {
-		if use.moved && !use.Indirect {
-			exact[strings.Join(use.Path[2:], "\x00")] = use.lookup
+		// Of several answers in one place, one that exists to be followed is the least to blame.
+		if place := strings.Join(use.Path[2:], "\x00"); use.moved && !use.Indirect && (exact[place] == "" || !use.Followed) {
+			exact[place] = use.lookup
 		}
 	}
 	for _, change := range r.Changes {

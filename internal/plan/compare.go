@@ -35,7 +35,7 @@ const (
 )
 
 func (v verdict) and(other verdict) verdict {
-	if other.state > v.state || other.state == v.state && v.cause != nil && other.cause == nil {
+	if other.state > v.state || other.state == v.state && v.cause != nil && (other.cause == nil || other.cause.MayBeLost() && !v.cause.MayBeLost()) {
 		return other
 	}
 	return v

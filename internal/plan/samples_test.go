@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/datalookup/datalookup/internal/fakeaws"
+	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/plan"
 	"github.com/datalookup/datalookup/internal/stacks"
 	"github.com/datalookup/datalookup/tree"
@@ -18,9 +19,13 @@ import (
 
 // eachSample deploys each of AWS's sample templates, which are not part of the project, as the stack shop.
 func eachSample(t *testing.T, visit func(server *fakeaws.Server, file *stacks.File)) {
-	archive, err := zip.OpenReader("../../../shared/data/sample-templates.zip")
+	eachTemplate(t, "sample-templates.zip", visit)
+}
+
+func eachTemplate(t *testing.T, dataSet string, visit func(server *fakeaws.Server, file *stacks.File)) {
+	archive, err := zip.OpenReader("../../../shared/data/" + dataSet)
 	if err != nil {
-		t.Skipf("AWS's sample templates are not at hand: %v", err)
+		t.Skipf("the public templates are not at hand: %v", err)
 	}
 	defer archive.Close()
 	server := start(t, fakeaws.World{Resources: []fakeaws.Resource{{
@@ -115,6 +120,36 @@ func TestOneEditOfASampleNamesThatResource(t *testing.T) {
 		edits++
 	})
 	t.Logf("%d edits", edits)
+}
+
+// The guard and preview go by what a value could do, and plan by what it does. So they must foresee every loss that plan finds.
+func TestEveryLossThatPlanFindsWasForeseen(t *testing.T) {
+	random, changes, losses := rand.New(rand.NewPCG(5, 6)), 0, 0
+	for _, dataSet := range []string{"sample-templates.zip", "estates.zip"} {
+		eachTemplate(t, dataSet, func(server *fakeaws.Server, file *stacks.File) {
+			parameters := slices.DeleteFunc(slices.Clone(file.Root.Get("Parameters").Entries()), func(p tree.Field) bool {
+				return p.Value.Get("AllowedValues") != nil || strings.Contains(p.Value.Get("Type").Scalar(), "SSM")
+			})
+			random.Shuffle(len(parameters), func(i, j int) { parameters[i], parameters[j] = parameters[j], parameters[i] })
+			for _, p := range parameters[:min(len(parameters), 3)] {
+				result, foreseen := compare(t, server, file, p.Key+"=7"), map[string]bool{}
+				for _, use := range result.Today.Analysis.Reached(p.Key, func(impact.Use) bool { return true }) {
+					foreseen[use.Resource] = foreseen[use.Resource] || use.Effect.MayLose()
+				}
+				changes++
+				for _, r := range result.Resources {
+					// A resource in a loop has another name as it is written.
+					if r.Unknown || !r.MayBeLost() || file.Root.Get("Resources").Get(r.Name) == nil {
+						continue
+					}
+					if losses++; !foreseen[r.Name] {
+						t.Errorf("%s: another %s was not foreseen to cause\n%s", file.Name, p.Key, describe(r))
+					}
+				}
+			}
+		})
+	}
+	t.Logf("%d changed parameters could cost %d resources", changes, losses)
 }
 
 // literals returns the paths of the scalars that are in maps alone, and in no function.

@@ -202,7 +202,7 @@ func httpAPIKind() kind {
 }
 
 func authorizerRows(permissionSwitch string) []row {
-	return under("Auth.Authorizers.*", nil, into("FunctionArn", permission, "FunctionName"), rowsOf(permissionSwitch, decides, permission))
+	return under("Auth.Authorizers.*", nil, rowsOf("FunctionArn", names, permission), rowsOf(permissionSwitch, decides, permission))
 }
 
 func domainRows(domain, pathMapping string) []row {

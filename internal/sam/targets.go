@@ -35,7 +35,7 @@ type Fate uint8
 const (
 	// GetsValue is a resource that has the value in one of its properties.
 	GetsValue Fate = iota
-	// Renamed is one that has the value, or a hash of it, in its logical ID. So another takes its place.
+	// Renamed is one that gives way to another, as when SAM hashes the value into its logical ID.
 	Renamed
 	// MayVanish is one that SAM makes for some values only.
 	MayVanish
@@ -50,8 +50,8 @@ func Targets(e Edit) (targets []Target, known bool) {
 		}
 		known = true
 		t := Target{Type: r.target, IsPart: r.target != k.own, Maybe: len(e.Path) < len(r.pattern)}
-		if t.Maybe && t.IsPart && e.Added && !e.Removed {
-			// A new event or domain only makes new parts.
+		if t.Maybe && t.IsPart && e.Added && !e.Removed && !strings.HasSuffix(strings.Join(e.Path, "."), ".Properties") {
+			// A new event or domain only makes new parts. An event that gains Properties had its parts before.
 			continue
 		}
 		if r.verb == passes {
@@ -79,7 +79,7 @@ type row struct {
 type verb uint8
 
 const (
-	// passes is for a value that goes into a property of the target, and names for one that goes into its logical ID.
+	// passes is for a value that goes into a property of the target, and names for one that says which target there is.
 	passes verb = iota
 	names
 	// mayName is for one that does so only where SAM chooses to make that target.

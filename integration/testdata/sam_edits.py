@@ -1,0 +1,93 @@
+"""Edits each value of a SAM template in turn, and prints what that changes in the resources that SAM makes.
+
+Each edit is one line of JSON. An edit that SAM refuses is left out.
+"""
+
+import copy
+import json
+import logging
+import sys
+
+from samtranslator.model.exceptions import InvalidDocumentException
+from samtranslator.parser.parser import Parser
+from samtranslator.translator.translator import Translator
+from samtranslator.yaml_helper import yaml_parse
+
+# Values that SAM checks against a list of its own.
+OTHER = {
+    "SQS": "SNS", "NONE": "AWS_IAM", "PER_API": "SHARED", "REGIONAL": "EDGE", "String": "Number", "Active": "PassThrough",
+    "get": "post", "Retain": "Delete", "Read": "Write", "x86_64": "arm64",
+}
+
+
+def translate(template):
+    return Translator({}, Parser()).translate(copy.deepcopy(template), {})["Resources"]
+
+
+def places(value, path):
+    """Yields the path of each value, without going into a function."""
+    yield path, value
+    if isinstance(value, dict) and not any(key == "Ref" or key.startswith("Fn::") for key in value):
+        for key, item in value.items():
+            yield from places(item, path + [key])
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            yield from places(item, path + [index])
+
+
+def edited(template, path, value):
+    result = holder = copy.deepcopy(template)
+    for step in path[:-1]:
+        holder = holder[step]
+    if value is None:
+        del holder[path[-1]]
+    else:
+        holder[path[-1]] = value
+    return result
+
+
+def differences(before, after, path):
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in {**before, **after}:
+            yield from differences(before.get(key), after.get(key), path + [key])
+    elif before != after:
+        yield path
+
+
+def changes(before, after):
+    """Yields each changed property, and with no path each resource that is gone or may be."""
+    for name, resource in before.items():
+        if name not in after or after[name].get("Condition") != resource.get("Condition"):
+            yield {"Type": resource["Type"], "Path": []}
+            continue
+        for path in differences(resource.get("Properties", {}), after[name].get("Properties", {}), ["Properties"]):
+            yield {"Type": resource["Type"], "Path": path}
+
+
+def main():
+    logging.disable()
+    with open(sys.argv[1], encoding="utf-8") as file:
+        templates = [json.loads(json.dumps(yaml_parse(text))) for text in file.read().split("\n---\n")]
+    for template in templates:
+        name, resource = next(iter(template["Resources"].items()))
+        made = translate(template)
+        for path, value in places(resource["Properties"], ["Properties"]):
+            others = [None] if len(path) > 1 and isinstance(path[-1], str) else []
+            if isinstance(value, bool):
+                others.append(not value)
+            elif isinstance(value, int):
+                others.append(value + 1)
+            elif isinstance(value, str):
+                others.append(OTHER.get(value, value + "2"))
+            for other in others:
+                try:
+                    remade = translate(edited(template, ["Resources", name] + path, other))
+                except InvalidDocumentException:
+                    continue
+                edit = {"Type": resource["Type"], "Resource": resource, "Path": [str(step) for step in path]}
+                print(json.dumps({"Edit": {**edit, "Removed": other is None}, "Changes": list(changes(made, remade))}))
+                if other is None:
+                    print(json.dumps({"Edit": {**edit, "Added": True}, "Changes": list(changes(remade, made))}))
+
+
+main()
