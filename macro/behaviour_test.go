@@ -163,6 +163,11 @@ func asShown(response macro.Response) string {
 // withoutRecord takes out the record and the rule.
 func withoutRecord(root *tree.Node) *tree.Node {
 	root = rule.Remove(root)
+	if outputs := root.Get("Outputs"); outputs.Get("DataLookupKept") != nil {
+		if root = root.With("Outputs", outputs.With("DataLookupKept", nil)); len(outputs.Fields) == 1 {
+			root = root.With("Outputs", nil)
+		}
+	}
 	metadata := root.Get("Metadata")
 	switch {
 	case metadata.Get("DataLookup") == nil:

@@ -108,7 +108,9 @@ func TestCookbookRecipesPassCheckAndFitTheInstallersRole(t *testing.T) {
 			}
 			var needs []policy.Need
 			for _, l := range checked.Lookups {
-				needs = append(needs, policy.NeedOf(l.Query, l.Attributes))
+				need := policy.NeedOf(l.Query, l.Attributes)
+				need.Kept, need.Guarded = l.Kept, l.Guarded
+				needs = append(needs, need)
 			}
 			// The policy adds the calls that Cloud Control's handlers make in turn, which the fake does not see.
 			var needed []string
@@ -117,9 +119,7 @@ func TestCookbookRecipesPassCheckAndFitTheInstallersRole(t *testing.T) {
 			}
 			_, called := cook(t, recipe, "Identifiers")
 			for _, action := range called {
-				// Keep reads the stack, which is no lookup's doing.
-				readsStack := action == "cloudformation:DescribeStacks" && recipe.Get("Transform") != nil && slices.Contains(allowed, action)
-				if !slices.Contains(needed, action) && !readsStack {
+				if !slices.Contains(needed, action) {
 					t.Errorf("it calls %s, which datalookup policy does not grant", action)
 				}
 			}

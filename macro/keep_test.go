@@ -53,7 +53,7 @@ func TestAKeptAnswerMovesOnlyWithItsQuestion(t *testing.T) {
 	p.gives(newest("Keep: Always, Revision: 2027-01", "!Ref Image"), `"ami-2"`)
 	p.account = images(1, 2, 3)
 	p.gives(newest("Keep: Always, Revision: 2027-01", "!Ref Image"), `"ami-2"`)
-	if d := p.gives(newest("Revision: 2027-01", "!Ref Image"), `"ami-3"`); d.calls != "ec2:DescribeImages 1" || d.template.Get("Outputs") != nil {
+	if d := p.gives(newest("Keep: Never, Revision: 2027-01", "!Ref Image"), `"ami-3"`); d.calls != "ec2:DescribeImages 1" || d.template.Get("Outputs") != nil {
 		t.Errorf("with nothing kept: %s, %s", d.calls, d.template.JSON())
 	}
 }
@@ -126,7 +126,7 @@ func TestKeepCanBeSwitchedOnLater(t *testing.T) {
 	p.gives(fmt.Sprintf(chain, "IfReplacing"), `"ami-1"`)
 
 	p = &pipeline{t: t, account: parameter("café")}
-	p.gives(stored("", "!GetAtt P.Value"), `"café"`)
+	p.gives(stored("Keep: Never", "!GetAtt P.Value"), `"café"`)
 	p.account = parameter("bar")
 	p.fails(stored("Keep: Always", "!GetAtt P.Value"), "P: the stack was deployed with Value caf?, in which CloudFormation shows ? for any character outside ASCII, "+
 		"and today it is bar. Restore that value first, or give the lookup a new Revision to take today's.")
@@ -140,7 +140,13 @@ func TestTwoAnswersToOneQuestion(t *testing.T) {
 	p := &pipeline{t: t, account: images(1)}
 	p.gives(fmt.Sprintf(two, "Old", "New", "Never"), `["ami-1","ami-1"]`)
 	p.account = images(1, 2)
-	p.gives(fmt.Sprintf(two, "Old", "New", "Never"), `["ami-1","ami-2"]`)
+	p.fails(fmt.Sprintf(two, "Old", "New", "Never"), "New: it asks the same question as Old, which keeps the deployed answer, and would give another. "+
+		"To follow with this lookup alone, give it a Revision, which makes it a question of its own. Otherwise keep both, or move both.")
+
+	// A record may hold two answers all the same, and then neither moves.
+	entry := p.gives(fmt.Sprintf(two, "Old", "New", "Always"), `["ami-1","ami-1"]`).template.Get("Metadata").Get("DataLookup").Get("Lookups").Items[0]
+	p.stack.Outputs, p.stack.Processed = nil, readTree(t, fmt.Sprintf(`{Resources: {}, Metadata: {DataLookup: {Version: 1, Lookups: [%s,
+	  {Name: New, Type: "AWS::EC2::Image", Identifiers: [ami-2], Values: [{Attribute: Ref, Value: ami-2}], Question: %s}]}}}`, entry.JSON(), entry.Get("Question").JSON()))
 	p.account = images(1, 2, 3)
 	p.gives(fmt.Sprintf(two, "Old", "New", "Always"), `["ami-1","ami-2"]`)
 	p.fails(fmt.Sprintf(two, "Old", "Third", "Always"), "Third: the stack holds two answers to its question, under the names Old and New. "+

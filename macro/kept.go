@@ -6,6 +6,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/datalookup/datalookup/internal/deployed"
 	"github.com/datalookup/datalookup/internal/diag"
@@ -32,31 +33,58 @@ func (r Request) settings() *tree.Node {
 	return settings
 }
 
-// deployedRecord reads the stack that is being deployed, with the function's own role.
-func (r Request) deployedRecord(ctx context.Context, live *source.Source, stack *stackSource) (*keep.Record, error) {
+// stacks finds the stack that is being deployed, with the function's own role.
+func (r Request) stacks(ctx context.Context, live *source.Source, stack *stackSource) keep.Stacks {
+	connect := sync.OnceValues(func() (*deployed.Account, error) {
+		// A stack of that name in the function's own account would be another one.
+		if refusal := stack.refusal(); refusal != nil {
+			if failure := new(resolver.Error); errors.As(refusal, &failure) && failure.Code == diag.WrongAccount {
+				return nil, diag.Diagnostic{
+					Code: diag.WrongAccount, Cause: "the macro is in another account than the stack, and cannot read the stack's answers",
+					Fix: "Install the macro in the stack's account.",
+				}
+			}
+			return nil, refusal
+		}
+		cfg, err := live.Config(ctx, resolver.Place{})
+		if err != nil {
+			return nil, err
+		}
+		return deployed.New(cfg), nil
+	})
+	return keep.Stacks{
+		HowToName: "pass StackName: !Ref AWS::StackName",
+		Named: func(ctx context.Context) (*keep.Deployed, error) {
+			name, err := r.stackName()
+			if err != nil {
+				return nil, err
+			}
+			account, err := connect()
+			if err != nil {
+				return nil, err
+			}
+			return account.Named(ctx, name)
+		},
+		All: func(ctx context.Context) ([]*keep.Deployed, error) {
+			account, err := connect()
+			if err != nil {
+				return nil, err
+			}
+			return account.All(ctx)
+		},
+	}
+}
+
+func (r Request) stackName() (string, error) {
 	name := r.parameter(intrinsics.Reference{Name: "AWS::StackName"})
 	if name.State == intrinsics.NotMine {
-		return nil, keep.NotNamed()
+		return "", keep.NotNamed()
 	}
 	if !stackNameForm.MatchString(name.Value.Scalar()) {
 		failure := keep.NotNamed()
 		failure.Cause = "it keeps its answer, but the setting StackName is " + diag.Clip(string(r.Params["StackName"]), 80) + ", which names no stack"
 		failure.Fix += " If a nested stack has that already, look up in its parent and pass the value down."
-		return nil, failure
+		return "", failure
 	}
-	// A stack of that name in the function's own account would be another one.
-	if refusal := stack.refusal(); refusal != nil {
-		if failure := new(resolver.Error); errors.As(refusal, &failure) && failure.Code == diag.WrongAccount {
-			return nil, diag.Diagnostic{
-				Code: diag.WrongAccount, Cause: "it keeps its answer, but the macro is in another account than the stack, and cannot read it",
-				Fix: "Install the macro in the stack's account, or set Keep: Never.",
-			}
-		}
-		return nil, refusal
-	}
-	cfg, err := live.Config(ctx, resolver.Place{})
-	if err != nil {
-		return nil, err
-	}
-	return deployed.New(cfg).Kept(ctx, name.Value.Text)
+	return name.Value.Text, nil
 }

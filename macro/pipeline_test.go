@@ -1,6 +1,7 @@
 package macro_test
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 	"time"
@@ -16,6 +17,9 @@ type pipeline struct {
 	// account is a fakeaws.World, and stack is nil until the first deployment.
 	account string
 	stack   *fakeaws.Stack
+	// parent is set if the stack is nested, and others are the rest of the region's.
+	parent  string
+	others  []fakeaws.Stack
 	timeout time.Duration
 }
 
@@ -33,16 +37,16 @@ func (p *pipeline) deploy(text string) deployment {
 	if err != nil {
 		p.t.Fatal(err)
 	}
-	if p.stack != nil {
-		world.Stacks = append(world.Stacks, *p.stack)
-	}
+	// The first change set has made the stack already, without a template.
+	world.Stacks = append(world.Stacks, *cmp.Or(p.stack, &fakeaws.Stack{Name: "shop", Status: "REVIEW_IN_PROGRESS"}))
+	world.Stacks = append(world.Stacks, p.others...)
 	server := startFake(p.t, world)
 	defer server.Close()
 
 	root := readTree(p.t, text)
 	params := tree.NewMap().With("StackName", tree.NewString("shop"))
 	if transform := root.Get("Transform"); transform != nil {
-		params = transform.Get("Parameters")
+		params = cmp.Or(transform.Get("Parameters"), tree.NewMap())
 	}
 	response := invoke(ownAccount(p.t), p.t, &macro.Handler{Config: server.Config(), Timeout: p.timeout}, eventFor(root).With("params", params).JSON())
 	d := deployment{calls: strings.Join(strings.Fields(server.Stats().String()), " ")}
@@ -53,7 +57,10 @@ func (p *pipeline) deploy(text string) deployment {
 	d.template = readTree(p.t, string(response.Fragment))
 	changed := func(section string) bool { return !p.stack.Processed.Get(section).Equal(d.template.Get(section)) }
 	if d.stored = p.stack == nil || changed("Resources") || changed("Outputs"); d.stored {
-		p.stack = &fakeaws.Stack{Name: "shop", Template: root, Processed: d.template}
+		p.stack = &fakeaws.Stack{Name: "shop", Parent: p.parent, Template: root, Processed: d.template, Outputs: map[string]string{}}
+		for _, output := range d.template.Get("Outputs").Entries() {
+			p.stack.Outputs[output.Key] = output.Value.Get("Value").Scalar()
+		}
 	}
 	return d
 }

@@ -47,7 +47,7 @@ func (h *Handler) process(ctx context.Context, request Request) ([]byte, error) 
 	stack := newStackSource(ctx, live, request.AccountID)
 	answers := &keep.Stack{
 		Search: keep.NewSearch(stack, request.Region),
-		Read:   func(ctx context.Context) (*keep.Record, error) { return request.deployedRecord(ctx, live, stack) },
+		Stacks: request.stacks(ctx, live, stack),
 	}
 	in := transform.Input{
 		Template:   template,
@@ -59,7 +59,7 @@ func (h *Handler) process(ctx context.Context, request Request) ([]byte, error) 
 		Watch:      h.watch(request),
 	}
 	out := transform.Run(ctx, in)
-	if failures := slices.DeleteFunc(out.Diagnostics, func(d diag.Diagnostic) bool { return d.Warning }); len(failures) > mostFailures {
+	if failures := slices.DeleteFunc(append(out.Diagnostics, out.Guard...), func(d diag.Diagnostic) bool { return d.Warning }); len(failures) > mostFailures {
 		return nil, fmt.Errorf("%w\nAnd %d more; datalookup preview shows them all", failures[:mostFailures], len(failures)-mostFailures)
 	} else if len(failures) > 0 {
 		return nil, failures

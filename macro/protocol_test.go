@@ -166,7 +166,7 @@ func TestIndependentLookupsRunSideBySide(t *testing.T) {
 		return network.Do(request)
 	})
 	response := invoke(ownAccount(t), t, &macro.Handler{Config: cfg}, eventFor(readTree(t, oneLookup+`
-  Group: {Type: Lookup::EC2::SecurityGroup, Properties: {Match: {GroupName: db}}}`)).JSON())
+  Group: {Type: Lookup::EC2::SecurityGroup, Properties: {Match: {GroupName: db}}}`)).With("params", readTree(t, "Keep: Never")).JSON())
 	if response.Status != macro.Success || server.Stats().Total != 2 {
 		t.Errorf("%s after %d calls: %s", response.Status, server.Stats().Total, response.ErrorMessage)
 	}

@@ -45,7 +45,7 @@ func connect(options *stacks.Options) {
 			options.Region = cfg.Region
 		}
 		cfg.Region = options.Region
-		options.Source, options.Keeping.Read = source.New(cfg, ""), deployed.New(cfg).Kept
+		options.Source, options.Keeping.Account = source.New(cfg, ""), deployed.New(cfg)
 		options.Fetch = include.FromS3(func(context.Context) (aws.Config, error) { return cfg, nil })
 	case *snapshot.Snapshot:
 		// A snapshot holds no stacks, so this is a first deployment.
@@ -53,14 +53,21 @@ func connect(options *stacks.Options) {
 			options.Region = s.Region()
 		}
 	default:
-		options.Keeping.Read = func(context.Context, string, ...string) (*keep.Record, error) {
-			return nil, diag.Diagnostic{
-				Code: diag.UnreadableStack, Cause: "it keeps its answer, but this Source cannot read a stack",
-				Fix: "Use render.Live, or set RefreshAll to take today's answers.",
-			}
-		}
+		options.Keeping.Account = noStacks{}
 	}
 	if options.Region == "" {
 		options.Unready = diag.Diagnostic{Code: diag.AWSSettings, Cause: "no AWS region is set", Fix: "Set Options.Region."}
 	}
+}
+
+// noStacks stands for the stacks of a Source that cannot read any.
+type noStacks struct{}
+
+func (n noStacks) Named(ctx context.Context, _ string, _ ...string) (*keep.Deployed, error) {
+	_, err := n.All(ctx)
+	return nil, err
+}
+
+func (noStacks) All(context.Context) ([]*keep.Deployed, error) {
+	return nil, diag.Diagnostic{Code: diag.UnreadableStack, Cause: "this Source cannot read a stack", Fix: "Use render.Live, or set RefreshAll to take today's answers."}
 }

@@ -199,7 +199,7 @@ func macroNeeds(s *stacks.Stack) (needs []policy.Need, doubts diag.List) {
 			doubt.Cause, doubt.Fix = "its RoleArn is not known, so nothing is allowed for it", "Name the role with --allow-role, or give the parameters that decide it with -p."
 		default:
 			need := policy.NeedOf(l.Query, l.Attributes)
-			need.Kept = l.MayKeep
+			need.Kept, need.Guarded = l.MayKeep || l.Kept, l.Guarded
 			needs = append(needs, need)
 			continue
 		}

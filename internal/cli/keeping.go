@@ -83,15 +83,27 @@ func (a *app) keepingFromStack(ctx context.Context, s *session) stacks.Keeping {
 		// A snapshot holds no stacks, so this is a first deployment.
 		return k
 	}
-	connect := sync.OnceValues(func() (*deployed.Account, error) { return a.cloudFormation(ctx, s) })
-	k.Read = func(ctx context.Context, stack string, path ...string) (*keep.Record, error) {
-		account, err := connect()
-		if err != nil {
-			return nil, err
-		}
-		return account.Kept(ctx, stack, path...)
-	}
+	k.Account = lazyAccount(sync.OnceValues(func() (*deployed.Account, error) { return a.cloudFormation(ctx, s) }))
 	return k
+}
+
+// lazyAccount connects only once a stack is wanted.
+type lazyAccount func() (*deployed.Account, error)
+
+func (connect lazyAccount) Named(ctx context.Context, stack string, path ...string) (*keep.Deployed, error) {
+	account, err := connect()
+	if err != nil {
+		return nil, err
+	}
+	return account.Named(ctx, stack, path...)
+}
+
+func (connect lazyAccount) All(ctx context.Context) ([]*keep.Deployed, error) {
+	account, err := connect()
+	if err != nil {
+		return nil, err
+	}
+	return account.All(ctx)
 }
 
 // checkRefreshed refuses a name that no lookup has, since the answer that was meant would silently stay.

@@ -79,7 +79,7 @@ func (a *app) lock(ctx context.Context, paths []string, prune bool) error {
 func (a *app) fillLock(ctx context.Context, s *session, lock *keep.Lock, files []*stacks.File, arguments []stacks.Argument) error {
 	keeping := a.keepingFromStack(ctx, s)
 	if keeping.Lock, keeping.Fill = lock, true; a.keep.stack == "" {
-		keeping.Read = nil
+		keeping.Account = nil
 	} else if err := a.findStack(ctx, s); err != nil {
 		return err
 	}

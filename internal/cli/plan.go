@@ -100,7 +100,7 @@ func (a *app) newPlanner(ctx context.Context, stack string) (*planner, error) {
 		return nil, err
 	}
 	if p.keeping.Lock == nil {
-		p.keeping.Stack, p.keeping.Read = stack, p.account.Kept
+		p.keeping.Stack, p.keeping.Account, p.keeping.Comparing = stack, p.account, true
 	}
 	p.stack, err = p.account.Stack(ctx, stack)
 	return p, err

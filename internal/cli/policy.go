@@ -83,7 +83,7 @@ func needsOf(tops []*stacks.Stack) (needed []policy.Need, doubts diag.List) {
 					continue
 				}
 				need := policy.NeedOf(l.Query, l.Attributes)
-				need.Kept = l.MayKeep
+				need.Kept, need.Guarded = l.MayKeep || l.Kept, l.Guarded
 				if l.Query.Has("RoleArn") && need.Account == "" {
 					// A wildcard would work, and so would stay in the policy.
 					need.Account = "ACCOUNT-OF-" + l.Name

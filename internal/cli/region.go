@@ -87,12 +87,17 @@ func walkHeld(ctx context.Context, stack *deployed.Stack, options stacks.Options
 	options.Region, options.StackName, options.Reach = stack.Region, stack.Name, stacks.TopOnly
 	options.Arguments = plan.Arguments(stack, file, nil)
 	options.Keeping.Stack = stack.Name
-	options.Keeping.Read = func(ctx context.Context, name string, _ ...string) (*keep.Record, error) {
-		if name == stack.Name {
-			return stack.Kept(ctx)
-		}
-		return stack.Account.Kept(ctx, name)
-	}
+	options.Keeping.Account, options.Keeping.Comparing = atHand{stack}, true
 	top, err := stacks.Walk(ctx, file, options)
 	return plan.Input{Deployed: stack, Today: top, Arguments: options.Arguments, Source: options.Source}, err
+}
+
+// atHand saves describing again a stack that came with the region's.
+type atHand struct{ *deployed.Stack }
+
+func (s atHand) Named(ctx context.Context, name string, path ...string) (*keep.Deployed, error) {
+	if name == s.Name && len(path) == 0 {
+		return s.Holding(), nil
+	}
+	return s.Account.Named(ctx, name, path...)
 }

@@ -60,6 +60,8 @@ func TestRolesThatTheReleasedPolicyWroteStillWork(t *testing.T) {
 	for _, c := range fixture.Get("Cases").Elements() {
 		t.Run(strings.TrimPrefix(c.Get("Lookup").Get("Type").Text, "Lookup::"), func(t *testing.T) {
 			text := templateUsing(string(c.Get("Lookup").JSON()), c.Get("Attribute").Text)
+			// Those roles read no stacks, so they serve only the lookups that are not guarded.
+			text = strings.Replace(text, "DataLookup", "[{Name: DataLookup, Parameters: {Keep: Never}}]", 1)
 			// The fake takes denials, so it is denied all else that a lookup could ask for today.
 			serve(t, fixture.Get("World").Text, slices.DeleteFunc(append(grantedActions(t, text), installed...), func(action string) bool {
 				return slices.Contains(textsOf(c.Get("Granted")), action)

@@ -24,6 +24,7 @@ type Account struct {
 
 	conn    *awscall.Conn
 	stacks  memo.Map[string, *Stack]
+	listed  memo.Map[struct{}, []*Stack]
 	exports memo.Map[struct{}, map[string]Export]
 }
 
@@ -52,6 +53,11 @@ func (a *Account) Stack(ctx context.Context, name string) (*Stack, error) {
 
 // Stacks returns all the stacks of the region, nested ones included, by name.
 func (a *Account) Stacks(ctx context.Context) ([]*Stack, error) {
+	stacks, err := a.listed.Do(struct{}{}, func() ([]*Stack, error) { return a.list(ctx) })
+	return slices.Clone(stacks), err
+}
+
+func (a *Account) list(ctx context.Context) ([]*Stack, error) {
 	stacks, err := awscall.Pages(ctx, a.conn, service(), (*cloudformation.Client).DescribeStacks, cloudformation.DescribeStacksInput{},
 		func(out *cloudformation.DescribeStacksOutput, next *cloudformation.DescribeStacksInput) (stacks []*Stack, more bool) {
 			for _, described := range out.Stacks {

@@ -10,7 +10,7 @@ Stacks:
 func TestAPassingFaultDoesNotFailTheReadOfAStack(t *testing.T) {
 	for _, kind := range []string{"503", "Cut", "Empty"} {
 		a := account(t, "Mishaps: [{Kind: "+kind+", After: 1, Next: 2}]"+keptStack)
-		if _, err := a.Kept(t.Context(), "shop", "Data"); err != nil {
+		if _, err := a.Named(t.Context(), "shop", "Data"); err != nil {
 			t.Errorf("%s: %v", kind, err)
 		}
 	}
@@ -19,8 +19,8 @@ func TestAPassingFaultDoesNotFailTheReadOfAStack(t *testing.T) {
 // A stack that seemed not to exist would have its kept answers looked up afresh.
 func TestAnEmptyAnswerDoesNotPassForAMissingStack(t *testing.T) {
 	for _, action := range []string{"cloudformation:DescribeStacks", "cloudformation:ListStackResources"} {
-		_, err := account(t, "Mishaps: [{Kind: Bare, Action: '"+action+"'}]"+keptStack).Kept(t.Context(), "shop", "Data")
-		want := "cannot read its kept answer from stack shop: the answer to " + action + " is empty. Try again, and check AWS_ENDPOINT_URL if it is set."
+		_, err := account(t, "Mishaps: [{Kind: Bare, Action: '"+action+"'}]"+keptStack).Named(t.Context(), "shop", "Data")
+		want := "shop: the answer to " + action + " is empty. Try again, and check AWS_ENDPOINT_URL if it is set."
 		if err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
 		}

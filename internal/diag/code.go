@@ -64,6 +64,7 @@ const (
 	StackNotNamed   Code = "stack-not-named"
 	NoStack         Code = "no-stack"
 	UnreadableStack Code = "unreadable-stack"
+	AnswerMoved     Code = "answer-moved"
 	CannotKeep      Code = "cannot-keep"
 	NotGuarded      Code = "not-guarded"
 	NotCompared     Code = "not-compared"

@@ -18,8 +18,9 @@ type Answer struct {
 	Earlier bool
 
 	question Question
-	// digest is the question's, as the record has it. It is "" if the stack's account is needed for it and not known.
-	digest      string
+	// spelling is the question as the record has it. If that needs the stack's account, which is not known, it is nil and unspelt says why.
+	spelling    *tree.Node
+	unspelt     error
 	search      *Search
 	identifiers []string
 	// stored has the values that were kept, sorted, and result gives the others.
@@ -103,4 +104,10 @@ func (a *Answer) Differences(other *Answer, attributes []string) (differing []st
 		return []string{query.Identifier}
 	}
 	return differing
+}
+
+// Contradicts reports whether another answer to the same question has other resources, or another value that both read.
+func (a *Answer) Contradicts(other *Answer) bool {
+	sameShape := givesList(a.expect()) == givesList(other.expect())
+	return !slices.Equal(a.identifiers, other.identifiers) || sameShape && disagree(a.toStore(a.question.Attributes), other.toStore(other.question.Attributes))
 }

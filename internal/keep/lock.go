@@ -22,6 +22,9 @@ type Lock struct {
 	// asked and origins are of the current walk of the templates.
 	asked   map[string]bool
 	origins map[string]origin
+
+	indexing    sync.Once
+	bySelection map[string][]locked
 }
 
 type locked struct {
@@ -55,6 +58,27 @@ func (l *Lock) take(question *tree.Node) (_ locked, _ origin, found bool) {
 	l.asked[digest] = true
 	entry, found := l.entries[digest]
 	return entry, l.origins[digest], found
+}
+
+// twinOf returns the entry of the file that differs from a question in Expect alone, or nil.
+func (l *Lock) twinOf(question *tree.Node) (twin *locked, _ error) {
+	l.indexing.Do(func() {
+		l.bySelection = map[string][]locked{}
+		for _, digest := range inOrder(l.original) {
+			selection := selectionOf(l.original[digest].question)
+			l.bySelection[selection] = append(l.bySelection[selection], l.original[digest])
+		}
+	})
+	for _, e := range l.bySelection[selectionOf(question)] {
+		if twin != nil && !slices.Equal(twin.identifiers, e.identifiers) {
+			return nil, diag.Diagnostic{
+				Code: diag.CannotKeep, Cause: l.Name + " has two answers to its question, each under another Expect",
+				Fix: "Remove the entry that is out of date, or take today's answer with --refresh.",
+			}
+		}
+		twin = &e
+	}
+	return twin, nil
 }
 
 // add stores an answer if it overrules the entry, and otherwise only the values that the entry lacks.

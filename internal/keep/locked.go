@@ -24,7 +24,7 @@ type Locked struct {
 }
 
 // Prepare has nothing to read.
-func (Locked) Prepare(context.Context) {}
+func (Locked) Prepare(context.Context, string, Hold) {}
 
 // Answer gives the locked answer.
 func (l Locked) Answer(ctx context.Context, q Question) (*Answer, error) {
@@ -35,9 +35,14 @@ func (l Locked) Answer(ctx context.Context, q Question) (*Answer, error) {
 			return nil, err
 		}
 	}
-	question := q.Spelling(account, l.Search.regionOf(q))
+	question := q.Spelling(account, q.region(l.Search.region))
 	entry, from, found := l.Lock.take(question)
 	refresh := l.Refresh != nil && l.Refresh(q.Lookup)
+	if l.Fill && !found && !refresh {
+		if a, err := l.takeTwin(ctx, q, question); a != nil || err != nil {
+			return a, err
+		}
+	}
 	// What this walk added for another lookup may not be what the stack holds for this one.
 	checkStack := l.Deployed != nil && from != fromFile
 	if l.Fill && from != fromRefresh && (!found || refresh || checkStack) {
@@ -56,7 +61,7 @@ func (l Locked) Answer(ctx context.Context, q Question) (*Answer, error) {
 	case err != nil:
 		return nil, err
 	case !found:
-		return nil, l.missing("the lock file " + l.Lock.Name + " has no answer to its question in " + account + "/" + l.Search.regionOf(q))
+		return nil, l.missing("the lock file " + l.Lock.Name + " has no answer to its question in " + account + "/" + q.region(l.Search.region))
 	case !l.Offline:
 		err = a.assert(ctx)
 	case assertions != nil && !slices.Contains(entry.passed, digestOf(assertions)):
@@ -71,6 +76,26 @@ func (l Locked) Answer(ctx context.Context, q Question) (*Answer, error) {
 	}
 	a.unreadable = l.missing("every value must come from " + l.Lock.Name)
 	return a, nil
+}
+
+// takeTwin locks, for a question, the answer that the file has for it under another Expect. It returns nil if there is none.
+func (l Locked) takeTwin(ctx context.Context, q Question, question *tree.Node) (*Answer, error) {
+	twin, err := l.Lock.twinOf(question)
+	if twin == nil {
+		return nil, err
+	}
+	a, err := l.Search.newAnswer(ctx, q)
+	if err == nil {
+		err = a.restoreFrom(ctx, twin.question.Get("Expect").Scalar(), twin.identifiers, twin.values)
+	}
+	if err == nil {
+		err = a.assert(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	a.readMissing(ctx)
+	return a, l.Lock.add(question, a, fromStack)
 }
 
 func (l Locked) missing(cause string) *resolver.Error {
@@ -93,7 +118,7 @@ func plainAttributes(values []Value) (attributes []string) {
 func (l Locked) ask(ctx context.Context, q Question, question *tree.Node, refresh bool) (*Answer, error) {
 	answer := l.Search.Answer
 	if l.Deployed != nil {
-		q.Kept, answer = true, l.Deployed.Answer
+		q.Hold, answer = Kept, l.Deployed.Answer
 	}
 	a, err := answer(ctx, q)
 	switch {

@@ -3,6 +3,7 @@
 package keep
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/datalookup/datalookup/resolver"
@@ -14,10 +15,25 @@ type Mode string
 
 // The modes.
 const (
-	Never  Mode = "Never"
-	Always Mode = "Always"
+	// NotWritten guards the answer where another could replace or delete a resource, and is otherwise Never.
+	NotWritten Mode = "(not written)"
+	Never      Mode = "Never"
+	Always     Mode = "Always"
 	// IfReplacing is Always where another answer could replace or delete a resource, and otherwise Never.
 	IfReplacing Mode = "IfReplacing"
+)
+
+// Hold is how firmly an answer is held to the deployed one. It follows from the Mode, and from where the answer goes.
+type Hold uint8
+
+// The holds, from loosest to firmest. All but the first store the answer exactly.
+const (
+	Followed Hold = iota
+	// Guarded is searched for, and stops the deployment if it has moved and would replace something.
+	Guarded
+	// KeptIfNested is Kept in a nested stack, and Guarded in any other.
+	KeptIfNested
+	Kept
 )
 
 // Question is one lookup, with its inputs evaluated.
@@ -27,8 +43,7 @@ type Question struct {
 	// Query has its properties, without Keep and Revision.
 	resolver.Query
 	Revision string
-	// Kept is set if it is to give the deployed answer, and to store its own.
-	Kept bool
+	Hold     Hold
 }
 
 // roleAccount returns the account of the lookup's RoleArn, or "" if it has none.
@@ -37,6 +52,11 @@ func (q Question) roleAccount() string {
 		return parts[4]
 	}
 	return ""
+}
+
+// region returns the one that is searched.
+func (q Question) region(stackRegion string) string {
+	return cmp.Or(q.Properties.Get("Region").Scalar(), stackRegion)
 }
 
 // assertions returns the properties that test the answer without selecting it, or nil.

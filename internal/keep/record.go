@@ -14,7 +14,7 @@ import (
 const (
 	// RecordKey is the record's key in a template's Metadata.
 	RecordKey = "DataLookup"
-	// OutputName is that of the Output which makes CloudFormation store a new record: it ignores a change to Metadata alone.
+	// OutputName is that of the output with the digests of the kept and guarded answers.
 	OutputName = "DataLookupKept"
 	// recordVersion is that of the record's format, which only gains keys. Every release must go on reading version 1.
 	recordVersion = 1
@@ -30,10 +30,15 @@ type Entry struct {
 	// Values are those that the template uses, and Inputs those that only other lookups do. Both are sorted.
 	// Like Identifiers, they have been through GetTemplate if the record was read from a stack.
 	Values, Inputs []Value
-	// Question is the digest of what was asked. Records of the first release have none.
+	// Question is the digest of what was asked. It may be missing.
 	Question string
-	// Kept is nil unless the lookup was kept.
+	// Range is the lookup's Expect, if that is one such as "1 to 6".
+	Range string
+	// Kept is nil unless the lookup was kept or guarded.
 	Kept *Exact
+
+	// selection identifies the question apart from its Expect. It is not stored.
+	selection string
 }
 
 // Exact is an answer as it was found. The record has it in base64, since GetTemplate
@@ -46,8 +51,15 @@ type Exact struct {
 
 // Entry describes the answer for the record. Used has the attributes that the template uses, and read all that were asked of it.
 func (a *Answer) Entry(used, read []string) Entry {
-	e := Entry{Name: a.question.Lookup, Type: a.question.Type, Identifiers: a.identifiers, Values: a.values(used), Question: a.digest}
-	if a.question.Kept {
+	e := Entry{Name: a.question.Lookup, Type: a.question.Type, Identifiers: a.identifiers, Values: a.values(used)}
+	if a.spelling != nil {
+		e.Question = digestOf(a.spelling)
+	}
+	if isRange(a.expect()) {
+		e.Range = a.expect()
+	}
+	if a.question.Hold != Followed && a.spelling != nil {
+		e.selection = selectionOf(a.spelling)
 		e.Kept = &Exact{Identifiers: a.identifiers, Values: a.toStore(read)}
 		exact := tree.NewMap().With("Identifiers", tree.NewStrings(e.Kept.Identifiers)).With("Values", valuesNode(e.Kept.Values))
 		e.Kept.encoded = base64.StdEncoding.EncodeToString(exact.JSON())
@@ -74,27 +86,15 @@ func (r *Record) Node() *tree.Node {
 		if e.Question != "" {
 			entry = entry.With("Question", tree.NewString(e.Question))
 		}
+		if e.Range != "" {
+			entry = entry.With("Range", tree.NewString(e.Range))
+		}
 		if e.Kept != nil {
 			entry = entry.With("Kept", tree.NewString(e.Kept.encoded))
 		}
 		entries[i] = entry
 	}
 	return tree.NewMap(tree.Field{Key: "Version", Value: tree.NewInt(recordVersion)}, tree.Field{Key: "Lookups", Value: tree.NewList(entries...)})
-}
-
-// KeptDigest returns the value of the Output, or "" if nothing is kept. It is a stored format.
-func (r *Record) KeptDigest() string {
-	var kept []string
-	for _, e := range r.Entries {
-		if e.Kept != nil {
-			kept = append(kept, e.Question+" "+e.Kept.encoded)
-		}
-	}
-	if len(kept) == 0 {
-		return ""
-	}
-	slices.Sort(kept)
-	return digest([]byte(strings.Join(slices.Compact(kept), "\n")))
 }
 
 // ReadRecord returns the record of a processed template, or nil if it has none. Its error is a diag.Diagnostic.
@@ -119,7 +119,7 @@ func ReadRecord(template *tree.Node) (*Record, error) {
 		}
 		r.Entries = append(r.Entries, e)
 	}
-	if output != nil && output.Scalar() != r.KeptDigest() {
+	if stated, _, _ := strings.Cut(output.Scalar(), " "); output != nil && stated != r.keptDigest() {
 		refusal.Cause = "the record is damaged: it does not hold what the output " + OutputName + " says was kept"
 		return nil, refusal
 	}
@@ -127,7 +127,7 @@ func ReadRecord(template *tree.Node) (*Record, error) {
 }
 
 func readEntry(n *tree.Node) (e Entry, ok bool) {
-	e = Entry{Name: n.Get("Name").Scalar(), Type: n.Get("Type").Scalar(), Question: n.Get("Question").Scalar()}
+	e = Entry{Name: n.Get("Name").Scalar(), Type: n.Get("Type").Scalar(), Question: n.Get("Question").Scalar(), Range: n.Get("Range").Scalar()}
 	var identified, valued, inputted bool
 	e.Identifiers, identified = readIdentifiers(n.Get("Identifiers"))
 	e.Values, valued = readValues(n.Get("Values"))

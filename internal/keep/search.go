@@ -1,7 +1,6 @@
 package keep
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -25,7 +24,7 @@ func NewSearch(source resolver.Source, region string) *Search {
 }
 
 // Prepare has nothing to read.
-func (*Search) Prepare(context.Context) {}
+func (*Search) Prepare(context.Context, string, Hold) {}
 
 // Answer searches.
 func (s *Search) Answer(ctx context.Context, q Question) (*Answer, error) {
@@ -40,27 +39,24 @@ func (s *Search) Answer(ctx context.Context, q Question) (*Answer, error) {
 	return a, nil
 }
 
-// newAnswer works out the digest for the record. In it the stack's own account is left unnamed, since that
+// newAnswer spells the question for the record. In it the stack's own account is left unnamed, since that
 // never changes for one stack and finding it out would cost the command a call, and a snapshot an entry.
 func (s *Search) newAnswer(ctx context.Context, q Question) (*Answer, error) {
 	a, account := &Answer{question: q, search: s}, q.roleAccount()
 	if account != "" {
 		switch own, err := s.source.Account(ctx); {
-		case err != nil && q.Kept:
+		case err != nil && q.Hold == Kept:
 			return nil, err
 		case err != nil:
-			// A record without a digest is safe: keeping it later means comparing the answers.
-			return a, nil //nolint:nilerr
+			// A snapshot need not name its account. Whatever compares this answer with a stack's reports the failure.
+			a.unspelt = err
+			return a, nil
 		case own == account:
 			account = ""
 		}
 	}
-	a.digest = digestOf(q.Spelling(account, s.regionOf(q)))
+	a.spelling = q.Spelling(account, q.region(s.region))
 	return a, nil
-}
-
-func (s *Search) regionOf(q Question) string {
-	return cmp.Or(q.Properties.Get("Region").Scalar(), s.region)
 }
 
 // restore fills in an answer from what was stored of it. It reads nothing.

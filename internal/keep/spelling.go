@@ -42,12 +42,14 @@ func (q Question) Spelling(account, region string) *tree.Node {
 		add("Owners", set(owners.Items...))
 	}
 	addText("Expect", expect(p.Get("Expect")))
-	for _, key := range []string{"SortBy", "Pick", "Limit", "OnePer", "Search"} {
+	for _, key := range afterExpect() {
 		addText(key, p.Get(key).Scalar())
 	}
 	addText("Revision", q.Revision)
 	return spelling
 }
+
+func afterExpect() []string { return []string{"SortBy", "Pick", "Limit", "OnePer", "Search"} }
 
 // jmespathParts finds the literals of a JMESPath, the space between its tokens, and the tokens that spacedAlike sets apart.
 var jmespathParts = regexp.MustCompile(`(?s)'(?:\\.|[^\\'])*'|"(?:\\.|[^\\"])*"|\x60(?:\\.|[^\\\x60])*\x60|\s+|[=!<>]=|&&|\|\||[<>|,]`)

@@ -35,8 +35,8 @@ func TestDigestsAreFixed(t *testing.T) {
 	for _, row := range read(t, string(text)).Fields {
 		for _, lookup := range row.Value.Items {
 			q := Question{Revision: lookup.Get("Revision").Scalar(), Query: resolver.Query{Type: lookup.Get("Type").Text, Properties: lookup.With("Type", nil).With("Revision", nil)}}
-			if a, err := NewSearch(ownAccount{}, "eu-west-1").newAnswer(t.Context(), q); err != nil || a.digest != row.Key {
-				t.Errorf("%s has the digest %s, want %s (%v)", lookup.JSON(), a.digest, row.Key, err)
+			if a, err := NewSearch(ownAccount{}, "eu-west-1").newAnswer(t.Context(), q); err != nil || digestOf(a.spelling) != row.Key {
+				t.Errorf("%s has the digest %s, want %s (%v)", lookup.JSON(), digestOf(a.spelling), row.Key, err)
 			}
 		}
 	}

@@ -3,9 +3,11 @@ package keep
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/masked"
@@ -15,15 +17,19 @@ import (
 )
 
 // Stack answers a kept lookup from the record of the deployed stack, and searches for the others.
+// It looks for a stack only if some lookup is kept or guarded.
 type Stack struct {
 	Search *Search
-	// Read returns the record, or nil if the stack has none or has never been deployed.
-	// It is called at most once, and only if some lookup is kept.
-	Read func(context.Context) (*Record, error)
+	Stacks
 	// Refresh, which may be nil, reports whether a lookup is to be asked again all the same.
 	Refresh func(lookup string) bool
 
-	record memo.Map[struct{}, *Record]
+	// keepAll keeps the guarded answers too, and asserts nothing of them.
+	keepAll  bool
+	prepared [Kept + 1]atomic.Bool
+	found    memo.Map[struct{}, *Deployed]
+	all      memo.Map[struct{}, []*Deployed]
+	record   memo.Map[struct{}, *Record]
 }
 
 // NotNamed is the failure of a kept lookup whose stack is not known.
@@ -35,19 +41,67 @@ func NotNamed() diag.Diagnostic {
 	}
 }
 
-func (s *Stack) read(ctx context.Context) (*Record, error) {
-	return s.record.Do(struct{}{}, func() (*Record, error) { return s.Read(ctx) })
+func (s *Stack) named(ctx context.Context) (*Deployed, error) {
+	return s.found.Do(struct{}{}, func() (*Deployed, error) { return s.Named(ctx) })
 }
 
-// Prepare starts reading the stack, for a kept lookup that still waits for another.
-func (s *Stack) Prepare(ctx context.Context) {
-	go func() { _, _ = s.read(ctx) }() // Answer reports a failure
+// read returns the record of the stack that is being deployed, or nil if it has none.
+func (s *Stack) read(ctx context.Context) (*Record, error) {
+	return s.record.Do(struct{}{}, func() (record *Record, err error) {
+		named, err := s.named(ctx)
+		if named != nil {
+			_, record, err = named.Read(ctx)
+		}
+		var failure diag.Diagnostic
+		switch {
+		case s.fallsBack(err) && hasCode(err, diag.NoStack):
+			// Holders makes sure that the name was not just wrong.
+			return nil, nil
+		case errors.As(err, &failure) && failure.Subject != "" && failure.Code != diag.NoStack:
+			return nil, diag.Diagnostic{Code: failure.Code, Cause: "cannot read its kept answer from stack " + failure.Subject + ": " + failure.Cause, Fix: failure.Fix}
+		}
+		return record, err
+	})
+}
+
+// Prepare starts the calls that an answer will need, so that they overlap with the searches. They report their failures later.
+func (s *Stack) Prepare(ctx context.Context, lookup string, hold Hold) {
+	if hold == Followed || s.refreshes(Question{Lookup: lookup}) || s.prepared[hold].Swap(true) {
+		return
+	}
+	go func() {
+		if hold == Kept {
+			_, _ = s.read(ctx)
+		} else {
+			_, _ = s.candidates(ctx)
+		}
+	}()
+}
+
+func (s *Stack) refreshes(q Question) bool { return s.Refresh != nil && s.Refresh(q.Lookup) }
+
+// keeps reports whether a question is to get the stack's answer.
+func (s *Stack) keeps(ctx context.Context, q Question) bool {
+	switch {
+	case q.Hold == Followed, s.refreshes(q):
+		return false
+	case q.Hold == Kept, s.keepAll:
+		return true
+	case q.Hold == Guarded:
+		return false
+	}
+	// If the stack is not found, the guard says why.
+	named, _ := s.named(ctx)
+	return named != nil && named.Nested
 }
 
 // Answer gives the deployed answer if the question is kept and the stack has it.
 func (s *Stack) Answer(ctx context.Context, q Question) (*Answer, error) {
-	if !q.Kept || s.Refresh != nil && s.Refresh(q.Lookup) {
+	if !s.keeps(ctx, q) {
 		return s.Search.Answer(ctx, q)
+	}
+	if s.keepAll {
+		q.Query = q.reading(q.Attributes)
 	}
 	record, err := s.read(ctx)
 	if err != nil {
@@ -59,14 +113,16 @@ func (s *Stack) Answer(ctx context.Context, q Question) (*Answer, error) {
 	a, err := s.Search.newAnswer(ctx, q)
 	if err != nil {
 		return nil, err
+	} else if a.unspelt != nil {
+		return nil, a.unspelt
 	}
-	switch entry, err := record.entryFor(q, a.digest); {
+	switch entry, err := record.entryFor(a); {
 	case err != nil:
 		return nil, err
 	case entry == nil:
 		return s.Search.Answer(ctx, q)
 	case entry.Kept != nil:
-		if err := a.restore(ctx, entry.Kept.Identifiers, record.keptValues(q, entry)); err != nil {
+		if err := a.restoreFrom(ctx, entry.expect, entry.Kept.Identifiers, record.keptValues(q, entry.Entry)); err != nil {
 			return nil, err
 		}
 		a.readMissing(ctx)
@@ -83,73 +139,8 @@ func (s *Stack) Answer(ctx context.Context, q Question) (*Answer, error) {
 	return a, nil
 }
 
-// entryFor returns the entry that holds the answer to a question, or nil. A lookup may have been renamed, so
-// any entry with the digest will do. Its own comes first, as one that was not kept may have moved on since.
-func (r *Record) entryFor(q Question, digest string) (*Entry, error) {
-	var kept, followed []*Entry
-	for i, e := range r.Entries {
-		switch {
-		case e.Name == q.Lookup && (e.Question == digest || e.Question == "" && e.Type == q.Type):
-			return &r.Entries[i], nil
-		case e.Question == digest && e.Kept != nil:
-			kept = append(kept, &r.Entries[i])
-		case e.Question == digest:
-			followed = append(followed, &r.Entries[i])
-		}
-	}
-	if len(kept) == 0 {
-		kept = followed
-	}
-	if len(kept) == 0 {
-		return nil, nil
-	}
-	first := *kept[0]
-	for _, other := range kept[1:] {
-		if !slices.Equal(first.Identifiers, other.Identifiers) || disagree(first.allValues(), other.allValues()) {
-			return nil, diag.Diagnostic{
-				Code:  diag.CannotKeep,
-				Cause: fmt.Sprintf("the stack holds two answers to its question, under the names %s and %s", first.Name, other.Name),
-				Fix:   "Give this lookup the name whose answer it should keep, or a new Revision to ask again.",
-			}
-		}
-		if first.Values = merged(first.allValues(), other.allValues()); first.Kept != nil {
-			first.Kept = &Exact{Identifiers: first.Kept.Identifiers, Values: first.Values}
-		}
-	}
-	return &first, nil
-}
-
-// keptValues returns those of an entry, and those that a question needs which only another lookup
-// kept of the same answer. So joining two lookups that ask the same moves nothing.
-func (r *Record) keptValues(q Question, entry *Entry) []Value {
-	values := entry.Kept.Values
-	for _, other := range r.Entries {
-		if other.Kept == nil || other.Question != entry.Question || !slices.Equal(other.Kept.Identifiers, entry.Kept.Identifiers) {
-			continue
-		}
-		for _, attribute := range q.Attributes {
-			v := q.key(attribute)
-			if v.Value = q.find(other.Kept.Values, attribute); v.Value != nil && q.find(values, attribute) == nil {
-				values = merged(values, []Value{v})
-			}
-		}
-	}
-	return values
-}
-
-func (e Entry) allValues() []Value {
-	if e.Kept != nil {
-		return e.Kept.Values
-	}
-	return merged(e.Values, e.Inputs)
-}
-
-func disagree(a, b []Value) bool {
-	return slices.ContainsFunc(a, func(v Value) bool { return valueOf(b, v) != nil && !v.Value.Equal(valueOf(b, v)) })
-}
-
 // confirm searches where the record cannot say which question it answers, and fails unless both agree.
-func (s *Stack) confirm(ctx context.Context, q Question, entry *Entry) (*Answer, error) {
+func (s *Stack) confirm(ctx context.Context, q Question, entry *match) (*Answer, error) {
 	a, err := s.Search.Answer(ctx, q)
 	if err != nil {
 		return nil, err
@@ -166,7 +157,7 @@ func (s *Stack) confirm(ctx context.Context, q Question, entry *Entry) (*Answer,
 		return nil, differs("", deployed, today)
 	}
 	for _, v := range a.toStore(q.Attributes) {
-		// The first release did not note how an attribute was computed.
+		// An entry without a question does not note how an attribute was computed either.
 		if deployed := cmp.Or(valueOf(entry.Values, v), valueOf(entry.Values, Value{Attribute: v.Attribute})); deployed != nil && !masked.SameValue(deployed, v.Value) {
 			return nil, differs(v.Attribute+" ", deployed, v.Value)
 		}
@@ -176,10 +167,16 @@ func (s *Stack) confirm(ctx context.Context, q Question, entry *Entry) (*Answer,
 
 // takeOver starts keeping a lookup that was deployed without Keep. Its values have been through GetTemplate, so
 // one that may have lost something is read again, and taken from the resource if that is what it must have been.
-func (a *Answer) takeOver(ctx context.Context, entry *Entry) error {
+func (a *Answer) takeOver(ctx context.Context, entry *match) error {
 	var deployed []Value
 	if len(entry.Identifiers) > 0 {
 		deployed = entry.allValues()
+	}
+	if entry.expect != a.expect() {
+		if err := a.restoreFrom(ctx, entry.expect, entry.Identifiers, deployed); err != nil {
+			return err
+		}
+		deployed = a.stored
 	}
 	exact := slices.DeleteFunc(slices.Clone(deployed), func(v Value) bool { return mayBeMasked(v.Value) || mayHaveLostItsType(v.Value) })
 	if err := a.restore(ctx, entry.Identifiers, exact); err != nil {

@@ -19,10 +19,11 @@ func (noRegistry) Schema(context.Context, resolver.Place, string) ([]byte, error
 
 func TestAKeptAnswerNeedsNoSchemaButAMistakeStillFails(t *testing.T) {
 	answer := func(properties string) (*Answer, error) {
-		q := Question{Lookup: "L", Kept: true, Query: resolver.Query{Type: "Acme::Shop::Till", Properties: read(t, properties), Attributes: []string{""}}}
+		q := Question{Lookup: "L", Hold: Kept, Query: resolver.Query{Type: "Acme::Shop::Till", Properties: read(t, properties), Attributes: []string{""}}}
 		kept := &Exact{Identifiers: []string{"a"}, Values: []Value{{Attribute: RefAttribute, Value: tree.NewString("a")}}}
 		record := &Record{Entries: []Entry{{Name: "L", Question: digestOf(q.Spelling("", "eu-west-1")), Kept: kept}}}
-		stack := Stack{Search: NewSearch(noRegistry{}, "eu-west-1"), Read: func(context.Context) (*Record, error) { return record, nil }}
+		deployed := &Deployed{Read: func(context.Context) (*tree.Node, *Record, error) { return nil, record, nil }}
+		stack := Stack{Search: NewSearch(noRegistry{}, "eu-west-1"), Stacks: Stacks{Named: func(context.Context) (*Deployed, error) { return deployed, nil }}}
 		return stack.Answer(t.Context(), q)
 	}
 	a, err := answer("{Identifier: a}")

@@ -25,6 +25,8 @@ type Need struct {
 	Properties []string
 	// Kept is set if the lookup may keep its answer, which the macro reads from the stack with its own role.
 	Kept bool
+	// Guarded is set if the macro must see whether a stack holds another answer.
+	Guarded bool
 	// Described is set when the catalog lacks the type, so that its schema is fetched.
 	Described bool
 }
@@ -52,11 +54,11 @@ func Build(needs []Need) []Policy {
 		return byAccount[account]
 	}
 	for _, need := range needs {
-		if need.Kept {
-			// What was not kept is read from the kept resources, by identifier.
-			need.Read = true
+		// What was not kept is read from the kept resources, by identifier.
+		need.Read = need.Read || need.Kept
+		if need.Kept || need.Guarded {
 			own := of("")
-			own.Actions = append(own.Actions, "cloudformation:DescribeStacks", "cloudformation:GetTemplate")
+			own.Actions = append(own.Actions, "cloudformation:DescribeStacks", "cloudformation:GetTemplate", "cloudformation:ListStacks")
 		}
 		reader := of(need.Account)
 		reader.grant(need)

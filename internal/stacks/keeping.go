@@ -18,12 +18,14 @@ import (
 
 // Keeping says where kept answers come from. With the zero value, every stack is deployed for the first time.
 type Keeping struct {
-	// Read returns the record of a deployed stack or, given logical IDs, of one nested in it.
-	Read func(ctx context.Context, stack string, path ...string) (*keep.Record, error)
+	// Account, which may be nil, has the deployed stacks.
+	Account Account
 	// Stack is the top stack's name or ID. If neither it nor the template names one, a kept
 	// lookup fails, unless WarnOnly is set: then it is asked, with a warning.
 	Stack    string
 	WarnOnly bool
+	// Comparing makes what the guard finds a warning, for a command that shows what a deployment would do.
+	Comparing bool
 	// Refresh names the lookups to ask again, each by its name or as Child/Name.
 	Refresh    []string
 	RefreshAll bool
@@ -33,6 +35,12 @@ type Keeping struct {
 	Fill, Offline bool
 }
 
+// Account is CloudFormation in one account and region, as package deployed reads it.
+type Account interface {
+	Named(ctx context.Context, stack string, path ...string) (*keep.Deployed, error)
+	All(context.Context) ([]*keep.Deployed, error)
+}
+
 // answers returns where a stack's lookups get their answers.
 func (w *walker) answers(s *Stack, input transform.Input) transform.Answers {
 	k, search := w.Keeping, keep.NewSearch(input.Source, input.Region)
@@ -40,8 +48,10 @@ func (w *walker) answers(s *Stack, input transform.Input) transform.Answers {
 		return k.RefreshAll || slices.Contains(k.Refresh, lookup) || slices.Contains(k.Refresh, s.nameOf(lookup))
 	}
 	var deployed *keep.Stack
-	if k.Read != nil {
-		deployed = &keep.Stack{Search: search, Refresh: refresh, Read: func(ctx context.Context) (*keep.Record, error) { return k.record(ctx, s, input) }}
+	if k.Account != nil {
+		deployed = &keep.Stack{Search: search, Refresh: refresh, Stacks: keep.Stacks{
+			Named: func(ctx context.Context) (*keep.Deployed, error) { return k.named(ctx, s, input) }, All: k.Account.All, HowToName: "pass --stack",
+		}}
 	}
 	switch {
 	case k.Lock != nil:
@@ -66,13 +76,13 @@ func (s *Stack) writtenStackName(analysis *impact.Analysis) string {
 	return name.Scalar()
 }
 
-// record reads the stack that the macro would: the one that the template's own StackName gives, if that is another.
-func (k Keeping) record(ctx context.Context, s *Stack, input transform.Input) (*keep.Record, error) {
+// named finds the stack that the macro would: the one that the template's own StackName gives, if that is another.
+func (k Keeping) named(ctx context.Context, s *Stack, input transform.Input) (*keep.Deployed, error) {
 	switch name := s.writtenStackName(transform.Analyse(ctx, input, &transform.Output{Template: s.Root})); {
 	case name != "":
-		return k.Read(ctx, name)
+		return k.Account.Named(ctx, name)
 	case k.Stack != "":
-		return k.Read(ctx, k.Stack, s.Path...)
+		return k.Account.Named(ctx, k.Stack, s.Path...)
 	case k.WarnOnly:
 		s.unnamed.Store(true)
 		return nil, nil

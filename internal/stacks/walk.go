@@ -157,6 +157,10 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 		// The parent reports that failure.
 		return s.waitsForParent && d.Code == diag.NotKnownYet
 	})
+	for _, stop := range s.Output.Guard {
+		stop.Warning = w.Keeping.Comparing
+		findings = append(findings, stop)
+	}
 	if input.Source == nil {
 		findings = allowForUnread(findings, s.Root)
 	}

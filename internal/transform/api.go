@@ -26,7 +26,7 @@ type Input struct {
 	Source resolver.Source
 	// Settings are the Parameters that Transform gives the macro. By default they are read from Template.
 	Settings *tree.Node
-	// Answers answers the lookups. By default it searches the Source, and a kept lookup fails for want of a stack.
+	// Answers answers the lookups. By default it searches the Source, as for a first deployment.
 	Answers Answers
 	// Watch, if set, is called from a lookup's goroutine as it starts. The lookup
 	// runs under the context that it returns, and calls done when it ends.
@@ -35,15 +35,15 @@ type Input struct {
 
 // Answers is where answers come from: a search, a deployed stack or a lock file. It is used from many goroutines.
 type Answers interface {
-	// Prepare is told, without blocking, that a kept answer will be asked for.
-	Prepare(context.Context)
+	// Prepare is told, without blocking, that a lookup's answer will be asked for.
+	Prepare(_ context.Context, lookup string, _ keep.Hold)
 	Answer(context.Context, keep.Question) (*keep.Answer, error)
 }
 
 // Output is what became of an Input. It is plain data: Analyse works out the rest from it.
 type Output struct {
 	// Template is the very node that went in if it has no lookups. It is fit to
-	// deploy only if there was a Source and Diagnostics has nothing but warnings.
+	// deploy only if there was a Source, Diagnostics has nothing but warnings, and Guard is empty.
 	// Its Transform is untouched.
 	Template *tree.Node
 	// Lookups are in template order.
@@ -51,6 +51,9 @@ type Output struct {
 	// Diagnostics are in template order, and have no File.
 	Diagnostics diag.List
 
+	// Guard has the reasons not to deploy Template although it is complete: an answer
+	// has moved to where it would replace something, or it cannot be told whether one has.
+	Guard diag.List
 	// Expanded is the template that went in, with the loops unrolled that had to be.
 	// Conditions is that section with every loop unrolled.
 	Expanded, Conditions *tree.Node
@@ -75,4 +78,6 @@ type Lookup struct {
 	Result *keep.Answer
 	// Kept is set if it gives the deployed answer with these parameters, and MayKeep if it could with any.
 	Kept, MayKeep bool
+	// Guarded is set if it is searched for, but may not move to where it would replace something.
+	Guarded bool
 }

@@ -97,7 +97,8 @@ func (c *collection) trace(l *lookup, in, literally *intrinsics.Interpreter) {
 		}
 		l.literal = evaluate(l, literally, scope)
 	})
-	l.MayKeep = l.literal.keep != keep.Never
+	l.mode = l.literal.keep
+	l.MayKeep = l.mode != keep.Never && l.mode != keep.NotWritten
 	consulted = slices.DeleteFunc(consulted, func(name string) bool { return slices.Contains(l.loops, name) })
 	l.inputs = slices.Concat(l.inputs, l.after, c.lookupsAmong(consulted))
 }

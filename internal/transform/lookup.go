@@ -26,6 +26,11 @@ type lookup struct {
 	defaults []tree.Field
 	// literal is its properties as far as no parameter or lookup decides them.
 	literal reading
+	// mode is its Keep as far as that is known, and hold what it was asked with.
+	mode keep.Mode
+	hold keep.Hold
+	// asked is nil unless its inputs were known.
+	asked *keep.Question
 	// after has the lookups that it names, and inputs also those that its conditions read.
 	after, inputs []*lookup
 	// awaited has the unfinished lookups that its last evaluation met.

@@ -35,14 +35,14 @@ func (v *review) record() *keep.Record {
 func (v *review) addRecord() {
 	record := v.record()
 	v.add("Metadata", keep.RecordKey, record.Node(), "the record of the lookups")
-	digest := record.KeptDigest()
+	digest := record.Output()
 	if digest == "" {
 		return
 	}
-	v.add("Outputs", keep.OutputName, tree.NewMap().With("Value", tree.NewString(digest)), "the digest of the kept answers")
+	v.add("Outputs", keep.OutputName, tree.NewMap().With("Value", tree.NewString(digest)), "the digests of the kept and guarded answers")
 	if outputs := v.template.Get("Outputs"); len(outputs.Entries()) > maxOutputs {
 		v.findings.fail(diag.TooLarge, []string{"Outputs"}, "Outputs", int(outputs.Origin.Line), "Remove one of yours.",
-			"keeping answers takes the output %s, and CloudFormation allows only %d", keep.OutputName, maxOutputs)
+			"keeping or guarding answers takes the output %s, and CloudFormation allows only %d", keep.OutputName, maxOutputs)
 	}
 }
 

@@ -37,9 +37,10 @@ type answered struct {
 	outcome *outcome
 }
 
-// resolve gives every lookup an outcome, and reports whether any of them is new.
-func resolve(r *run, c *collection, in *intrinsics.Interpreter) (_ findings, learned bool) {
+// resolve gives every lookup an outcome, and reports whether any of them is new, and whether any must be asked again more firmly.
+func resolve(r *run, c *collection, in *intrinsics.Interpreter) (_ findings, learned, holdsRose bool) {
 	s := scheduler{run: r, scope: c.scope, collected: c, interpreter: in, done: make(chan answered, len(c.lookups))}
+	s.spreadHolds()
 	s.prepare()
 	for {
 		switch {
@@ -49,7 +50,7 @@ func resolve(r *run, c *collection, in *intrinsics.Interpreter) (_ findings, lea
 			s.running--
 			s.finish(a.lookup, a.outcome)
 		case !s.breakCycle():
-			return s.findings, s.learned
+			return s.findings, s.learned, s.holdsRose()
 		}
 	}
 }
@@ -109,7 +110,7 @@ func (s *scheduler) start(l *lookup) {
 	switch {
 	case !r.complete() && s.awaits(l, forInputs):
 	case s.offline():
-		l.Kept = s.keeps(l, r.keep)
+		s.takeHold(l, r)
 		byDefault := slices.ContainsFunc(slices.Concat(forCondition, forInputs), func(name string) bool { return s.given.defaulted[name] })
 		s.check(l, r, byDefault || slices.ContainsFunc(s.lookupsAmong(forInputs), s.skippedByDefault))
 	case !decided:
@@ -153,13 +154,15 @@ func (s *scheduler) check(l *lookup, r reading, byDefault bool) {
 }
 
 func (s *scheduler) search(l *lookup, r reading) {
-	l.Kept = s.keeps(l, r.keep)
-	q := keep.Question{Lookup: l.Name, Revision: r.revision, Kept: l.Kept, Query: resolver.Query{Type: r.typeName, Properties: r.properties, Attributes: s.wanted.of(l.Name)}}
-	question := fmt.Sprintf("%s %s %q %t", q.Type, q.Properties.JSON(), q.Revision, q.Kept)
+	s.takeHold(l, r)
+	q := keep.Question{Lookup: l.Name, Revision: r.revision, Hold: l.hold, Query: resolver.Query{Type: r.typeName, Properties: r.properties, Attributes: s.wanted.of(l.Name)}}
+	l.asked = &q
+	question := fmt.Sprintf("%s %s %q %d", q.Type, q.Properties.JSON(), q.Revision, q.Hold)
 	if last := s.outcomes[l.Name]; last != nil && last.question == question && last.serves(q.Attributes) {
 		s.finish(l, last)
 		return
 	}
+	s.Answers.Prepare(s.ctx, l.Name, l.hold)
 	l.started = true
 	s.running++
 	go func() {

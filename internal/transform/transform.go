@@ -8,6 +8,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/outline"
 )
@@ -28,6 +29,9 @@ func Run(ctx context.Context, in Input) *Output {
 	if in.offline() && out.Diagnostics.Failed() && len(r.parameters.defaulted) > 0 {
 		excuseDefaults(ctx, in, out)
 	}
+	if stack, deployed := in.Answers.(*keep.Stack); deployed && !in.offline() && !out.Diagnostics.Failed() {
+		out.Guard = r.guard(stack, out)
+	}
 	return out
 }
 
@@ -40,11 +44,12 @@ func (r *run) rounds() *Output {
 			return &Output{Template: r.Template, Diagnostics: c.findings.inOrder(c.expanded)}
 		}
 		interpreter := c.interpret(c.valueOf)
-		failures, learned := resolve(r, c, interpreter)
+		failures, learned, holdsRose := resolve(r, c, interpreter)
 		result := rewrite(c, interpreter)
 		result.findings = slices.Concat(c.findings, failures, result.findings)
 
-		if !slices.ContainsFunc(c.lookups, (*lookup).lacksRead) && (!c.shapedByLookups || !learned) {
+		if !holdsRose && !slices.ContainsFunc(c.lookups, (*lookup).lacksRead) && (!c.shapedByLookups || !learned) {
+			r.final = c.lookups
 			return finish(c, result, interpreter.Overrun())
 		}
 		if round == maxRounds {
@@ -63,17 +68,21 @@ type run struct {
 	// outcomes is by lookup name.
 	outcomes   map[string]*outcome
 	attributes wanted
-	// replacing has the lookups of which another answer could replace or delete a resource.
-	replacing map[string]bool
+	// harms has the worst that another answer of each lookup could do.
+	harms map[string]impact.Harm
+	// heldWith has how firmly each is held for the sake of another.
+	heldWith map[string]keep.Hold
+	// final has the lookups of the last round.
+	final []*lookup
 }
 
 func newRun(ctx context.Context, in Input) *run {
 	if in.Answers == nil {
-		in.Answers = &keep.Stack{Search: keep.NewSearch(in.Source, in.Region), Read: func(context.Context) (*keep.Record, error) { return nil, keep.NotNamed() }}
+		in.Answers = keep.NewSearch(in.Source, in.Region)
 	}
 	return &run{
 		Input: in, ctx: ctx, parameters: newParameters(ctx, in), types: catalog.Types{},
-		outcomes: map[string]*outcome{}, attributes: wanted{}, replacing: map[string]bool{},
+		outcomes: map[string]*outcome{}, attributes: wanted{}, harms: map[string]impact.Harm{}, heldWith: map[string]keep.Hold{},
 	}
 }
 
