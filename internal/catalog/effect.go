@@ -167,7 +167,7 @@ func (types Types) judgePlain(c Change) Effect {
 // effectAt goes by the rules that name the path, then by the schema's marks, and then by the rules for the whole type.
 func (t *Type) effectAt(path string, rules []rule, c Change) Effect {
 	for i, r := range rules {
-		if !under(path, r.path) || r.ifRemoved && (path != r.path || !c.Removed) {
+		if !under(path, r.path) || r.ifWhole && (path != r.path || !c.Added && !c.Removed) {
 			continue
 		}
 		policy := Surely
@@ -175,7 +175,7 @@ func (t *Type) effectAt(path string, rules []rule, c Change) Effect {
 			policy = switchedOn(c.Resource.Get("UpdatePolicy"), r.ifPolicy)
 		}
 		switch {
-		case policy == Surely && r.ifRemoved && c.Added:
+		case policy == Surely && r.ifWhole && c.Added && c.Removed:
 			return r.effect.Doubtful()
 		case policy == Surely:
 			return r.effect

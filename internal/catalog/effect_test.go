@@ -53,6 +53,7 @@ func TestJudge(t *testing.T) {
 		{"OpenSearchService::Domain EngineVersion", policy(`{"EnableVersionUpgrade": "true"}`), Updates},
 		{"OpenSearchService::Domain EngineVersion", policy(`{"EnableVersionUpgrade": {"Ref": "P"}}`), MayReplace},
 		{"OpenSearchService::Domain -VPCOptions", "", Replaces},
+		{"OpenSearchService::Domain +VPCOptions", "", Replaces},
 		{"OpenSearchService::Domain +-VPCOptions", "", MayReplace},
 		{"OpenSearchService::Domain VPCOptions", "", Updates},
 		{"OpenSearchService::Domain VPCOptions.SubnetIds", "", Updates},
@@ -69,6 +70,10 @@ func TestJudge(t *testing.T) {
 		{"KMS::Key KeySpec", "", Replaces},
 		{"KMS::Key KeyUsage", "", Replaces},
 		{"KMS::Key MultiRegion", "", Replaces},
+		{"CloudTrail::EventDataStore KmsKeyId", "", Replaces},
+		{"DynamoDB::Table LocalSecondaryIndexes.0.IndexName", "", Replaces},
+		{"Elasticsearch::Domain -VPCOptions", "", Replaces},
+		{"Elasticsearch::Domain VPCOptions.SubnetIds", "", Updates},
 
 		// Only the CDK marks these.
 		{"EKS::Cluster ResourcesVpcConfig.SubnetIds.1", "", Updates},
@@ -229,7 +234,7 @@ func TestEveryRowHasASourceNamesWhatExistsAndDecides(t *testing.T) {
 				on = tree.NewMap().With(step, on)
 			}
 			c := changeOf(t, name+" "+r.path, policy(string(on.JSON())))
-			if c.Removed = r.ifRemoved; (Types{name: found}).Judge(c).Effect != r.effect {
+			if c.Removed = r.ifWhole; (Types{name: found}).Judge(c).Effect != r.effect {
 				t.Errorf("the row of %s %s does not decide", name, r.path)
 			}
 		}

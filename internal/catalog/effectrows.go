@@ -12,9 +12,9 @@ type row struct {
 	effect       Effect
 	// ifPolicy limits the row to resources whose UpdatePolicy has a map, or true, at this path.
 	ifPolicy string
-	// ifRemoved limits it to the removal of the whole value.
-	ifRemoved bool
-	source    string
+	// ifWhole limits it to adding or removing the whole value.
+	ifWhole bool
+	source  string
 }
 
 // In place of paths, a row may be about a whole type.
@@ -52,7 +52,6 @@ func effectRows() []row {
 		{types: search, paths: "EncryptionAtRestOptions.KmsKeyId", effect: Replaces, source: reference},
 		{types: search, paths: "EngineVersion", effect: Updates, ifPolicy: "EnableVersionUpgrade", source: reference},
 		{types: search, paths: "EngineVersion", effect: Replaces, source: reference},
-		{types: search, paths: "VPCOptions", effect: Replaces, ifRemoved: true, source: reference},
 		{types: "Elasticsearch::Domain", paths: "ElasticsearchVersion", effect: Updates, ifPolicy: "EnableVersionUpgrade", source: reference},
 		{types: "Elasticsearch::Domain", paths: "ElasticsearchVersion", effect: Replaces, source: reference},
 		{types: redis, paths: "NodeGroupConfiguration NumNodeGroups", effect: Updates, ifPolicy: "UseOnlineResharding", source: reference},
@@ -66,6 +65,9 @@ func effectRows() []row {
 		{types: "KMS::Key", paths: "KeySpec KeyUsage MultiRegion Origin", effect: Replaces, source: reference},
 		{types: "Backup::LogicallyAirGappedBackupVault", paths: "MpaApprovalTeamArn", effect: Replaces, source: reference},
 		{types: "CloudFormation::WaitCondition", paths: "Count Handle Timeout", effect: Replaces, source: reference},
+		{types: "CloudTrail::EventDataStore", paths: "KmsKeyId", effect: Replaces, source: "API reference, CreateEventDataStore"},
+		{types: "DynamoDB::Table", paths: "LocalSecondaryIndexes", effect: Replaces, source: "DynamoDB developer guide, local secondary indexes"},
+		{types: search + " Elasticsearch::Domain", paths: "VPCOptions", effect: Replaces, ifWhole: true, source: "OpenSearch Service developer guide, VPC support"},
 		{types: "Cognito::UserPool", paths: "UsernameConfiguration", effect: Replaces, source: reference},
 		{types: "EKS::Cluster", paths: "ComputeConfig.NodeRoleArn", effect: Replaces, source: reference},
 		{types: "FMS::ResourceSet MediaConnect::Bridge", paths: "Name", effect: Replaces, source: reference},
