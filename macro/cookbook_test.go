@@ -3,11 +3,13 @@ package macro_test
 import (
 	"maps"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/datalookup/datalookup/internal/fakeaws"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/policy"
 	"github.com/datalookup/datalookup/internal/props"
 	"github.com/datalookup/datalookup/internal/transform"
@@ -24,12 +26,22 @@ func cookbookFile(t *testing.T, path string) string {
 	return string(text)
 }
 
+// recipeTexts maps each heading of the cookbook to the text under it.
+func recipeTexts(t *testing.T) map[string]string {
+	t.Helper()
+	texts := map[string]string{}
+	for _, section := range strings.Split(cookbookFile(t, "../docs/cookbook.md"), "\n## ")[1:] {
+		title, text, _ := strings.Cut(section, "\n")
+		texts[title] = text
+	}
+	return texts
+}
+
 // recipes maps each heading of the cookbook to the template under it.
 func recipes(t *testing.T) map[string]*tree.Node {
 	t.Helper()
 	all := map[string]*tree.Node{}
-	for _, section := range strings.Split(cookbookFile(t, "../docs/cookbook.md"), "\n## ")[1:] {
-		title, _, _ := strings.Cut(section, "\n")
+	for title, section := range recipeTexts(t) {
 		blocks := strings.Split(section, "```")
 		if len(blocks) != 3 || !strings.HasPrefix(blocks[1], "yaml\n") {
 			t.Fatalf("%q must have one block of YAML", title)
@@ -77,6 +89,40 @@ func TestCookbookRecipesGiveTheirValues(t *testing.T) {
 						t.Errorf("%s, listing %s: got %s, want %s", want.Key, listing, got.JSON(), want.Value.JSON())
 					}
 				}
+			}
+		})
+	}
+}
+
+func TestCookbookRecipesSayWhatBecomesOfAMovedAnswer(t *testing.T) {
+	claim, texts := regexp.MustCompile(`\*\*(Guarded|Kept|Followed):\*\* ([^.]+)\.`), recipeTexts(t)
+	for title, recipe := range recipes(t) {
+		t.Run(title, func(t *testing.T) {
+			said := map[string]string{}
+			for _, match := range claim.FindAllStringSubmatch(texts[title], -1) {
+				for name := range strings.SplitSeq(match[2], ", ") {
+					said[strings.Trim(name, "`")] = match[1]
+				}
+			}
+			processed, _ := cook(t, recipe, "Identifiers")
+			record, err := keep.ReadRecord(processed)
+			if err != nil {
+				t.Fatal(err)
+			}
+			// The record has the exact answer of a guarded lookup and of a kept one alike.
+			done := map[string]string{}
+			for _, entry := range record.Entries {
+				if done[entry.Name] = "Followed"; entry.Kept != nil {
+					done[entry.Name] = "Guarded"
+				}
+			}
+			for _, l := range transform.Run(t.Context(), transform.Input{Template: recipe}).Lookups {
+				if l.Kept && done[l.Name] == "Guarded" {
+					done[l.Name] = "Kept"
+				}
+			}
+			if !maps.Equal(said, done) {
+				t.Errorf("the recipe says %v, but the macro does %v", said, done)
 			}
 		})
 	}

@@ -1,10 +1,6 @@
 AWSTemplateFormatVersion: "2010-09-09"
 Description: A security group and a database subnet group in a VPC that is found by its name.
-Transform:
-  - Name: DataLookup
-    Parameters:
-      StackName: !Ref AWS::StackName
-      Keep: IfReplacing
+Transform: DataLookup
 
 Parameters:
   VpcName:
