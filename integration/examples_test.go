@@ -36,7 +36,7 @@ func checkDeploys(sh shell, cfg aws.Config) {
 			TagSpecifications: tagged("subnet", "Tier", "private"),
 		}))
 	}
-	rendered := writeFile(t, "plain.yaml", sh.datalookup("render", "examples/vpc/template.yaml", "--stack-name", "not-yet"))
+	rendered := writeFile(t, "plain.yaml", sh.datalookup("render", "examples/vpc/template.yaml", "--stack-name", "not-yet", "--allow-new"))
 	sh.run("aws", "cloudformation", "deploy", "--template-file", rendered, "--stack-name", "example")
 
 	groups := must(client.DescribeSecurityGroups(t.Context(), &ec2.DescribeSecurityGroupsInput{Filters: []ec2types.Filter{

@@ -37,7 +37,7 @@ Listings:
 func TestTheRuleLintsAndTranslates(t *testing.T) {
 	t.Parallel()
 	sh := newShell(t, "AWS_DEFAULT_REGION="+region)
-	text := sh.datalookup("render", writeFile(t, "t.yaml", heldTemplate), "--snapshot", writeFile(t, "snapshot.yaml", heldSnapshot), "--stack-name", "shop", "--json")
+	text := sh.datalookup("render", writeFile(t, "t.yaml", heldTemplate), "--snapshot", writeFile(t, "snapshot.yaml", heldSnapshot), "--stack-name", "shop", "-p", "Names=a, b", "-p", "Suffix=/suffix", "--json")
 	if got := strings.Count(text, `"AWS::CloudFormation::WaitConditionHandle"`); got != 3 {
 		t.Fatalf("%d values are held by a condition, want 3:\n%s", got, text)
 	}

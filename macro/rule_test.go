@@ -186,8 +186,8 @@ func TestTheRuleHoldsAParameterBehindASetting(t *testing.T) {
 	const role = "arn:aws:iam::444455556666:role/teams/reader"
 	// The lookup is switched off, so that the role is not needed.
 	template := "Conditions: {Wanted: !Equals [a, b]}\n" + strings.Replace(ruleTemplate("{Type: String}", "a"), "VPC,", "VPC, Condition: Wanted,", 1)
-	for _, value := range []string{"us-east-1", role, "444455556666", "reader"} {
-		response := runOnRuleWorld(t, template, fmt.Sprintf("{params: {Region: us-east-1, RoleArn: %q}, templateParameterValues: {P: %q, Free: '1'}}", role, value))
+	for _, value := range []string{"us-east-1", role, "444455556666", "reader", "teams", "Never"} {
+		response := runOnRuleWorld(t, template, fmt.Sprintf("{params: {Keep: Never, Region: us-east-1, RoleArn: %q}, templateParameterValues: {P: %q, Free: '1'}}", role, value))
 		if response.Status != macro.Success {
 			t.Fatal(response.ErrorMessage)
 		}

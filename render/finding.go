@@ -59,9 +59,13 @@ func publish(findings diag.List) (public []Finding) {
 		// The usual fixes for these name flags of the command.
 		switch {
 		case d.Code == diag.StackNotNamed && !d.Warning:
-			d.Fix = "Set StackName, even if the stack does not exist yet, or RefreshAll to take today's answers."
+			d.Fix = "Set StackName, with AllowNew if the stack does not exist yet, or RefreshAll to take today's answers."
 		case d.Code == diag.Timeout:
 			d.Fix = "Give the context more time, or narrow the search."
+		case d.Code == diag.NoStack:
+			d.Fix = "Check StackName and the region. If this is its first deployment, set AllowNew."
+		default:
+			d.Fix = strings.ReplaceAll(d.Fix, "pass --stack", "set StackName")
 		}
 		public = append(public, Finding(d))
 	}

@@ -24,10 +24,12 @@ type Options struct {
 	Parameters map[string]string
 	// Region is the stack's. The default is that of the aws.Config or the snapshot.
 	Region string
-	// StackName is what AWS::StackName stands for. With a live Source, a kept lookup gives
-	// that stack's deployed answer, and fails if no stack is named.
+	// StackName is what AWS::StackName stands for. That stack supplies the parameters that are not given, and its
+	// kept and guarded answers. Without it, answers are guarded against all the region's stacks, and a kept lookup fails.
 	StackName string
-	// Refresh names kept lookups to ask again. RefreshAll asks them all.
+	// AllowNew accepts a StackName that no stack has yet. Otherwise that is an error, once the stack is needed.
+	AllowNew bool
+	// Refresh names lookups that take today's answer, although they are kept or guarded. RefreshAll is for all of them.
 	Refresh    []string
 	RefreshAll bool
 	// NoGuard leaves out the rule that refuses another account or region, and other values for the parameters that decided a lookup.
@@ -73,7 +75,7 @@ func run(ctx context.Context, source resolver.Source, text []byte, o Options) (*
 	}
 	walk := stacks.Options{
 		Source: source, Region: o.Region, StackName: o.StackName, Reach: stacks.TopOnly, Rule: !o.NoGuard,
-		Keeping: stacks.Keeping{Stack: o.StackName, Refresh: o.Refresh, RefreshAll: o.RefreshAll},
+		Keeping: stacks.Keeping{Stack: o.StackName, AllowNew: o.AllowNew, Refresh: o.Refresh, RefreshAll: o.RefreshAll},
 	}
 	for _, key := range slices.Sorted(maps.Keys(o.Parameters)) {
 		walk.Arguments = append(walk.Arguments, stacks.Argument{Parameter: paramfile.Parameter{Key: key, Value: o.Parameters[key]}})

@@ -58,14 +58,32 @@ func gives(t *testing.T, source resolver.Source, options render.Options, vpc str
 }
 
 func TestANamedStackKeepsItsAnswer(t *testing.T) {
-	first := gives(t, render.Live(accountWith(t, "vpc-0a").Config()), render.Options{StackName: "shop"}, "vpc-0a", false)
+	first := gives(t, render.Live(accountWith(t, "vpc-0a").Config()), render.Options{StackName: "shop", AllowNew: true}, "vpc-0a", false)
 
 	later := accountWith(t, "vpc-0b")
 	source := render.Live(later.Config())
-	gives(t, source, render.Options{StackName: "shop", NoGuard: true}, "vpc-0b", false)
+	gives(t, source, render.Options{StackName: "shop", AllowNew: true, NoGuard: true}, "vpc-0b", false)
 	later.PutStack(fakeaws.Stack{Name: "shop", Template: first})
 	gives(t, source, render.Options{StackName: "shop"}, "vpc-0a", true)
 	gives(t, source, render.Options{StackName: "shop", Refresh: []string{"Vpc"}}, "vpc-0b", false)
+}
+
+func TestAMovedAnswerIsStoppedAndTheStackGivesItsParameters(t *testing.T) {
+	plain := []byte("Transform: DataLookup\n" + strings.NewReplacer(", Keep: Always", "", "Default: prod", "Default: dev").Replace(kept[strings.Index(kept, "Parameters:\n"):]))
+	prod := map[string]string{"Env": "prod"}
+	first, err := render.Template(t.Context(), render.Live(accountWith(t, "vpc-0a").Config()), plain, render.Options{Parameters: prod})
+	if err != nil {
+		t.Fatal(err)
+	}
+	later := accountWith(t, "vpc-0b")
+	// Without digests to go by, the guard reads the template.
+	later.PutStack(fakeaws.Stack{Name: "shop", Parameters: prod, Template: tree.NewString(string(first.Template)), Outputs: map[string]string{"DataLookupKept": "0"}})
+	for ending, options := range map[string]render.Options{"If this is not stack shop, set StackName.": {Parameters: prod}, "set Keep: Never.": {StackName: "shop"}} {
+		_, err := render.Template(t.Context(), render.Live(later.Config()), plain, options)
+		if err == nil || !strings.Contains(err.Error(), "from vpc-0a to vpc-0b") || !strings.HasSuffix(err.Error(), ending) {
+			t.Errorf("with %+v: %v", options, err)
+		}
+	}
 }
 
 func TestALiveSourceAsksAfreshForEachTemplate(t *testing.T) {
@@ -83,6 +101,10 @@ func TestFailures(t *testing.T) {
 	cfg := accountWith(t, "vpc-0a").Config()
 	live, nowhere := render.Live(cfg), cfg.Copy()
 	nowhere.Region = ""
+	recorded, err := render.Snapshot("empty.yaml", strings.NewReader("{Version: 1, Region: eu-west-1}"))
+	if err != nil {
+		t.Fatal(err)
+	}
 	for _, c := range []struct {
 		source  resolver.Source
 		text    string
@@ -90,10 +112,12 @@ func TestFailures(t *testing.T) {
 		code    render.Code
 		message string
 	}{
-		{live, kept, render.Options{}, "stack-not-named", "Set StackName, even if"},
-		{live, kept, render.Options{StackName: "shop", Parameters: map[string]string{"Env": "dev"}, File: "web.yaml"}, "no-match", "web.yaml:6: Vpc: "},
+		{live, kept, render.Options{}, "stack-not-named", "Set StackName, with AllowNew if"},
+		{live, kept, render.Options{StackName: "shpo"}, "no-stack", "there is no stack shpo in eu-west-1. Check StackName and the region. If this is its first deployment, set AllowNew."},
+		{recorded, kept, render.Options{StackName: "shop"}, "unreadable-stack", "set AllowNew for a first deployment"},
+		{live, kept, render.Options{StackName: "shop", AllowNew: true, Parameters: map[string]string{"Env": "dev"}, File: "web.yaml"}, "no-match", "web.yaml:6: Vpc: "},
 		{live, kept, render.Options{Parameters: map[string]string{"Envv": "dev"}}, "invalid-parameter", "Did you mean Env?"},
-		{live, kept, render.Options{StackName: "shop", Refresh: []string{"Vpcs"}}, "unknown-name", "Refresh names Vpcs"},
+		{live, kept, render.Options{StackName: "shop", AllowNew: true, Refresh: []string{"Vpcs"}}, "unknown-name", "Refresh names Vpcs"},
 		{live, "a: [", render.Options{}, "syntax", "template:1: "},
 		{nil, kept, render.Options{}, "aws-settings", "there is no Source"},
 		{render.Live(nowhere), kept, render.Options{}, "aws-settings", "no AWS region is set"},

@@ -48,12 +48,15 @@ func connect(options *stacks.Options) {
 		options.Source, options.Keeping.Account = source.New(cfg, ""), deployed.New(cfg)
 		options.Fetch = include.FromS3(func(context.Context) (aws.Config, error) { return cfg, nil })
 	case *snapshot.Snapshot:
-		// A snapshot holds no stacks, so this is a first deployment.
+		// A snapshot holds no stacks, so it serves only a first deployment.
+		if options.Keeping.Stack != "" && !options.Keeping.AllowNew {
+			options.Keeping.Account = noStacks{"Use render.Live, or set AllowNew for a first deployment."}
+		}
 		if options.Region == "" {
 			options.Region = s.Region()
 		}
 	default:
-		options.Keeping.Account = noStacks{}
+		options.Keeping.Account = noStacks{"Use render.Live, or give the parameters and set RefreshAll to take today's answers."}
 	}
 	if options.Region == "" {
 		options.Unready = diag.Diagnostic{Code: diag.AWSSettings, Cause: "no AWS region is set", Fix: "Set Options.Region."}
@@ -61,13 +64,18 @@ func connect(options *stacks.Options) {
 }
 
 // noStacks stands for the stacks of a Source that cannot read any.
-type noStacks struct{}
+type noStacks struct{ fix string }
 
-func (n noStacks) Named(ctx context.Context, _ string, _ ...string) (*keep.Deployed, error) {
-	_, err := n.All(ctx)
-	return nil, err
+func (n noStacks) refusal() error {
+	return diag.Diagnostic{Code: diag.UnreadableStack, Cause: "this Source cannot read a stack", Fix: n.fix}
 }
 
-func (noStacks) All(context.Context) ([]*keep.Deployed, error) {
-	return nil, diag.Diagnostic{Code: diag.UnreadableStack, Cause: "this Source cannot read a stack", Fix: "Use render.Live, or set RefreshAll to take today's answers."}
+func (n noStacks) Named(context.Context, string, ...string) (*keep.Deployed, error) {
+	return nil, n.refusal()
+}
+
+func (n noStacks) All(context.Context) ([]*keep.Deployed, error) { return nil, n.refusal() }
+
+func (n noStacks) Parameter(context.Context, string, string) (string, bool, error) {
+	return "", false, n.refusal()
 }

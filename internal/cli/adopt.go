@@ -22,7 +22,6 @@ import (
 )
 
 type adoptFlags struct {
-	stack      string
 	write      bool
 	parameters []string
 }
@@ -43,7 +42,6 @@ It prints a unified diff, and on standard error what it left and why. Only
 		RunE: a.action(func(ctx context.Context, args []string) error { return a.adopt(ctx, args[0], f) }),
 	}
 	flags := command.Flags()
-	flags.StringVar(&f.stack, "stack", "", "the deployed stack's `NAME` or ID")
 	flags.BoolVar(&f.write, "write", false, "edit the file")
 	flags.StringArrayVar(&f.parameters, "replace-parameter", nil, "turn the parameter `NAME` into a lookup; repeatable")
 	return command
@@ -67,14 +65,14 @@ type adoptResult struct {
 
 func (a *app) adopt(ctx context.Context, path string, f adoptFlags) error {
 	switch {
-	case f.stack == "":
+	case a.stack == "":
 		return usage("adopt needs --stack NAME")
 	case f.write && path == "-":
 		return usage("--write needs a file, not standard input")
 	}
 	ctx, cancel := context.WithTimeout(ctx, a.timeout)
 	defer cancel()
-	result := &adoptResult{Stack: f.stack, Result: &adopt.Result{}}
+	result := &adoptResult{Stack: a.stack, Result: &adopt.Result{}}
 	findings, err := a.tryAdopting(ctx, path, f, result)
 	if err != nil {
 		if errors.As(err, new(usageError)) {
@@ -110,7 +108,7 @@ func (a *app) tryAdopting(ctx context.Context, path string, f adoptFlags, result
 	if err != nil {
 		return nil, err
 	}
-	p, err := a.newPlanner(ctx, f.stack)
+	p, err := a.newPlanner(ctx)
 	if err != nil {
 		return nil, err
 	}

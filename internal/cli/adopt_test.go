@@ -116,7 +116,7 @@ Resources:
   New: {Type: AWS::EC2::RouteTable, Properties: {VpcId: vpc-0000000a}}
 `
 	serve(t, "Resources: [{Type: AWS::EC2::VPC, Properties: {VpcId: vpc-0000000b, Tags: {Name: prod}}}]")
-	rendered := run(before, "render", "-", "--stack-name", "shop", "--json").stdout
+	rendered := run(before, "render", "-", "--stack", "shop", "--allow-new", "--json").stdout
 	startAdoptAWS(t, func(*fakeaws.World) {}).PutStack(fakeaws.Stack{Name: "shop", Template: tree.NewString(rendered)})
 	writeFile(t, ".", "t.yaml", before)
 

@@ -3,6 +3,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,11 +37,13 @@ type app struct {
 	assignments, parameterFiles []string
 	configEnv                   string
 	fromFiles                   fromFiles
-	stackName, region, profile  string
-	snapshot, record            string
-	keep                        keepFlags
-	timeout                     time.Duration
-	json                        bool
+	region, profile             string
+	// stack is a name or an ID. Once the flags are read, it has the value of --stack-name too.
+	stack, stackNameFlag string
+	snapshot, record     string
+	keep                 keepFlags
+	timeout              time.Duration
+	json                 bool
 }
 
 // exit ends the command with a code, once all is said.
@@ -102,7 +105,8 @@ change.`,
 	flags.StringArrayVarP(&a.assignments, "parameter", "p", nil, "set a parameter as `KEY=VALUE`; repeatable")
 	flags.StringArrayVar(&a.parameterFiles, "parameters", nil, "read parameters from `FILE`; repeatable")
 	flags.StringVar(&a.configEnv, "config-env", "", "read the environment `NAME` of a samconfig file")
-	flags.StringVar(&a.stackName, "stack-name", "", "the `NAME` that AWS::StackName stands for")
+	flags.StringVar(&a.stack, "stack", "", "the deployed stack's `NAME` or ID")
+	flags.StringVar(&a.stackNameFlag, "stack-name", "", "the same as --stack `NAME`")
 	flags.StringVar(&a.region, "region", "", "the stack's `REGION`")
 	flags.StringVar(&a.profile, "profile", "", "use the AWS profile of that `NAME`")
 	flags.DurationVar(&a.timeout, "timeout", 2*time.Minute, "give up after this `TIME`")
@@ -137,7 +141,10 @@ func (a *app) action(work func(ctx context.Context, args []string) error) func(*
 			return usage("--record asks AWS and --snapshot does not: give one of the two")
 		case a.record == "-":
 			return usage("--record needs a file, since standard output holds the result")
+		case a.stack != "" && a.stackNameFlag != "" && nameOfStack(a.stack) != nameOfStack(a.stackNameFlag):
+			return usage("--stack-name is another spelling of --stack: give one of the two")
 		}
+		a.stack = cmp.Or(a.stack, a.stackNameFlag)
 		// A file that cannot be read is reported with the command's other findings.
 		if a.fromFiles = a.readParameterFiles(command); errors.As(a.fromFiles.err, new(usageError)) {
 			return a.fromFiles.err

@@ -16,9 +16,8 @@ import (
 
 func (a *app) diffCommand() *cobra.Command {
 	var (
-		stack string
-		all   bool
-		gate  gateFlags
+		all  bool
+		gate gateFlags
 	)
 	command := &cobra.Command{
 		Use:   "diff (TEMPLATE --stack NAME | --all)",
@@ -35,7 +34,7 @@ templates that CloudFormation holds.`,
 			if !all {
 				return needs("TEMPLATE", false)(command, args)
 			}
-			if len(args)+len(stack)+len(a.stackName)+len(a.assignments)+len(a.parameterFiles) > 0 {
+			if len(args)+len(a.stack)+len(a.stackNameFlag)+len(a.assignments)+len(a.parameterFiles) > 0 {
 				return usage("diff --all uses each stack's own template, name and parameters, so give none")
 			}
 			if a.keep.refreshAll || len(a.keep.refresh) > 0 {
@@ -52,25 +51,24 @@ templates that CloudFormation holds.`,
 			if all {
 				return a.diffAll(ctx, gate)
 			}
-			return a.diff(ctx, args[0], stack, gate)
+			return a.diff(ctx, args[0], gate)
 		}),
 	}
-	command.Flags().StringVar(&stack, "stack", "", "the deployed stack's `NAME` or ID")
 	command.Flags().BoolVar(&all, "all", false, "compare every stack that has a record")
 	gate.addTo(command)
 	a.keep.addRefresh(command)
 	return command
 }
 
-func (a *app) diff(ctx context.Context, path, stack string, gate gateFlags) error {
-	if stack == "" {
+func (a *app) diff(ctx context.Context, path string, gate gateFlags) error {
+	if a.stack == "" {
 		return usage("diff needs --stack NAME")
 	}
 	files, given, err := a.templates(path)
 	if err != nil {
 		return err
 	}
-	p, err := a.newPlanner(ctx, stack)
+	p, err := a.newPlanner(ctx)
 	if err != nil {
 		return err
 	}

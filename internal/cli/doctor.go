@@ -23,8 +23,9 @@ version. Each template, and each local nested one, is sent to the macro as
 CloudFormation would send it. That finds what the macro's role cannot read, and
 any answer that differs from your own. Nothing is deployed.`,
 		Example: `  datalookup doctor
-  datalookup doctor template.yaml -p Env=prod --stack-name app`,
+  datalookup doctor template.yaml -p Env=prod --stack app`,
 	}
+	a.keep.addAllowNew(command)
 	command.RunE = a.action(func(ctx context.Context, paths []string) error { return a.doctor(ctx, paths, command.Root().Version) })
 	return command
 }
@@ -61,7 +62,7 @@ func (a *app) doctor(ctx context.Context, paths []string, version string) error 
 		keeping := a.keepingFromStack(ctx, s)
 		keeping.WarnOnly = true
 		for _, file := range files {
-			trials, found := a.try(ctx, function, file, stacks.Options{Source: s.source, Region: s.region, StackName: a.stackName, Arguments: arguments, Fetch: a.fetcher(s), Keeping: keeping})
+			trials, found := a.try(ctx, function, file, stacks.Options{Source: s.source, Region: s.region, StackName: nameOfStack(a.stack), Arguments: arguments, Fetch: a.fetcher(s), Keeping: keeping})
 			result.Templates, findings = append(result.Templates, trials...), append(findings, found...)
 		}
 	}

@@ -18,7 +18,7 @@ import (
 
 // keepFlags say where a command's kept answers come from.
 type keepFlags struct {
-	stack         string
+	allowNew      bool
 	refresh       []string
 	refreshAll    bool
 	lock, account string
@@ -27,19 +27,23 @@ type keepFlags struct {
 }
 
 func (f *keepFlags) addRefresh(command *cobra.Command) {
-	command.Flags().StringArrayVar(&f.refresh, "refresh", nil, "ask the kept lookup of that `NAME` again; repeatable")
-	command.Flags().BoolVar(&f.refreshAll, "refresh-all", false, "ask every kept lookup again")
+	command.Flags().StringArrayVar(&f.refresh, "refresh", nil, "take today's answer for lookup `NAME`; repeatable")
+	command.Flags().BoolVar(&f.refreshAll, "refresh-all", false, "take today's answer for every lookup")
 }
 
 func (f *keepFlags) addLock(command *cobra.Command) {
 	command.Flags().StringVar(&f.lock, "lock", "", "take every answer from the lock `FILE`")
 }
 
+func (f *keepFlags) addAllowNew(command *cobra.Command) {
+	command.Flags().BoolVar(&f.allowNew, "allow-new", false, "accept a --stack that does not exist yet")
+}
+
 // addAll is for the commands that need no stack, and can do without AWS.
 func (f *keepFlags) addAll(command *cobra.Command) {
 	f.addRefresh(command)
 	f.addLock(command)
-	command.Flags().StringVar(&f.stack, "stack", "", "keep the answers of the stack with that `NAME` or ID")
+	f.addAllowNew(command)
 	command.Flags().StringVar(&f.account, "account", "", "with --lock, the account's `ID`; no call is made")
 }
 
@@ -60,30 +64,35 @@ func (a *app) checkKeepFlags() error {
 	return nil
 }
 
-// namedStack is what AWS::StackName stands for. --stack may give it inside an ID.
-func (a *app) namedStack() string {
-	if parts := strings.Split(a.keep.stack, "/"); len(parts) == 3 {
-		return cmp.Or(a.stackName, parts[1])
+// nameOfStack returns what AWS::StackName stands for, given a stack's name or its ID.
+func nameOfStack(stack string) string {
+	if parts := strings.Split(stack, "/"); len(parts) == 3 {
+		return parts[1]
 	}
-	return cmp.Or(a.stackName, a.keep.stack)
+	return stack
 }
 
-// keeping reads the lock file, if one is named. It makes no call: a stack is read only once a lookup is kept.
-func (a *app) keeping(ctx context.Context, s *session) (stacks.Keeping, error) {
-	if a.keep.lock == "" {
-		return a.keepingFromStack(ctx, s), nil
+// keeping reads the lock file, if one is named. It makes no call: a stack is read only once it is needed.
+func (a *app) keeping(ctx context.Context, s *session) (k stacks.Keeping, err error) {
+	if k = a.keepingFromStack(ctx, s); a.keep.lock != "" {
+		k.Offline = a.keep.account != ""
+		k.Lock, err = read(a, a.keep.lock, keep.ReadLock)
 	}
-	lock, err := read(a, a.keep.lock, keep.ReadLock)
-	return stacks.Keeping{Lock: lock, Offline: a.keep.account != ""}, err
+	return k, err
 }
 
 func (a *app) keepingFromStack(ctx context.Context, s *session) stacks.Keeping {
-	k := stacks.Keeping{Stack: cmp.Or(a.keep.stack, a.stackName), Refresh: a.keep.refresh, RefreshAll: a.keep.refreshAll}
-	if a.snapshot != "" && a.keep.stack == "" {
-		// A snapshot holds no stacks, so this is a first deployment.
+	k := stacks.Keeping{Stack: a.stack, AllowNew: a.keep.allowNew, Refresh: a.keep.refresh, RefreshAll: a.keep.refreshAll}
+	if a.stack == "" && (a.snapshot != "" || a.keep.lock != "") {
+		// A snapshot holds no stacks, so this is a first deployment. A lock file decides by itself.
 		return k
 	}
-	k.Account = lazyAccount(sync.OnceValues(func() (*deployed.Account, error) { return a.cloudFormation(ctx, s) }))
+	k.Account = lazyAccount(sync.OnceValues(func() (*deployed.Account, error) {
+		if a.keep.account != "" {
+			return nil, noCalls{}.refusal()
+		}
+		return a.cloudFormation(ctx, s)
+	}))
 	return k
 }
 
@@ -104,6 +113,14 @@ func (connect lazyAccount) All(ctx context.Context) ([]*keep.Deployed, error) {
 		return nil, err
 	}
 	return account.All(ctx)
+}
+
+func (connect lazyAccount) Parameter(ctx context.Context, stack, key string) (string, bool, error) {
+	account, err := connect()
+	if err != nil {
+		return "", false, err
+	}
+	return account.Parameter(ctx, stack, key)
 }
 
 // checkRefreshed refuses a name that no lookup has, since the answer that was meant would silently stay.

@@ -24,7 +24,7 @@ func serveAfterDeploying(t *testing.T, subnets ...string) {
 		return text
 	}
 	serve(t, account("{SubnetId: subnet-01, Tags: {Name: web-1}}"))
-	rendered := run(keptServer, "render", "-", "--stack-name", "shop", "--json")
+	rendered := run(keptServer, "render", "-", "--stack", "shop", "--allow-new", "--json")
 	if rendered.code != exitDone {
 		t.Fatal(rendered)
 	}

@@ -26,7 +26,8 @@ func (a *app) lockCommand() *cobra.Command {
 		Short: "Keep answers in a file, for version control",
 		Long: `Add to a lock file the answers that it lacks, through local nested stacks. Those
 that it has stay as they are, unless --refresh names them. One file serves many
-templates and environments: run this once for each environment.`,
+templates and environments: run this once for each environment. With --stack,
+the answers are those that the stack was deployed with.`,
 		Example: `  datalookup lock template.yaml --lock datalookup.lock -p Env=prod
   datalookup lock template.yaml --lock datalookup.lock --refresh Image`,
 		Args: needs("TEMPLATE", true),
@@ -34,7 +35,7 @@ templates and environments: run this once for each environment.`,
 	}
 	a.keep.addRefresh(command)
 	command.Flags().StringVar(&a.keep.lock, "lock", "", "the lock `FILE`, which is made if need be")
-	command.Flags().StringVar(&a.keep.stack, "stack", "", "add the answers that stack `NAME` was deployed with")
+	a.keep.addAllowNew(command)
 	command.Flags().BoolVar(&prune, "prune", false, "drop this account and region's unasked answers")
 	return command
 }
@@ -43,7 +44,7 @@ func (a *app) lock(ctx context.Context, paths []string, prune bool) error {
 	switch {
 	case a.keep.lock == "" || a.keep.lock == "-":
 		return usage("lock needs --lock FILE")
-	case a.keep.stack != "" && len(paths) > 1:
+	case a.stack != "" && len(paths) > 1:
 		return usage("--stack goes with one template")
 	}
 	a.keep.fills = true
@@ -78,32 +79,20 @@ func (a *app) lock(ctx context.Context, paths []string, prune bool) error {
 // fillLock walks the templates until the lock has all their answers.
 func (a *app) fillLock(ctx context.Context, s *session, lock *keep.Lock, files []*stacks.File, arguments []stacks.Argument) error {
 	keeping := a.keepingFromStack(ctx, s)
-	if keeping.Lock, keeping.Fill = lock, true; a.keep.stack == "" {
-		keeping.Account = nil
-	} else if err := a.findStack(ctx, s); err != nil {
-		return err
-	}
+	keeping.Lock, keeping.Fill = lock, true
+	// A later walk finds in the lock what an earlier one had to search for, and so does not warn of it again.
+	var searched diag.List
 	for {
-		tops, findings, err := a.walkAll(ctx, s, files, stacks.Options{Arguments: arguments, StackName: a.namedStack(), Keeping: keeping})
+		tops, findings, err := a.walkAll(ctx, s, files, stacks.Options{Arguments: arguments, StackName: nameOfStack(a.stack), Keeping: keeping})
 		if err == nil && !findings.Failed() {
 			err = checkRefreshed(keeping, tops...)
 		}
 		if err != nil || findings.Failed() || lock.Settle() {
-			return cmp.Or(err, a.report(findings))
+			return cmp.Or(err, a.report(append(searched, findings...).Distinct()))
 		}
+		searched = append(searched, slices.DeleteFunc(findings, func(d diag.Diagnostic) bool { return d.Code != diag.NotCompared })...)
 		keeping.Refresh, keeping.RefreshAll = nil, false
 	}
-}
-
-// findStack refuses a --stack that does not exist, since today's answers would be locked in place of the deployed ones.
-func (a *app) findStack(ctx context.Context, s *session) error {
-	ctx, cancel := context.WithTimeout(ctx, a.timeout)
-	defer cancel()
-	account, err := a.cloudFormation(ctx, s)
-	if err == nil {
-		_, err = account.Stack(ctx, a.keep.stack)
-	}
-	return err
 }
 
 // openLock returns the file's text too, which is nil if there is no file yet.

@@ -44,7 +44,7 @@ func (a *app) readParameterFiles(command *cobra.Command) fromFiles {
 	}
 	flags := command.Flags()
 	if !flags.Changed("stack-name") && !flags.Changed("stack") {
-		a.stackName = all.StackName
+		a.stack = all.StackName
 	}
 	if !flags.Changed("region") && !flags.Changed("regions") {
 		a.region = all.Region

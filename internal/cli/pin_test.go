@@ -27,7 +27,7 @@ func TestPastedAssertPinsTheAnswer(t *testing.T) {
 		{"it appears", "Expect: ZeroOrOne", "!Ref It", nothing, one, failing},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			template := "Transform: DataLookup\nResources:\n" +
+			template := "Transform: {Name: DataLookup, Parameters: {Keep: Never}}\nResources:\n" +
 				"  Table: {Type: AWS::DynamoDB::Table, Properties: {TableName: " + c.use + "}}\n" +
 				"  It:\n    Type: Lookup::EC2::Subnet\n    Properties:\n"
 			own := "      " + c.properties + "\n"

@@ -14,10 +14,7 @@ import (
 )
 
 func (a *app) planCommand() *cobra.Command {
-	var (
-		stack string
-		gate  gateFlags
-	)
+	var gate gateFlags
 	command := &cobra.Command{
 		Use:   "plan TEMPLATE --stack NAME",
 		Short: "Show what deploying a template would do to a stack",
@@ -30,17 +27,16 @@ anything would change, or could not be compared.`,
 		Example: `  datalookup plan template.yaml --stack shop
   datalookup plan template.yaml --stack shop --fail-on replace --format markdown`,
 		Args: needs("TEMPLATE", false),
-		RunE: a.action(func(ctx context.Context, args []string) error { return a.plan(ctx, args[0], stack, gate) }),
+		RunE: a.action(func(ctx context.Context, args []string) error { return a.plan(ctx, args[0], gate) }),
 	}
-	command.Flags().StringVar(&stack, "stack", "", "the deployed stack's `NAME` or ID")
 	gate.addTo(command)
 	a.keep.addRefresh(command)
 	a.keep.addLock(command)
 	return command
 }
 
-func (a *app) plan(ctx context.Context, path, stack string, gate gateFlags) error {
-	if stack == "" {
+func (a *app) plan(ctx context.Context, path string, gate gateFlags) error {
+	if a.stack == "" {
 		return usage("plan needs --stack NAME")
 	}
 	if err := gate.check(a.json); err != nil {
@@ -52,7 +48,7 @@ func (a *app) plan(ctx context.Context, path, stack string, gate gateFlags) erro
 	}
 	ctx, cancel := context.WithTimeout(ctx, a.timeout)
 	defer cancel()
-	p, err := a.newPlanner(ctx, stack)
+	p, err := a.newPlanner(ctx)
 	if err != nil {
 		return err
 	}
@@ -87,7 +83,7 @@ type planner struct {
 	keeping stacks.Keeping
 }
 
-func (a *app) newPlanner(ctx context.Context, stack string) (*planner, error) {
+func (a *app) newPlanner(ctx context.Context) (*planner, error) {
 	s, err := a.connect(ctx)
 	if err != nil {
 		return nil, err
@@ -99,16 +95,14 @@ func (a *app) newPlanner(ctx context.Context, stack string) (*planner, error) {
 	if p.keeping, err = a.keeping(ctx, s); err != nil {
 		return nil, err
 	}
-	if p.keeping.Lock == nil {
-		p.keeping.Stack, p.keeping.Account, p.keeping.Comparing = stack, p.account, true
-	}
-	p.stack, err = p.account.Stack(ctx, stack)
+	p.keeping.Account, p.keeping.Comparing = p.account, true
+	p.stack, err = p.account.Stack(ctx, a.stack)
 	return p, err
 }
 
 // walk looks up in a template as a deployment to the planner's stack would.
 func (p *planner) walk(ctx context.Context, file *stacks.File, options stacks.Options) (*stacks.Stack, error) {
-	options.StackName, options.Keeping, options.EveryInclude = cmp.Or(p.app.stackName, p.stack.Name), p.keeping, true
+	options.StackName, options.Keeping, options.EveryInclude = p.stack.Name, p.keeping, true
 	top, err := p.app.walk(ctx, p.session, file, options)
 	if err == nil && !top.Findings().Failed() {
 		err = checkRefreshed(p.keeping, top)

@@ -22,7 +22,8 @@ func (a *app) previewCommand() *cobra.Command {
 		Short: "Show each lookup, its answer and where the answer goes",
 		Long: `Show each lookup, its answer and every place that the answer goes, through local
 nested stacks. A place is marked if another answer would replace its resource.
-A kept answer is shown beside today's where they differ.`,
+Each lookup is guarded, kept or followed. A kept answer is shown beside today's
+where they differ.`,
 		Example: `  datalookup preview template.yaml -p Env=prod
   datalookup preview template.yaml --record snapshot.yaml`,
 		Args: needs("TEMPLATE", false),
@@ -99,6 +100,17 @@ func status(l transform.Lookup) string {
 	return "answered"
 }
 
+// hold says what becomes of an answered lookup when the account changes.
+func hold(l transform.Lookup) string {
+	switch {
+	case l.Kept, l.Result.Earlier:
+		return "kept"
+	case l.Guarded:
+		return "guarded"
+	}
+	return "followed"
+}
+
 func (a *app) printPreview(top *stacks.Stack, risks []stacks.Risk, region string) error {
 	t := &table{console: a.stdout}
 	unfollowed := map[string][]string{}
@@ -152,10 +164,10 @@ func addLookup(t *table, s *stacks.Stack, l transform.Lookup) {
 	default:
 		summary = "none found"
 	}
-	if l.Result != nil && l.Result.Earlier {
-		summary += ", kept"
-	} else if l.Result != nil && l.Kept {
+	if l.Result != nil && l.Kept && !l.Result.Earlier {
 		summary += ", to be kept"
+	} else if l.Result != nil {
+		summary += ", " + hold(l)
 	}
 	today := cmp.Or(s.Today[l.Name], &stacks.Today{})
 	t.add(l.Name, strings.TrimPrefix(l.Type+", "+summary, ", ")).labelStyle = t.console.strong

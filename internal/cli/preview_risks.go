@@ -34,41 +34,22 @@ func (a *app) printRisks(risks []stacks.Risk) error {
 }
 
 func (a *app) suggestKeep(risks []stacks.Risk) error {
-	var throughOutputs, optedOut, names []string
+	names := map[keep.Mode][]string{}
 	for _, risk := range risks {
-		switch {
-		case risk.Keep == keep.Always:
-			throughOutputs = append(throughOutputs, risk.Name())
-		case risk.OptedOut:
-			optedOut = append(optedOut, risk.Name())
-		default:
-			names = append(names, risk.Name())
-		}
+		names[risk.Keep] = append(names[risk.Keep], risk.Name())
 	}
 	t := &table{console: a.stdout}
-	if len(throughOutputs) > 0 {
+	if unseen := names[keep.Always]; len(unseen) > 0 {
 		t.paragraph("")
-		t.paragraph("Through an output, another answer from " + diag.Some(throughOutputs, 8) +
-			" could replace a resource of the parent stack. To keep the deployed answer, set Keep: Always on the lookup.")
+		t.paragraph("Another answer from " + diag.Some(unseen, 8) +
+			" could replace a resource in another stack of this tree, which the guard does not see. To keep the deployed answer, set Keep: Always on the lookup.")
 	}
-	if len(optedOut) > 0 {
+	if optedOut := names[keep.IfReplacing]; len(optedOut) > 0 {
 		t.paragraph("")
-		t.paragraph("Another answer from " + diag.Some(optedOut, 8) +
-			" could replace or delete a resource. To keep the deployed answer, change the lookup's own Keep to IfReplacing.")
+		t.paragraph("With Keep: Never, another answer from " + diag.Some(optedOut, 8) +
+			" could replace or delete a resource. To stop such a deployment, remove that setting. To keep the deployed answer, change it to IfReplacing.")
 	}
-	if len(names) == 0 {
-		return t.print()
-	}
-	t.paragraph("")
-	t.paragraph("Another answer from " + diag.Some(names, 8) + " could replace or delete a resource. To keep the deployed answers, write:")
-	t.paragraph("")
-	if err := t.print(); err != nil {
-		return err
-	}
-	return a.stdout.print([]byte(`Transform:
-  - Name: DataLookup
-    Parameters: {StackName: !Ref AWS::StackName, Keep: IfReplacing}
-`))
+	return t.print()
 }
 
 // printYAML writes a part of a template, indented as it would be there.

@@ -86,8 +86,7 @@ func walkHeld(ctx context.Context, stack *deployed.Stack, options stacks.Options
 	file := &stacks.File{Document: document, Name: stack.Label()}
 	options.Region, options.StackName, options.Reach = stack.Region, stack.Name, stacks.TopOnly
 	options.Arguments = plan.Arguments(stack, file, nil)
-	options.Keeping.Stack = stack.Name
-	options.Keeping.Account, options.Keeping.Comparing = atHand{stack}, true
+	options.Keeping = stacks.Keeping{Account: atHand{stack}, Stack: stack.Name, AsDeployed: true, Comparing: true}
 	top, err := stacks.Walk(ctx, file, options)
 	return plan.Input{Deployed: stack, Today: top, Arguments: options.Arguments, Source: options.Source}, err
 }

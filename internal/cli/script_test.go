@@ -14,6 +14,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/datalookup/datalookup/internal/fakeaws"
+	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -59,7 +60,14 @@ func runScripts(t *testing.T, dir string, update bool) {
 			"deploy": func(ts *testscript.TestScript, _ bool, args []string) {
 				fake := ts.Value(scriptAWS{}).(*scriptAWS)
 				ts.Check(fake.start(ts.ReadFile(args[2]), ts.Setenv))
-				fake.server.PutStack(fakeaws.Stack{Name: args[0], Template: tree.NewString(ts.ReadFile(args[1]))})
+				text := ts.ReadFile(args[1])
+				document, err := template.Read(args[1], strings.NewReader(text))
+				ts.Check(err)
+				stack := fakeaws.Stack{Name: args[0], Template: tree.NewString(text)}
+				if digests := document.Root.Get("Outputs").Get("DataLookupKept").Get("Value").Scalar(); digests != "" {
+					stack.Outputs = map[string]string{"DataLookupKept": digests}
+				}
+				fake.server.PutStack(stack)
 			},
 			"calls": func(ts *testscript.TestScript, _ bool, _ []string) {
 				server := ts.Value(scriptAWS{}).(*scriptAWS).server

@@ -135,7 +135,7 @@ func (a *app) lookUp(ctx context.Context, path string, options stacks.Options) (
 	if options.Keeping, err = a.keeping(ctx, s); err != nil {
 		return nil, nil, err
 	}
-	options.Arguments, options.StackName, options.Keeping.WarnOnly, options.Keeping.Comparing = arguments, a.namedStack(), warnOnly, warnOnly
+	options.Arguments, options.StackName, options.Keeping.WarnOnly, options.Keeping.Comparing = arguments, nameOfStack(a.stack), warnOnly, warnOnly
 	top, err := a.walk(ctx, s, files[0], options)
 	if err == nil && !top.Findings().Failed() {
 		err = checkRefreshed(options.Keeping, top)

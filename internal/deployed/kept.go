@@ -47,6 +47,19 @@ func (a *Account) All(ctx context.Context) (all []*keep.Deployed, _ error) {
 	return all, err
 }
 
+// Parameter returns the value that a stack was deployed with. A stack that holds nothing has none.
+func (a *Account) Parameter(ctx context.Context, stack, key string) (value string, found bool, _ error) {
+	s, err := a.Stack(ctx, stack)
+	if err != nil || s.Empty() {
+		return "", false, err
+	}
+	parameter, found := s.Parameters[key]
+	if parameter.Value == Mask {
+		return "", false, diag.Diagnostic{Code: diag.InvalidParameter, Cause: "CloudFormation does not show a NoEcho value"}
+	}
+	return parameter.Value, found, nil
+}
+
 // about names the stack as the subject of a failure to read it.
 func about(stack string, err error) error {
 	var failure diag.Diagnostic

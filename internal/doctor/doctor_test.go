@@ -113,6 +113,26 @@ func doctor(t *testing.T, args string, code int, wanted ...string) string {
 	return stdout.String()
 }
 
+func TestAGuardedLookup(t *testing.T) {
+	guarded := usesVpc + "  Group: {Type: AWS::EC2::SecurityGroup, Properties: {VpcId: !Ref Vpc}}\n"
+	serve(t, network+macroStack, function(t, "v2", network, nil))
+	write(t, "app.yaml", guarded)
+	doctor(t, "app.yaml", 0, "the same answers as yours")
+	doctor(t, "app.yaml --stack app --allow-new", 0, "the same answers as yours")
+	doctor(t, "app.yaml --stack app", 1, "there is no stack app", "--allow-new")
+
+	var rendered strings.Builder
+	if code := cli.Run("v2", strings.Fields("render app.yaml --json"), nil, &rendered, io.Discard); code != 0 {
+		t.Fatalf("render exits with %d", code)
+	}
+	moved := strings.ReplaceAll(network, "vpc-0a", "vpc-0b") + macroStack + fmt.Sprintf("- {Name: app, Outputs: {DataLookupKept: x}, Template: %q}", rendered.String())
+	serve(t, moved, function(t, "v2", moved, nil))
+	write(t, "app.yaml", guarded)
+	if got := doctor(t, "app.yaml --json", 1, "the macro says: ", "from vpc-0a to vpc-0b"); strings.Contains(got, "install --for") {
+		t.Errorf("it blames the macro's role:\n%s", got)
+	}
+}
+
 func TestAllIsWell(t *testing.T) {
 	serve(t, network+macroStack, function(t, "v1", network, nil))
 	write(t, "app.yaml", usesVpc)
@@ -218,7 +238,7 @@ Resources:
   Subnet: {Type: Lookup::EC2::Subnet, Properties: {Match: {VpcId: !Ref VpcId}}}
   Topic: {Type: AWS::SNS::Topic, Properties: {DisplayName: !Ref Subnet}}`)
 
-	for flag, stackName := range map[string]string{"--stack-name shop": "shop", "": "datalookup-stack-that-does-not-exist"} {
+	for flag, stackName := range map[string]string{"--stack-name shop --allow-new": "shop", "": "datalookup-stack-that-does-not-exist"} {
 		events = nil
 		doctor(t, "parent.yaml -p Env=prod -p Password=hunter2 "+flag, 0, "child.yaml (Child) resolves, to the same answers")
 		wanted := []string{
@@ -255,19 +275,19 @@ func TestKeeping(t *testing.T) {
 	const keeps = "Transform: [{Name: DataLookup, Parameters: {StackName: !Ref AWS::StackName, Keep: Always, Team: shop}}]\n"
 	serve(t, network, function(t, "v2", network, nil))
 	write(t, "app.yaml", strings.Replace(usesVpc, "Transform: DataLookup\n", keeps, 1))
-	doctor(t, "app.yaml --stack-name app", 0, "the same answers as yours", "warning", "Team")
+	doctor(t, "app.yaml --stack-name app --allow-new", 0, "the same answers as yours", "warning", "Team")
 	doctor(t, "app.yaml", 0, "the same answers as yours")
 
 	serve(t, network, function(t, "v2", network+"Deny: [cloudformation:GetTemplate, cloudformation:DescribeStacks]", nil))
 	write(t, "app.yaml", strings.Replace(usesVpc, "Transform: DataLookup\n", keeps, 1))
-	doctor(t, "app.yaml --stack-name app", 1, "fails in the macro", "access denied")
+	doctor(t, "app.yaml --stack-name app --allow-new", 1, "fails in the macro", "access denied")
 }
 
 func TestANestedStackKeepsItsDeployedAnswer(t *testing.T) {
 	child := strings.Replace(usesVpc, "DataLookup", "[{Name: DataLookup, Parameters: {StackName: !Ref AWS::StackName, Keep: Always}}]", 1)
 	serve(t, network, refusing(http.StatusNotFound, "ResourceNotFoundException"))
 	var rendered, stderr strings.Builder
-	if code := cli.Run("v2", strings.Fields("render - --json --stack-name app-Child-1"), strings.NewReader(child), &rendered, &stderr); code != 0 {
+	if code := cli.Run("v2", strings.Fields("render - --json --stack app-Child-1 --allow-new"), strings.NewReader(child), &rendered, &stderr); code != 0 {
 		t.Fatal(&stderr)
 	}
 	// The VPC has been replaced since that was deployed.
@@ -306,7 +326,7 @@ func TestWhichTemplatesAreSent(t *testing.T) {
 func TestAMistakeInTheTemplateIsNotBlamedOnTheRole(t *testing.T) {
 	serve(t, network, function(t, "v2", network, nil))
 	write(t, "app.yaml", strings.Replace(usesVpc, "DataLookup", "[{Name: DataLookup, Parameters: {Keep: Always}}]", 1))
-	if got := doctor(t, "app.yaml --stack-name app --json", 1, "StackName: !Ref AWS::StackName"); strings.Contains(got, "install --for") {
+	if got := doctor(t, "app.yaml --stack-name app --allow-new --json", 1, "StackName: !Ref AWS::StackName"); strings.Contains(got, "install --for") {
 		t.Errorf("installing would not help:\n%s", got)
 	}
 }

@@ -16,13 +16,13 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-// Risk is a lookup that is not kept, and whose next answer could replace or delete a resource.
+// Risk is a lookup that is neither kept nor guarded, and whose next answer could replace or delete a resource.
 type Risk struct {
 	Stack  *Stack
 	Lookup string
-	// Keep is the setting that would hold its answer. OptedOut is set if the lookup has a Keep of its own, which overrules the template's.
-	Keep     keep.Mode
-	OptedOut bool
+	// Keep is the setting that would hold its answer. It is IfReplacing for a lookup with Keep: Never. Any
+	// other is followed because its own template shows no harm, which IfReplacing would not see either.
+	Keep keep.Mode
 	// Warning and Pin are set if such a resource holds data, and the lookup has no Assert.
 	// Pin has the properties that stop a deployment with another answer.
 	Warning diag.Diagnostic
@@ -36,7 +36,7 @@ func (r Risk) Name() string { return r.Stack.nameOf(r.Lookup) }
 func (s *Stack) Risks(ctx context.Context) (risks []Risk, _ error) {
 	for _, stack := range s.Followed() {
 		for _, l := range stack.Output.Lookups {
-			if l.Result == nil || l.Kept || l.Result.Earlier {
+			if l.Result == nil || l.Kept || l.Guarded || l.Result.Earlier {
 				continue
 			}
 			if ctx.Err() != nil {
@@ -69,8 +69,7 @@ func (s *Stack) risk(l transform.Lookup) (Risk, bool) {
 	risk, verb, deeds := Risk{Stack: s, Lookup: l.Name, Keep: keep.Always}, "could", map[string]bool{}
 	for _, attribute := range l.Attributes {
 		for _, d := range s.harms(l.Name, attribute) {
-			// The macro sees one template, so IfReplacing does not know what a parent does with an output.
-			if harmful = true; !slices.Contains(d.Through, "..") {
+			if harmful = true; l.OptedOut {
 				risk.Keep = keep.IfReplacing
 			}
 			if !d.Stateful || d.ByLookup || d.Effect < catalog.MayReplace {
@@ -89,7 +88,6 @@ func (s *Stack) risk(l transform.Lookup) (Risk, bool) {
 			}
 		}
 	}
-	risk.OptedOut = s.Output.Expanded.Get("Resources").Get(l.Name).Get("Properties").Get("Keep") != nil
 	if len(holders) == 0 || l.Query.Has("Assert") {
 		return risk, harmful
 	}

@@ -26,12 +26,17 @@ func (s scope) Resolve(ref intrinsics.Reference) intrinsics.Answer {
 	}
 	i := slices.IndexFunc(s.Arguments, func(a Argument) bool { return a.Key == ref.Name })
 	switch {
-	case i < 0:
+	case i < 0 && !s.stack.Declares(ref.Name):
 		return intrinsics.Answer{}
+	case i < 0:
+		return s.stack.previous(ref.Name)
 	case !s.Arguments[i].UsePrevious:
 		return known(s.Arguments[i].Value)
 	case s.Source == nil:
 		return unknown()
+	}
+	if answer := s.stack.previous(ref.Name); answer.State != intrinsics.NotMine {
+		return answer
 	}
 	return failed(diag.InvalidParameter, "parameter "+ref.Name+" is to keep its deployed value, which is not known here", "Give the value with -p "+ref.Name+"=VALUE.")
 }
@@ -76,7 +81,7 @@ func (s scope) stackName() intrinsics.Answer {
 	case s.Source == nil:
 		return unknown()
 	}
-	return failed(diag.StackNotNamed, "the stack's name is not known", "Pass --stack-name.")
+	return failed(diag.StackNotNamed, "the stack's name is not known", "Pass --stack.")
 }
 
 func known(text string) intrinsics.Answer {

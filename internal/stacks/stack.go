@@ -9,6 +9,7 @@ import (
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/transform"
+	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -32,6 +33,8 @@ type Stack struct {
 	// waitsForParent is set once a parameter turns out to depend on a lookup that failed further up.
 	waitsForParent bool
 	findings       diag.List
+	// previous gives the deployed value of a parameter. Only the top stack has it.
+	previous func(parameter string) intrinsics.Answer
 	// unnamed is set if a kept lookup was asked for want of a stack's name.
 	unnamed atomic.Bool
 	// ruled is the processed template with its rule, or nil if it gets none.

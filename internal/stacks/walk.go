@@ -17,6 +17,7 @@ import (
 	"github.com/datalookup/datalookup/internal/include"
 	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/transform"
+	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/resolver"
 )
 
@@ -78,7 +79,7 @@ func Walk(ctx context.Context, file *File, options Options) (*Stack, error) {
 		return nil, findings
 	}
 	w := &walker{Options: options, files: map[string]*File{}}
-	top := &Stack{File: file}
+	top := &Stack{File: file, previous: func(parameter string) intrinsics.Answer { return options.Keeping.previous(ctx, parameter) }}
 	for level := []*Stack{top}; len(level) > 0; {
 		var group errgroup.Group
 		group.SetLimit(stacksAtOnce)
@@ -157,9 +158,9 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 		// The parent reports that failure.
 		return s.waitsForParent && d.Code == diag.NotKnownYet
 	})
-	for _, stop := range s.Output.Guard {
-		stop.Warning = w.Keeping.Comparing
-		findings = append(findings, stop)
+	findings = append(findings, w.Keeping.stops(s)...)
+	if err := w.Keeping.missing(ctx, findings); err != nil {
+		return err
 	}
 	if input.Source == nil {
 		findings = allowForUnread(findings, s.Root)
@@ -180,7 +181,7 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 			findings = append(findings, finding)
 		}
 	}
-	findings = slices.Concat(findings, s.Warnings, s.checkTypes(), w.checkKeeping(s))
+	findings = slices.Concat(findings, s.Warnings, s.checkTypes(), w.checkKeeping(ctx, s))
 	if finding, wrong := s.checkTransform(); wrong && s.hasLookups {
 		finding.Warning = s.Parent == nil && !w.Strict
 		findings = append(findings, finding)

@@ -80,4 +80,6 @@ type Lookup struct {
 	Kept, MayKeep bool
 	// Guarded is set if it is searched for, but may not move to where it would replace something.
 	Guarded bool
+	// OptedOut is set if it has Keep: Never, of its own or from the template's settings.
+	OptedOut bool
 }

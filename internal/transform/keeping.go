@@ -74,7 +74,7 @@ func (s *scheduler) holdOf(l *lookup) keep.Hold {
 }
 
 func (s *scheduler) takeHold(l *lookup, r reading) {
-	l.mode = r.keep
+	l.mode, l.OptedOut = r.keep, r.keep == keep.Never
 	l.hold = s.holdOf(l)
 	l.Kept, l.Guarded = l.hold == keep.Kept, l.hold == keep.Guarded || l.hold == keep.KeptIfNested
 }
