@@ -102,6 +102,14 @@ func TestWhatTheGuardStopsAndWhatItLetsThrough(t *testing.T) {
 		"the resource is new":      {template: withVpc("", group), edited: withVpc("", "New"+group), account: network("vpc-0b")},
 		"the lookup is renamed":    {template: withVpc("", group), edited: strings.NewReplacer("Vpc:", "Net:", "Ref Vpc", "Ref Net").Replace(withVpc("", group)), account: network("vpc-0b"), stop: "Net: the answer has moved"},
 		"Expect is edited too":     {template: withVpc("", group), edited: withVpc("Expect: ZeroOrOne", group), account: network("vpc-0b"), stop: "That would replace Group."},
+		"it is handed on": {
+			template: withVpc("", note, "Group: {Type: AWS::EC2::SecurityGroup, Properties: {VpcId: !If [Unused, vpc-0c, !GetAtt Use.Value]}}\nConditions: {Unused: !Equals [a, b]}"),
+			account:  network("vpc-0b"), stop: "That could replace Group.",
+		},
+		"it is handed on to a place that is switched off": {
+			template: withVpc("", note, "Group: {Type: AWS::EC2::SecurityGroup, Properties: {VpcId: !If [Unused, !GetAtt Use.Value, vpc-0c]}}\nConditions: {Unused: !Equals [a, b]}"),
+			account:  network("vpc-0b"),
+		},
 		"the place is switched off": {
 			template: withVpc("", note, "Group: {Type: AWS::EC2::SecurityGroup, Properties: {VpcId: !If [Unused, !Ref Vpc, vpc-0c]}}\nConditions: {Unused: !Equals [a, b]}"),
 			account:  network("vpc-0b"),

@@ -120,15 +120,20 @@ func (a *Analysis) Evaluate(expression *tree.Node, loops []string) (*tree.Node, 
 // Unrolled returns the rewritten template with the loops that stayed unrolled too, as far as they can be.
 func (a *Analysis) Unrolled() *tree.Node {
 	if a.unrolled == nil {
-		a.unrolled = a.subject.Rewritten
-		for _, section := range []string{"Conditions", "Resources", "Outputs"} {
-			if entries := a.unrolled.Get(section); entries != nil {
-				how := intrinsics.Expansion{Path: []string{section}, Needed: func(*tree.Node) bool { return true }}
-				a.unrolled = a.unrolled.With(section, a.interpret(a.subject.Scope).Expand(entries, how).Node)
-			}
-		}
+		a.unrolled = a.Unroll(a.subject.Rewritten)
 	}
 	return a.unrolled
+}
+
+// Unroll unrolls the loops of any template, with this one's parameters.
+func (a *Analysis) Unroll(template *tree.Node) *tree.Node {
+	for _, section := range []string{"Conditions", "Resources", "Outputs"} {
+		if entries := template.Get(section); entries != nil {
+			how := intrinsics.Expansion{Path: []string{section}, Needed: func(*tree.Node) bool { return true }}
+			template = template.With(section, a.interpret(a.subject.Scope).Expand(entries, how).Node)
+		}
+	}
+	return template
 }
 
 // EachChild visits the nested stacks and SAM applications of the rewritten template, with their loops unrolled where they can be.

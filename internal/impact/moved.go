@@ -17,7 +17,7 @@ import (
 type Comparison struct {
 	// Before has a deployed stack's answers. If it is nil, every place that an answer reaches counts as changed.
 	Before, Today *Analysis
-	// Deployed is that stack's processed template, which says what there is to lose.
+	// Deployed is that stack's processed template with its loops unrolled, which says what there is to lose.
 	Deployed *tree.Node
 	Nested   bool
 }
@@ -98,12 +98,20 @@ func (c Comparison) differs(use Use, name string) bool {
 		return exists.Scalar() != "true" && !existed.Equal(exists)
 	case exists.Scalar() == "false":
 		return false
-	case use.Link == ByResource:
-		return true
 	}
 	path := slices.Concat([]string{section, name}, use.Path[2:])
 	value := c.Today.settledAt(path)
+	if use.Link == ByResource {
+		// A reference to a resource stays a function, so a plain value means that it lies in a branch which is not taken.
+		// A value from Globals is no reference, and has no name.
+		return use.Lookup == "" || value == nil || value.Any(isFunction)
+	}
 	return !c.Before.settledAt(path).Equal(value) && !c.holdsAlready(path, value)
+}
+
+func isFunction(n *tree.Node) bool {
+	function, _ := intrinsics.Call(n)
+	return function != ""
 }
 
 // holdsAlready reports whether the stack plainly has today's value at a place, as when it was pasted there.

@@ -75,7 +75,9 @@ func pairsOf(entries []Entry) map[string][]string {
 }
 
 // mayDiffer reports whether a stack's output leaves it open that it holds another answer to one of today's questions.
-func mayDiffer(output string, today map[string][]string) bool {
+// A question that the output lacks may have been followed, which only the record shows. That is worth a call if the stack
+// is known to be the one that is being deployed, but not for each of a region's.
+func mayDiffer(output string, today map[string][]string, named bool) bool {
 	words := strings.Fields(output)
 	if len(words) < 2 {
 		// It has only the first digest, which says nothing of single questions.
@@ -83,7 +85,7 @@ func mayDiffer(output string, today map[string][]string) bool {
 	}
 	held := words[1:]
 	for question, pairs := range today {
-		asked := slices.ContainsFunc(held, func(word string) bool { return word == moreMark || strings.HasPrefix(word, question) })
+		asked := named || slices.ContainsFunc(held, func(word string) bool { return word == moreMark || strings.HasPrefix(word, question) })
 		if asked && slices.ContainsFunc(pairs, func(pair string) bool { return !slices.Contains(held, pair) }) {
 			return true
 		}

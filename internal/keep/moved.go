@@ -73,7 +73,7 @@ func (s *Stack) Holders(ctx context.Context, unchecked []*Answer, onlyNested boo
 	group.SetLimit(templatesAtOnce)
 	for i, d := range candidates {
 		hasNone := d.Digests == "" && guessed && !d.OutputsHidden
-		if !hasNone && (d.Nested || !onlyNested) && mayDiffer(d.Digests, today) {
+		if !hasNone && (d.Nested || !onlyNested) && mayDiffer(d.Digests, today, !guessed) {
 			group.Go(func() error {
 				holders[i], errs[i] = memo.Recovered(func() (*Holder, error) { return s.holder(ctx, d, guessed, unchecked) })
 				return nil

@@ -39,9 +39,12 @@ func (r *run) guard(stack *keep.Stack, out *Output) diag.List {
 		d.Fix = strings.TrimSpace(d.Fix + " To follow the answer wherever it goes, set Keep: Never.")
 		return diag.List{d}
 	}
-	stops := map[string]diag.Diagnostic{}
+	if len(holders) == 0 {
+		return nil
+	}
+	today, stops := Analyse(r.ctx, r.Input, out), map[string]diag.Diagnostic{}
 	for _, holder := range holders {
-		r.compare(holder, stack.HowToName, out, stops)
+		r.compare(holder, stack.HowToName, today, stops)
 	}
 	var list diag.List
 	for _, l := range unchecked {
@@ -50,16 +53,21 @@ func (r *run) guard(stack *keep.Stack, out *Output) diag.List {
 			list = append(list, d)
 		}
 	}
-	if len(list) == 0 && len(holders) > 0 && r.ctx.Err() != nil {
+	if len(list) == 0 && r.ctx.Err() != nil {
 		// A comparison that the deadline cut short has not passed.
-		return diag.List{{Code: diag.Timeout, Subject: unchecked[0].Name, Cause: "time ran out while its answer was compared with the deployed one", Fix: "Try again, or allow more time."}}
+		fix := "Try again, or allow more time."
+		if holders[0].Guessed {
+			fix = "To have only its own stack read, " + stack.HowToName + "."
+		}
+		return diag.List{{Code: diag.Timeout, Subject: unchecked[0].Name, Cause: "time ran out while its answer was compared with the deployed one", Fix: fix}}
 	}
 	return list
 }
 
 // compare adds a stop for each lookup that has none yet, and would harm the holder's resources.
-func (r *run) compare(holder *keep.Holder, howToName string, out *Output, stops map[string]diag.Diagnostic) {
-	comparison := impact.Comparison{Today: Analyse(r.ctx, r.Input, out), Deployed: holder.Template, Nested: holder.Nested}
+func (r *run) compare(holder *keep.Holder, howToName string, today *impact.Analysis, stops map[string]diag.Diagnostic) {
+	// AWS does not say whether a loop that the macro left alone is always unrolled in the stored template.
+	comparison := impact.Comparison{Today: today, Deployed: today.Unroll(holder.Template), Nested: holder.Nested}
 	casualties := func(move keep.Move) []impact.Use {
 		// A kept answer may not move at all, and gets here only because its stack was not found.
 		kept := slices.ContainsFunc(r.final, func(l *lookup) bool { return l.Name == move.Lookup && l.Kept })
