@@ -5,6 +5,7 @@ package bench
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -23,12 +24,13 @@ import (
 	"github.com/datalookup/datalookup/macro"
 )
 
-// stackName is that of the stack which every event is for.
+// stackName is that of the stack which is being deployed.
 const stackName = "shop"
 
 // invocation is what a new process used, from its start to its last answer.
 type invocation struct {
 	fragment  string
+	failure   string
 	wall, cpu time.Duration
 	peakMB    float64
 	calls     fakeaws.Stats
@@ -44,19 +46,38 @@ func invoke(b *testing.B, fake *fakeaws.Server, fragment []byte, times int) invo
 // invokeAmongOthers is invoke without resetting the fake, whose counts and rate limits other processes are using.
 func invokeAmongOthers(b *testing.B, fake *fakeaws.Server, fragment []byte, times int) invocation {
 	b.Helper()
-	event, err := json.Marshal(macro.Request{RequestID: "1", Region: fakeaws.DefaultRegion, AccountID: fakeaws.DefaultAccount, Fragment: fragment,
-		Params: map[string]json.RawMessage{"StackName": []byte(strconv.Quote(stackName))}})
+	return run(b, fake, job{fragment: fragment, times: times})
+}
+
+// job is what one process is asked, and how it should answer.
+type job struct {
+	fragment []byte
+	// stack is the setting StackName, or "" for none.
+	stack string
+	times int
+	env   []string
+	// status is macro.Success by default.
+	status string
+}
+
+func run(b *testing.B, fake *fakeaws.Server, j job) invocation {
+	b.Helper()
+	request := macro.Request{RequestID: "1", Region: fakeaws.DefaultRegion, AccountID: fakeaws.DefaultAccount, Fragment: j.fragment}
+	if j.stack != "" {
+		request.Params = map[string]json.RawMessage{"StackName": []byte(strconv.Quote(j.stack))}
+	}
+	event, err := json.Marshal(request)
 	check(b, err)
 	events, answers := make(chan []byte, 1), make(chan []byte, 1)
 	runtime := httptest.NewServer(runtimeAPI(events, answers))
 	defer runtime.Close()
 
 	process := exec.Command("../bin/bootstrap")
-	process.Env = append(fake.Env(), "AWS_LAMBDA_RUNTIME_API="+runtime.Listener.Addr().String())
+	process.Env = slices.Concat(fake.Env(), j.env, []string{"AWS_LAMBDA_RUNTIME_API=" + runtime.Listener.Addr().String()})
 	started := time.Now()
 	check(b, process.Start())
 	var answer []byte
-	for range times {
+	for range j.times {
 		events <- event
 		select {
 		case answer = <-answers:
@@ -73,10 +94,10 @@ func invokeAmongOthers(b *testing.B, fake *fakeaws.Server, fragment []byte, time
 	done.cpu = process.ProcessState.UserTime() + process.ProcessState.SystemTime()
 
 	var response macro.Response
-	if err := json.Unmarshal(answer, &response); err != nil || response.Status != macro.Success {
-		b.Fatalf("the function did not succeed: %v %.1000s", err, response.ErrorMessage)
+	if err := json.Unmarshal(answer, &response); err != nil || response.Status != cmp.Or(j.status, macro.Success) {
+		b.Fatalf("the function answered %q: %v %.1000s", response.Status, err, response.ErrorMessage)
 	}
-	done.fragment = string(response.Fragment)
+	done.fragment, done.failure = string(response.Fragment), response.ErrorMessage
 	_, peak, _ := strings.Cut(string(status), "VmHWM:")
 	_, err = fmt.Sscan(peak, &done.peakMB)
 	check(b, err)

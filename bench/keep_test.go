@@ -26,12 +26,14 @@ func BenchmarkKept(b *testing.B) {
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			fake, fragment, f := startFake(b, standardAccount(1, roundTrip)), asJSON(b, c.template), figures{}
-			first := invoke(b, fake, fragment, 1).fragment
+			deployment := job{fragment: fragment, stack: stackName, times: 1}
+			first := run(b, fake, deployment).fragment
 			processed, err := tree.ParseJSON([]byte(first))
 			check(b, err)
 			fake.PutStack(fakeaws.Stack{Name: stackName, Processed: processed})
 			for b.Loop() {
-				done := invoke(b, fake, fragment, 1)
+				fake.Reset()
+				done := run(b, fake, deployment)
 				mustHold(b, done.fragment, first)
 				f.addTrips(done.calls)
 			}

@@ -62,7 +62,7 @@ func BenchmarkStandard(b *testing.B) {
 				mustHold(b, done.fragment, standardAnswer)
 				f.addTrips(done.calls)
 			}
-			f.report(b, map[string]float64{"round-trips": 2.5, "calls": 7})
+			f.report(b, map[string]float64{"round-trips": 2.5, "calls": 8})
 		})
 	}
 }

@@ -9,6 +9,7 @@ import (
 )
 
 // BenchmarkTagIndex finds one of 10,000 functions. The floor is two round trips: the index, and the read that confirms it.
+// A third call, beside them, lists the stacks for the guard.
 func BenchmarkTagIndex(b *testing.B) {
 	const delay = 300 * time.Millisecond
 	fake := startFake(b, fmt.Sprintf(`
@@ -30,5 +31,5 @@ Outputs:
 		f.add("round-trips", float64(span(done.calls))/float64(delay))
 		f.add("calls", float64(done.calls.Total))
 	}
-	f.report(b, map[string]float64{"round-trips": 2.5, "calls": 2})
+	f.report(b, map[string]float64{"round-trips": 2.5, "calls": 3})
 }
