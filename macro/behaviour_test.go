@@ -10,6 +10,7 @@ package macro_test
 //	record.yaml    optional: the record
 //	calls          optional: the calls made, when Cloud Control lists identifiers only
 //
+// A case with calls must not read a resource that another of its lookups lists: the read is saved only if the listing ends first.
 // Unless the world sets List itself, each runs under both kinds of listing.
 // go test ./macro -run Behaviour/FOLDER/NAME -update rewrites the last four; add record.yaml and calls as empty files first.
 
@@ -20,6 +21,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -142,6 +144,8 @@ func behave(t *testing.T, world fakeaws.World, files map[string]string) map[stri
 		if strings.HasSuffix(response.ErrorMessage, ".") {
 			t.Errorf("CloudFormation would add a second full stop to %q", response.ErrorMessage)
 		}
+		// The guard reads the stacks in the background, and a failure does not wait for that.
+		got["calls"] = regexp.MustCompile(`cloudformation:DescribeStacks \d+\n`).ReplaceAllString(got["calls"], "")
 		got["error"] = asShown(response) + "\n"
 		return got
 	}
