@@ -101,10 +101,14 @@ func status(l transform.Lookup) string {
 }
 
 // hold says what becomes of an answered lookup when the account changes.
-func hold(l transform.Lookup) string {
+func hold(s *stacks.Stack, l transform.Lookup) string {
 	switch {
-	case l.Kept, l.Result.Earlier:
+	case l.Kept, l.Result.Earlier, l.IfNested == keep.Kept && len(s.Path) > 0:
 		return "kept"
+	case l.IfNested == keep.Kept:
+		return "kept if nested"
+	case l.IfNested == keep.Guarded && len(s.Path) == 0:
+		return "guarded if nested"
 	case l.Guarded:
 		return "guarded"
 	}
@@ -164,10 +168,10 @@ func addLookup(t *table, s *stacks.Stack, l transform.Lookup) {
 	default:
 		summary = "none found"
 	}
-	if l.Result != nil && l.Kept && !l.Result.Earlier {
+	if l.Result != nil && hold(s, l) == "kept" && !l.Result.Earlier {
 		summary += ", to be kept"
 	} else if l.Result != nil {
-		summary += ", " + hold(l)
+		summary += ", " + hold(s, l)
 	}
 	today := cmp.Or(s.Today[l.Name], &stacks.Today{})
 	t.add(l.Name, strings.TrimPrefix(l.Type+", "+summary, ", ")).labelStyle = t.console.strong

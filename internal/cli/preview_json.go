@@ -29,7 +29,7 @@ type lookupJSON struct {
 	Values      []valueJSON
 	InputTo     []string
 	Pin         *tree.Node `json:",omitzero"`
-	// Hold is guarded, kept or followed.
+	// Hold is guarded, kept, followed, "guarded if nested" or "kept if nested".
 	Hold string `json:",omitzero"`
 	// Kept is set if the answer comes from the stack or a lock file, and Today if a search would then give another.
 	Kept          bool       `json:",omitzero"`
@@ -82,7 +82,7 @@ func lookupsJSON(s *stacks.Stack, risks []stacks.Risk) (lookups []lookupJSON) {
 			lookup.File = ""
 		}
 		if l.Result != nil {
-			lookup.Identifiers, lookup.Kept, lookup.Hold = l.Result.Identifiers(), l.Result.Earlier, hold(l)
+			lookup.Identifiers, lookup.Kept, lookup.Hold = l.Result.Identifiers(), l.Result.Earlier, hold(s, l)
 		}
 		if today := s.Today[l.Name]; today != nil && len(today.Differing) > 0 {
 			lookup.Today = &todayJSON{Identifiers: today.Answer.Identifiers()}

@@ -80,6 +80,8 @@ type Lookup struct {
 	Kept, MayKeep bool
 	// Guarded is set if it is searched for, but may not move to where it would replace something.
 	Guarded bool
+	// IfNested is Guarded or Kept if it is held only in a nested stack, whose parent may build on its outputs.
+	IfNested keep.Hold
 	// OptedOut is set if it has Keep: Never, of its own or from the template's settings.
 	OptedOut bool
 }

@@ -77,6 +77,14 @@ func (s *scheduler) takeHold(l *lookup, r reading) {
 	l.mode, l.OptedOut = r.keep, r.keep == keep.Never
 	l.hold = s.holdOf(l)
 	l.Kept, l.Guarded = l.hold == keep.Kept, l.hold == keep.Guarded || l.hold == keep.KeptIfNested
+	switch {
+	case !l.Guarded || s.harmOf(l) != impact.HarmfulIfNested:
+		l.IfNested = keep.Followed
+	case l.hold == keep.KeptIfNested:
+		l.IfNested = keep.Kept
+	default:
+		l.IfNested = keep.Guarded
+	}
 }
 
 // spreadHolds holds a lookup's inputs as firmly as itself, since it would get a new question if one of them moved.
