@@ -41,11 +41,11 @@ demo: build
 	bin/datalookup render examples/vpc/template.yaml --snapshot examples/snapshot.yaml
 
 test-integration: build tools
-	PATH="$(tools_dir)/bin:$(tools_dir)/conda/bin:$$PATH" go test -tags integration -count=1 -timeout 30m ./integration/...
+	PATH="$(tools_dir)/bin:$(tools_dir)/conda/bin:$$PATH" go test -tags integration -count=1 -timeout 30m ./test/integration/...
 
 # This one uses a real account, and refuses unless DATALOOKUP_TEST_ACCOUNT names it. See docs/acceptance.md.
 test-aws: lambda
-	$(go_build) -o bin/acceptance ./acceptance
+	$(go_build) -o bin/acceptance ./test/acceptance
 	bin/acceptance $(lambda_zip)
 
 tools: $(tools_dir)/conda/bin/moto_server $(tools_dir)/bin/aws-lambda-rie
@@ -63,11 +63,11 @@ $(tools_dir)/tofu/bin/tofu:
 	micromamba create --yes --quiet --prefix $(tools_dir)/tofu --override-channels --channel conda-forge $(TOFU_PACKAGES)
 
 bench: build lambda
-	go test -run '^$$' -bench . -benchtime 9x ./bench
+	go test -run '^$$' -bench . -benchtime 9x ./test/bench
 
 bench-opentofu: build $(tools_dir)/tofu/bin/tofu
-	OPENTOFU_PREFIX=$(tools_dir)/tofu go test -run '^$$' -bench 'Standard|OpenTofu/standard' -benchtime 9x ./bench
-	OPENTOFU_PREFIX=$(tools_dir)/tofu go test -run '^$$' -bench 'Wide|OpenTofu/wide' -benchtime 1x ./bench
+	OPENTOFU_PREFIX=$(tools_dir)/tofu go test -run '^$$' -bench 'Standard|OpenTofu/standard' -benchtime 9x ./test/bench
+	OPENTOFU_PREFIX=$(tools_dir)/tofu go test -run '^$$' -bench 'Wide|OpenTofu/wide' -benchtime 1x ./test/bench
 
 # go test fuzzes one target at a time. Unbounded, shrinking a large input would take all of FUZZTIME.
 fuzz:
@@ -115,7 +115,7 @@ deploy: lambda
 
 # A command that is built with the tag "bundled" carries this copy of the zip.
 bundle: lambda
-	cp $(lambda_zip) internal/bundle/function.zip
+	cp $(lambda_zip) internal/install/bundle/function.zip
 
 install: bundle
 	$(if $(PREFIX),GOBIN="$(abspath $(PREFIX))/bin") CGO_ENABLED=0 go install $(go_flags) -tags bundled ./cmd/datalookup
@@ -130,4 +130,4 @@ dist: bundle
 	cd dist && $(SHA256) * > SHA256SUMS
 
 clean:
-	rm -rf bin dist internal/bundle/function.zip
+	rm -rf bin dist internal/install/bundle/function.zip

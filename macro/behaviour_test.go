@@ -31,10 +31,10 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/datalookup/datalookup/internal/fakeaws"
-	"github.com/datalookup/datalookup/internal/rule"
 	"github.com/datalookup/datalookup/internal/template"
+	"github.com/datalookup/datalookup/internal/transform/rule"
 	"github.com/datalookup/datalookup/macro"
+	"github.com/datalookup/datalookup/test/fakeaws"
 	"github.com/datalookup/datalookup/tree"
 )
 

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/datalookup/datalookup/internal/deployed"
-	"github.com/datalookup/datalookup/internal/fakeaws"
+	"github.com/datalookup/datalookup/internal/aws/source"
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/plan"
-	"github.com/datalookup/datalookup/internal/source"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
+	"github.com/datalookup/datalookup/test/fakeaws"
 )
 
 // estate is an account that a test changes at random.
@@ -96,9 +96,9 @@ func generatedTemplate(r *rand.Rand, keeps ...string) string {
 }
 
 // plannedLosses returns what plan says would be replaced or deleted if a processed template were deployed over a stack.
-func plannedLosses(t *testing.T, stack fakeaws.Stack, d deployment) (lost []string) {
+func plannedLosses(t *testing.T, deployed fakeaws.Stack, d deployment) (lost []string) {
 	t.Helper()
-	server := startFake(t, fakeaws.World{Stacks: []fakeaws.Stack{stack}})
+	server := startFake(t, fakeaws.World{Stacks: []fakeaws.Stack{deployed}})
 	defer server.Close()
 	check := func(err error) {
 		if err != nil {
@@ -106,11 +106,11 @@ func plannedLosses(t *testing.T, stack fakeaws.Stack, d deployment) (lost []stri
 		}
 	}
 	in := plan.Input{Source: source.New(server.Config(), "")}
-	file, err := stacks.Read("processed", strings.NewReader(string(d.template.JSON())))
+	file, err := project.Read("processed", strings.NewReader(string(d.template.JSON())))
 	check(err)
-	in.Deployed, err = deployed.New(server.Config()).Stack(t.Context(), stack.Name)
+	in.Deployed, err = stack.New(server.Config()).Stack(t.Context(), deployed.Name)
 	check(err)
-	in.Today, err = stacks.Walk(t.Context(), file, stacks.Options{Source: in.Source, Region: in.Deployed.Region})
+	in.Today, err = project.Walk(t.Context(), file, project.Options{Source: in.Source, Region: in.Deployed.Region})
 	check(err)
 	result, err := plan.Compare(t.Context(), in)
 	check(err)

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/datalookup/datalookup/internal/fakeaws"
+	"github.com/datalookup/datalookup/test/fakeaws"
 )
 
 const (

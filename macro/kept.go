@@ -8,10 +8,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/aws/source"
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/source"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
@@ -34,10 +34,10 @@ func (r Request) settings() *tree.Node {
 }
 
 // stacks finds the stack that is being deployed, with the function's own role.
-func (r Request) stacks(ctx context.Context, live *source.Source, stack *stackSource) keep.Stacks {
-	connect := sync.OnceValues(func() (*deployed.Account, error) {
+func (r Request) stacks(ctx context.Context, live *source.Source, deployed *stackSource) keep.Stacks {
+	connect := sync.OnceValues(func() (*stack.Account, error) {
 		// A stack of that name in the function's own account would be another one.
-		if refusal := stack.refusal(); refusal != nil {
+		if refusal := deployed.refusal(); refusal != nil {
 			if failure := new(resolver.Error); errors.As(refusal, &failure) && failure.Code == diag.WrongAccount {
 				return nil, diag.Diagnostic{
 					Code: diag.WrongAccount, Cause: "the macro is in another account than the stack, and cannot read the stack's answers",
@@ -50,7 +50,7 @@ func (r Request) stacks(ctx context.Context, live *source.Source, stack *stackSo
 		if err != nil {
 			return nil, err
 		}
-		return deployed.New(cfg), nil
+		return stack.New(cfg), nil
 	})
 	return keep.Stacks{
 		HowToName: "pass StackName: !Ref AWS::StackName",

@@ -7,11 +7,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/datalookup/datalookup/internal/aws/source"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/outline"
-	"github.com/datalookup/datalookup/internal/repeatedkey"
-	"github.com/datalookup/datalookup/internal/source"
 	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
@@ -28,7 +27,7 @@ func (h *Handler) process(ctx context.Context, request Request) ([]byte, error) 
 		return nil, malformed("it has no fragment")
 	}
 	template, repeats, err := tree.ParseJSONWithRepeats(request.Fragment)
-	repeated := slices.DeleteFunc(repeatedkey.Findings(template, repeats), func(d diag.Diagnostic) bool { return d.Warning })
+	repeated := slices.DeleteFunc(cfn.RepeatedKeys(template, repeats), func(d diag.Diagnostic) bool { return d.Warning })
 	switch {
 	case err != nil:
 		return nil, problem(diag.Syntax, "the template cannot be read: "+err.Error(), "")
@@ -36,7 +35,7 @@ func (h *Handler) process(ctx context.Context, request Request) ([]byte, error) 
 		return nil, repeated
 	case template.Get("Resources") == nil:
 		return nil, problem(diag.InvalidTransform, "it was given a snippet, not a whole template", "Name DataLookup in the top-level Transform, not in Fn::Transform.")
-	case !outline.HasLookups(template):
+	case !cfn.HasLookups(template):
 		return request.Fragment, nil
 	case request.Region == "" || request.AccountID == "":
 		return nil, malformed("it lacks region or accountId")

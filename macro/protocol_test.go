@@ -13,8 +13,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/datalookup/datalookup/internal/fakeaws"
 	"github.com/datalookup/datalookup/macro"
+	"github.com/datalookup/datalookup/test/fakeaws"
 )
 
 const oneLookup = `

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/datalookup/datalookup/internal/fakeaws"
 	"github.com/datalookup/datalookup/macro"
+	"github.com/datalookup/datalookup/test/fakeaws"
 	"github.com/datalookup/datalookup/tree"
 )
 

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/datalookup/datalookup/internal/fakeaws"
+	"github.com/datalookup/datalookup/internal/aws/source"
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/source"
 	"github.com/datalookup/datalookup/internal/transform"
+	"github.com/datalookup/datalookup/test/fakeaws"
 )
 
 // Commit bb3013a made the files in testdata/stored from its template.yaml: kept.json with Keep: IfReplacing,

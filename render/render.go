@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/paramfile"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
+	"github.com/datalookup/datalookup/internal/template/params"
 	"github.com/datalookup/datalookup/resolver"
 )
 
@@ -69,22 +69,22 @@ func run(ctx context.Context, source resolver.Source, text []byte, o Options) (*
 	if source == nil {
 		return nil, diag.Diagnostic{Code: diag.AWSSettings, Cause: "there is no Source", Fix: "Make one with render.Live or render.Snapshot."}
 	}
-	file, err := stacks.Read(cmp.Or(o.File, "template"), bytes.NewReader(text))
+	file, err := project.Read(cmp.Or(o.File, "template"), bytes.NewReader(text))
 	if err != nil {
 		return nil, err
 	}
-	walk := stacks.Options{
-		Source: source, Region: o.Region, StackName: o.StackName, Reach: stacks.TopOnly, Rule: !o.NoGuard,
-		Keeping: stacks.Keeping{Stack: o.StackName, AllowNew: o.AllowNew, Refresh: o.Refresh, RefreshAll: o.RefreshAll},
+	walk := project.Options{
+		Source: source, Region: o.Region, StackName: o.StackName, Reach: project.TopOnly, Rule: !o.NoGuard,
+		Keeping: project.Keeping{Stack: o.StackName, AllowNew: o.AllowNew, Refresh: o.Refresh, RefreshAll: o.RefreshAll},
 	}
 	for _, key := range slices.Sorted(maps.Keys(o.Parameters)) {
-		walk.Arguments = append(walk.Arguments, stacks.Argument{Parameter: paramfile.Parameter{Key: key, Value: o.Parameters[key]}})
+		walk.Arguments = append(walk.Arguments, project.Argument{Parameter: params.Parameter{Key: key, Value: o.Parameters[key]}})
 	}
-	if undeclared := stacks.Undeclared(walk.Arguments, file); len(undeclared) > 0 {
+	if undeclared := project.Undeclared(walk.Arguments, file); len(undeclared) > 0 {
 		return nil, undeclared
 	}
 	connect(&walk)
-	top, err := stacks.Walk(ctx, file, walk)
+	top, err := project.Walk(ctx, file, walk)
 	if err != nil {
 		return nil, err
 	}

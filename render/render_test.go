@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/datalookup/datalookup/internal/fakeaws"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/render"
 	"github.com/datalookup/datalookup/resolver"
+	"github.com/datalookup/datalookup/test/fakeaws"
 	"github.com/datalookup/datalookup/tree"
 )
 

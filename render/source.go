@@ -6,13 +6,13 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
-	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/aws/source"
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/include"
 	"github.com/datalookup/datalookup/internal/keep"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/snapshot"
-	"github.com/datalookup/datalookup/internal/source"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/template/include"
 	"github.com/datalookup/datalookup/resolver"
 )
 
@@ -37,7 +37,7 @@ func Snapshot(name string, r io.Reader) (resolver.Source, error) {
 }
 
 // connect fills in what depends on the kind of Source: the region, includes from S3, and the deployed stack.
-func connect(options *stacks.Options) {
+func connect(options *project.Options) {
 	switch s := options.Source.(type) {
 	case *live:
 		cfg := s.cfg.Copy()
@@ -45,7 +45,7 @@ func connect(options *stacks.Options) {
 			options.Region = cfg.Region
 		}
 		cfg.Region = options.Region
-		options.Source, options.Keeping.Account = source.New(cfg, ""), deployed.New(cfg)
+		options.Source, options.Keeping.Account = source.New(cfg, ""), stack.New(cfg)
 		options.Fetch = include.FromS3(func(context.Context) (aws.Config, error) { return cfg, nil })
 	case *snapshot.Snapshot:
 		// A snapshot holds no stacks, so it serves only a first deployment.

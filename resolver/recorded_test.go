@@ -13,9 +13,9 @@ import (
 	"testing"
 
 	"github.com/datalookup/datalookup/internal/catalog"
-	"github.com/datalookup/datalookup/internal/fakeaws"
-	"github.com/datalookup/datalookup/internal/props"
+	"github.com/datalookup/datalookup/internal/query/props"
 	"github.com/datalookup/datalookup/resolver"
+	"github.com/datalookup/datalookup/test/fakeaws"
 	"github.com/datalookup/datalookup/tree"
 )
 

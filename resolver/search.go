@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/props"
 	"github.com/datalookup/datalookup/internal/query"
+	"github.com/datalookup/datalookup/internal/query/props"
 )
 
 // search is one query on its way to a result.

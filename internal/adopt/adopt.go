@@ -9,9 +9,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/resolver"
@@ -22,9 +22,9 @@ import (
 type Input struct {
 	Editor *template.Editor
 	// Today is the walk of that template, and Arguments are those that it was given.
-	Today     *stacks.Stack
-	Arguments []stacks.Argument
-	Deployed  *deployed.Stack
+	Today     *project.Stack
+	Arguments []project.Argument
+	Deployed  *stack.Stack
 	Source    resolver.Source
 	// Parameters names those that are to become lookups.
 	Parameters []string
@@ -52,7 +52,7 @@ type expectation struct {
 
 // Check holds each lookup in the walk of the new template to the value that it replaces. A kept answer can differ from
 // today's, and a plan would not show that in a resource which it cannot compare.
-func (r *Result) Check(rewritten *stacks.Stack) (findings diag.List) {
+func (r *Result) Check(rewritten *project.Stack) (findings diag.List) {
 	for _, e := range distinct(slices.Clone(r.expected)) {
 		if value, _ := rewritten.Analysis.Value(referenceTo(e.reference)); value.Scalar() != e.value {
 			findings = append(findings, diag.Diagnostic{

@@ -10,8 +10,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws/arn"
 
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/catalog"
-	"github.com/datalookup/datalookup/internal/deployed"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
@@ -21,7 +21,7 @@ import (
 type finder struct {
 	ctx      context.Context
 	resolver *resolver.Resolver
-	stack    *deployed.Stack
+	stack    *stack.Stack
 	kinds    kinds
 	// found has the lookups by type, region and identifier, so that a resource has one however it is named.
 	found map[string]*lookup
@@ -103,7 +103,7 @@ func (f *finder) isOwn(ids ...string) (_ bool, err error) {
 	return slices.ContainsFunc(ids, func(id string) bool { return f.own[id] }), nil
 }
 
-func (f *finder) readOwn(stack *deployed.Stack) error {
+func (f *finder) readOwn(stack *stack.Stack) error {
 	ids, err := stack.PhysicalIDs(f.ctx)
 	if err != nil {
 		return err

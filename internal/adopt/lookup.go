@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -66,7 +66,7 @@ type lookups struct {
 	// added has those that are used and not yet declared, each after its parent.
 	added []*lookup
 	// existing has the template's own lookups.
-	existing []outline.Declaration
+	existing []cfn.Declaration
 	taken    map[string]bool
 	// shared has the properties that each new lookup needs because of the template's settings.
 	shared []tree.Field
@@ -78,11 +78,11 @@ const keepPolicy = "IfReplacing"
 
 func newLookups(in Input) *lookups {
 	root := in.Today.Root
-	ls := &lookups{existing: outline.Declared(root).Lookups, taken: map[string]bool{}}
+	ls := &lookups{existing: cfn.Declared(root).Lookups, taken: map[string]bool{}}
 	ls.reserveNames(root)
 	ls.reserveNames(in.Today.Analysis.Unrolled())
 
-	settings := outline.Settings(root)
+	settings := cfn.Settings(root)
 	// The resources were found with the stack's own region and credentials.
 	for _, setting := range []string{"Region", "RoleArn", "ExternalId"} {
 		if settings.Get(setting) != nil {
@@ -101,15 +101,15 @@ func newLookups(in Input) *lookups {
 
 // mayHaveLookups counts those that an earlier macro, or an include that was not read, could give to DataLookup.
 func mayHaveLookups(root *tree.Node) bool {
-	position := slices.IndexFunc(outline.Transforms(root), outline.IsMacro)
-	return outline.HasLookups(root) || position > 0 || position == 0 && root.Any(func(n *tree.Node) bool { return n.Get("Fn::Transform") != nil })
+	position := slices.IndexFunc(cfn.Transforms(root), cfn.IsMacro)
+	return cfn.HasLookups(root) || position > 0 || position == 0 && root.Any(func(n *tree.Node) bool { return n.Get("Fn::Transform") != nil })
 }
 
 // reserveNames takes whatever a reference could mean: the names that are declared, the variables of Fn::Sub
 // and of loops, and names that are only referred to, such as those of the resources that SAM generates.
 func (ls *lookups) reserveNames(root *tree.Node) {
 	reserveKeys := func(n *tree.Node) {
-		outline.EachEntry(n, nil, func(f tree.Field, _ []string) { ls.taken[f.Key] = true })
+		cfn.EachEntry(n, nil, func(f tree.Field, _ []string) { ls.taken[f.Key] = true })
 	}
 	for _, section := range []string{"Parameters", "Conditions", "Resources"} {
 		reserveKeys(root.Get(section))
@@ -145,7 +145,7 @@ func (ls *lookups) use(l *lookup, condition, preferred string) {
 		return
 	}
 	declaration := ls.declaration(l)
-	if i := slices.IndexFunc(ls.existing, func(d outline.Declaration) bool { return d.Loops == nil && d.Value.Equal(declaration) }); i >= 0 {
+	if i := slices.IndexFunc(ls.existing, func(d cfn.Declaration) bool { return d.Loops == nil && d.Value.Equal(declaration) }); i >= 0 {
 		l.name = ls.existing[i].Key
 		return
 	}
@@ -199,7 +199,7 @@ func (ls *lookups) declaration(l *lookup) *tree.Node {
 			properties = properties.With(f.Key, f.Value)
 		}
 	}
-	return object("Type", tree.NewString(outline.LookupPrefix+l.typeName)).With("Properties", properties)
+	return object("Type", tree.NewString(cfn.LookupPrefix+l.typeName)).With("Properties", properties)
 }
 
 // declare returns the new entries of Resources and of Conditions. A lookup that only conditional resources use gets

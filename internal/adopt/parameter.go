@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/outline"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -40,12 +40,12 @@ func (a *adoption) adoptParameters() error {
 
 // checkReplacedEarlier lets the same command run twice, and still catches a misspelled name.
 func (a *adoption) checkReplacedEarlier(name string) diag.List {
-	if _, deployed := a.Deployed.Parameters[name]; deployed || outline.IsLookup(a.Editor.Root.Get("Resources").Get(name)) {
+	if _, deployed := a.Deployed.Parameters[name]; deployed || cfn.IsLookup(a.Editor.Root.Get("Resources").Get(name)) {
 		return nil
 	}
-	var argument stacks.Argument
+	var argument project.Argument
 	argument.Key = name
-	return stacks.Undeclared([]stacks.Argument{argument}, a.Today.File)
+	return project.Undeclared([]project.Argument{argument}, a.Today.File)
 }
 
 func isNoEcho(parameter *tree.Node) bool {
@@ -79,7 +79,7 @@ func inRules(rules *tree.Node, name string) (found bool) {
 // storedParameter returns what stands for a parameter of an SSM type: a lookup of the name that it is given.
 func (a *adoption) storedParameter(parameter tree.Field, isList bool) *tree.Node {
 	name := parameter.Value.Get("Default").Scalar()
-	if i := slices.IndexFunc(a.Arguments, func(given stacks.Argument) bool { return given.Key == parameter.Key }); i >= 0 && !a.Arguments[i].UsePrevious {
+	if i := slices.IndexFunc(a.Arguments, func(given project.Argument) bool { return given.Key == parameter.Key }); i >= 0 && !a.Arguments[i].UsePrevious {
 		name = a.Arguments[i].Value
 	}
 	l := &lookup{typeName: "SSM::Parameter", properties: object("Identifier", tree.NewString(name))}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -191,7 +191,7 @@ func (a *adoption) useExport(name string, use exportUse) { a.exports[name] = max
 func (a *adoption) noteExports() {
 	// An export that one of the template's own lookups reads is not free to go.
 	for _, d := range a.lookups.existing {
-		if d.Value.Get("Type").Scalar() == outline.LookupPrefix+exportType {
+		if d.Value.Get("Type").Scalar() == cfn.LookupPrefix+exportType {
 			properties := d.Value.Get("Properties")
 			for _, expression := range []*tree.Node{properties.Get("Identifier"), properties.Get("Match").Get("Name")} {
 				name, _ := a.Today.Analysis.Evaluate(expression, d.Loops)
@@ -221,7 +221,7 @@ func (a *adoption) noteOtherFiles() {
 		}
 	}
 	for _, f := range a.Editor.Root.Get("Resources").Entries() {
-		if outline.IsChild(f.Value) {
+		if cfn.IsChild(f.Value) {
 			a.leave(f.Origin.Line, "the template of "+f.Key, "it is a nested stack, so run adopt on its own template and stack")
 		}
 	}

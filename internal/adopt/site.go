@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -119,9 +119,9 @@ func (w *siteFinder) parameter(parameter tree.Field) {
 
 // entries walks the resources or the outputs, in which only the values of some keys can change.
 func (w *siteFinder) entries(section *tree.Node, keys ...string) {
-	outline.EachEntry(section, nil, func(entry tree.Field, loops []string) {
+	cfn.EachEntry(section, nil, func(entry tree.Field, loops []string) {
 		at := w.under(entry.Value.Get("Condition"), loops)
-		if outline.IsLookup(entry.Value) {
+		if cfn.IsLookup(entry.Value) {
 			at = at.ignored()
 		}
 		for _, f := range entry.Value.Entries() {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -113,15 +113,15 @@ func withPart(n *tree.Node, key string, collection *tree.Node) *tree.Node {
 
 // withMacro puts DataLookup first in Transform, with the settings that Keep needs. Settings that are there stay.
 func withMacro(root *tree.Node, keepAll bool) *tree.Node {
-	others, macro := slices.Clone(outline.Transforms(root)), tree.NewString(outline.MacroName)
+	others, macro := slices.Clone(cfn.Transforms(root)), tree.NewString(cfn.MacroName)
 	others = slices.DeleteFunc(others, func(entry *tree.Node) bool { return entry.Is(tree.Null) })
-	position := slices.IndexFunc(others, outline.IsMacro)
+	position := slices.IndexFunc(others, cfn.IsMacro)
 	if position >= 0 {
 		macro = others[position]
 		others = slices.Delete(others, position, position+1)
 	}
 	// A macro that the author put before DataLookup may write lookups, and stays there. AWS's own cannot read them.
-	if position < 0 || slices.ContainsFunc(others[:position], func(entry *tree.Node) bool { return strings.HasPrefix(outline.TransformName(entry), "AWS::") }) {
+	if position < 0 || slices.ContainsFunc(others[:position], func(entry *tree.Node) bool { return strings.HasPrefix(cfn.TransformName(entry), "AWS::") }) {
 		position = 0
 	}
 	if macro.IsScalar() {

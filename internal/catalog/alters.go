@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/datalookup/datalookup/internal/sam"
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 )
 
 // Alters says whether a change gives one of its resource's attributes ("" for Ref) another value. A replacement does so

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/datalookup/datalookup/internal/sam"
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/tree"
 )
 

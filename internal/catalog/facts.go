@@ -8,7 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/datalookup/datalookup/internal/sam"
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 )
 
 // facts has a line "TYPE JSON" for each type that has any, sorted by name.

@@ -11,7 +11,7 @@ import (
 )
 
 // nativeFiles has a Native for each type with a native reader. They are generated
-// from the declarations in internal/source/native, which need the SDK.
+// from the declarations in internal/aws/native, which need the SDK.
 //
 //go:embed native/*.json
 var nativeFiles embed.FS

@@ -17,7 +17,7 @@ import (
 	"github.com/datalookup/datalookup/internal/adopt"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/plan"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/template"
 )
 
@@ -160,27 +160,27 @@ func (a *app) tryAdopting(ctx context.Context, path string, f adoptFlags, result
 
 // adoptionFile is the template before or after adoption, and the arguments that it takes.
 type adoptionFile struct {
-	file      *stacks.File
-	arguments []stacks.Argument
+	file      *project.File
+	arguments []project.Argument
 }
 
 // readForAdoption drops the arguments of the parameters that were replaced, in this run or an earlier one.
-func readForAdoption(name string, text []byte, arguments []stacks.Argument, replaced []string) (adoptionFile, error) {
-	file, err := stacks.Read(name, bytes.NewReader(text))
+func readForAdoption(name string, text []byte, arguments []project.Argument, replaced []string) (adoptionFile, error) {
+	file, err := project.Read(name, bytes.NewReader(text))
 	if err != nil {
 		return adoptionFile{}, err
 	}
-	arguments = slices.DeleteFunc(slices.Clone(arguments), func(given stacks.Argument) bool {
+	arguments = slices.DeleteFunc(slices.Clone(arguments), func(given project.Argument) bool {
 		return slices.Contains(replaced, given.Key) && !file.Declares(given.Key)
 	})
-	if findings := stacks.Undeclared(arguments, file); len(findings) > 0 {
+	if findings := project.Undeclared(arguments, file); len(findings) > 0 {
 		return adoptionFile{}, findings
 	}
 	return adoptionFile{file, arguments}, nil
 }
 
 // proveAdoption plans the new template. Each change that the original would not make too is an error.
-func (p *planner) proveAdoption(ctx context.Context, original *plan.Plan, result *adoptResult, arguments []stacks.Argument, replaced []string) (diag.List, error) {
+func (p *planner) proveAdoption(ctx context.Context, original *plan.Plan, result *adoptResult, arguments []project.Argument, replaced []string) (diag.List, error) {
 	after, err := readForAdoption(result.File, result.Text, arguments, replaced)
 	if err != nil {
 		return nil, err

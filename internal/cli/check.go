@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 )
 
 // checkFlags are check's own.
@@ -53,7 +53,7 @@ func (a *app) check(ctx context.Context, paths []string, flags checkFlags, versi
 	if flags.skipUnrelated {
 		paths = slices.DeleteFunc(paths, func(path string) bool { return !usesLookups(ctx, path) })
 	}
-	tops, findings, err := a.inspect(ctx, paths, stacks.Options{Region: a.region, Strict: true})
+	tops, findings, err := a.inspect(ctx, paths, project.Options{Region: a.region, Strict: true})
 	if err != nil {
 		return err
 	}
@@ -76,7 +76,7 @@ func (a *app) check(ctx context.Context, paths []string, flags checkFlags, versi
 }
 
 // inspect walks templates without AWS. A mistake in one does not hide those in the others. Its error is one of usage.
-func (a *app) inspect(ctx context.Context, paths []string, options stacks.Options) (tops []*stacks.Stack, findings diag.List, _ error) {
+func (a *app) inspect(ctx context.Context, paths []string, options project.Options) (tops []*project.Stack, findings diag.List, _ error) {
 	if a.record != "" {
 		return nil, nil, usage("this command looks nothing up, so there is nothing to --record")
 	}
@@ -88,7 +88,7 @@ func (a *app) inspect(ctx context.Context, paths []string, options stacks.Option
 	}
 	options.Arguments = arguments
 	for _, file := range files {
-		top, err := stacks.Walk(ctx, file, options)
+		top, err := project.Walk(ctx, file, options)
 		if err != nil {
 			findings = append(findings, asFindings(err)...)
 			continue

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/drift"
-	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/plan"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 )
 
 func (a *app) diffCommand() *cobra.Command {
@@ -76,7 +76,7 @@ func (a *app) diff(ctx context.Context, path string, gate gateFlags) error {
 		return diag.Diagnostic{Code: diag.NoStack, Cause: "stack " + p.stack.Name + " has not been deployed yet", Fix: "Use datalookup preview to see today's answers."}
 	}
 	arguments := plan.Arguments(p.stack, files[0], given)
-	top, err := p.walk(ctx, files[0], stacks.Options{Arguments: arguments, Reach: stacks.TopAndUses})
+	top, err := p.walk(ctx, files[0], project.Options{Arguments: arguments, Reach: project.TopAndUses})
 	if err != nil {
 		return err
 	}
@@ -109,9 +109,9 @@ func (g gateFlags) exitFor(r *drift.Report) error {
 	return g.exit(r.Differs(), len(c.Replaces)+len(c.MayReplace)+len(c.Deletes) > 0, len(c.LoseData) > 0)
 }
 
-func uncompared(top *stacks.Stack) (warnings diag.List) {
+func uncompared(top *project.Stack) (warnings diag.List) {
 	for _, s := range top.Followed()[1:] {
-		if outline.HasLookups(s.Root) {
+		if cfn.HasLookups(s.Root) {
 			warnings = append(warnings, diag.Diagnostic{
 				Code: diag.NotCompared, Warning: true, File: s.Name, Subject: s.ID(),
 				Cause: "this nested stack's own lookups are not compared", Fix: "Run plan, or diff on its template with its name as --stack.",

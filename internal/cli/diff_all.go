@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/drift"
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 )
 
 // stackStatus is what diff --all found of one stack. Its values appear in --json output.
@@ -50,9 +50,9 @@ func (a *app) diffAll(ctx context.Context, gate gateFlags) error {
 		return err
 	}
 	// The stacks share one Source, which makes each call once.
-	options := stacks.Options{Source: s.source, Unready: s.unready, Fetch: a.fetcher(s)}
-	results, total, err := survey(ctx, a, account, func(stack *deployed.Stack, _ []keep.Entry) (stackDrift, error) {
-		return diffHeld(ctx, stack, options)
+	options := project.Options{Source: s.source, Unready: s.unready, Fetch: a.fetcher(s)}
+	results, total, err := survey(ctx, a, account, func(deployed *stack.Stack, _ []keep.Entry) (stackDrift, error) {
+		return diffHeld(ctx, deployed, options)
 	})
 	if err != nil {
 		return err
@@ -93,7 +93,7 @@ func (a *app) diffAll(ctx context.Context, gate gateFlags) error {
 }
 
 // diffHeld compares a stack with the answers that its own template would get today.
-func diffHeld(ctx context.Context, stack *deployed.Stack, options stacks.Options) (stackDrift, error) {
+func diffHeld(ctx context.Context, stack *stack.Stack, options project.Options) (stackDrift, error) {
 	in, err := walkHeld(ctx, stack, options)
 	if err != nil {
 		return stackDrift{}, err

@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/doctor"
 	"github.com/datalookup/datalookup/internal/install"
-	"github.com/datalookup/datalookup/internal/outline"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/install/doctor"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/resolver"
 )
 
@@ -62,7 +62,7 @@ func (a *app) doctor(ctx context.Context, paths []string, version string) error 
 		keeping := a.keepingFromStack(ctx, s)
 		keeping.WarnOnly = true
 		for _, file := range files {
-			trials, found := a.try(ctx, function, file, stacks.Options{Source: s.source, Region: s.region, StackName: nameOfStack(a.stack), Arguments: arguments, Fetch: a.fetcher(s), Keeping: keeping})
+			trials, found := a.try(ctx, function, file, project.Options{Source: s.source, Region: s.region, StackName: nameOfStack(a.stack), Arguments: arguments, Fetch: a.fetcher(s), Keeping: keeping})
 			result.Templates, findings = append(result.Templates, trials...), append(findings, found...)
 		}
 	}
@@ -85,19 +85,19 @@ func (a *app) examine(ctx context.Context, s *session) (*doctor.Function, doctor
 	if err != nil {
 		return nil, doctor.Installation{}, nil, err
 	}
-	function := doctor.NewFunction(cfg, account, outline.MacroName)
-	installation, findings := function.Examine(ctx, install.NewRegion(cfg, account, outline.MacroName, func(string) {}))
+	function := doctor.NewFunction(cfg, account, cfn.MacroName)
+	installation, findings := function.Examine(ctx, install.NewRegion(cfg, account, cfn.MacroName, func(string) {}))
 	return function, installation, findings, nil
 }
 
 // try looks a template up twice: first with the user's credentials, and then in the macro.
-func (a *app) try(ctx context.Context, function *doctor.Function, file *stacks.File, options stacks.Options) ([]doctor.Trial, diag.List) {
+func (a *app) try(ctx context.Context, function *doctor.Function, file *project.File, options project.Options) ([]doctor.Trial, diag.List) {
 	ctx, cancel := context.WithTimeout(ctx, a.timeout)
 	defer cancel()
 	// The command can do without the Transform, but CloudFormation would never call the macro.
 	options.Strict = true
 	options.Watch = (&progress{console: a.stderr}).watch
-	top, err := stacks.Walk(ctx, file, options)
+	top, err := project.Walk(ctx, file, options)
 	if err != nil {
 		return []doctor.Trial{{File: file.Name, Outcome: doctor.NotTried}}, asFindings(err)
 	}

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"github.com/datalookup/datalookup/internal/catalog"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 )
 
 // effectWords is how preview and diff say what another value does at a place.
@@ -11,7 +11,7 @@ type effectWords struct {
 	name, mark string
 }
 
-func wordsFor(d stacks.Destination) effectWords {
+func wordsFor(d project.Destination) effectWords {
 	switch {
 	case d.Path[0] == "Conditions":
 		return effectWords{"decides", "may flip"}

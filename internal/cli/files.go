@@ -16,7 +16,7 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 )
 
 // outputFile is a file to write.
@@ -93,10 +93,10 @@ func targetOf(path string, inputs []string) (string, error) {
 	case err != nil && !os.IsPathSeparator(path[len(path)-1]):
 	case err != nil, !info.Mode().IsRegular():
 		return "", diag.Diagnostic{Code: diag.WouldOverwrite, File: path, Cause: "this is not an ordinary file, so it is not replaced", Fix: "Choose another place for the output."}
-	case slices.ContainsFunc(inputs, func(input string) bool { return stacks.SameFile(input, path) }):
+	case slices.ContainsFunc(inputs, func(input string) bool { return project.SameFile(input, path) }):
 		return "", diag.Diagnostic{Code: diag.WouldOverwrite, File: path, Cause: "the output would overwrite this input", Fix: "Choose another place for it."}
 	}
-	target, err := stacks.Physical(path)
+	target, err := project.Physical(path)
 	if err != nil {
 		return "", cannotWrite(path, err)
 	}

@@ -12,8 +12,8 @@ import (
 
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/props"
 	"github.com/datalookup/datalookup/internal/query"
+	"github.com/datalookup/datalookup/internal/query/props"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
-	"github.com/datalookup/datalookup/internal/props"
 	"github.com/datalookup/datalookup/internal/query"
+	"github.com/datalookup/datalookup/internal/query/props"
 	"github.com/datalookup/datalookup/tree"
 )
 

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"io"
 
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 )
 
 const stdinName = "<stdin>"
@@ -18,7 +18,7 @@ func read[T any](a *app, path string, parse func(name string, r io.Reader) (T, e
 		a.stdinRead = true
 		return parse(stdinName, io.TeeReader(a.stdin, &a.stdinText))
 	}
-	f, err := stacks.Open(path)
+	f, err := project.Open(path)
 	if err != nil {
 		return parsed, err
 	}
@@ -28,14 +28,14 @@ func read[T any](a *app, path string, parse func(name string, r io.Reader) (T, e
 }
 
 // templates reads the parameters and the templates. With an error, it still returns the templates that can be checked.
-func (a *app) templates(paths ...string) (files []*stacks.File, _ []stacks.Argument, _ error) {
+func (a *app) templates(paths ...string) (files []*project.File, _ []project.Argument, _ error) {
 	arguments, err := a.arguments()
 	if err != nil {
 		return nil, nil, err
 	}
 	var errs []error
 	for _, path := range paths {
-		if file, err := read(a, path, stacks.Read); err != nil {
+		if file, err := read(a, path, project.Read); err != nil {
 			errs = append(errs, err)
 		} else {
 			files = append(files, file)
@@ -44,7 +44,7 @@ func (a *app) templates(paths ...string) (files []*stacks.File, _ []stacks.Argum
 	if len(errs) > 0 {
 		return files, arguments, errors.Join(errs...)
 	}
-	if findings := stacks.Undeclared(arguments, files...); len(findings) > 0 {
+	if findings := project.Undeclared(arguments, files...); len(findings) > 0 {
 		return files, arguments, findings
 	}
 	return files, arguments, nil

@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/datalookup/datalookup"
-	"github.com/datalookup/datalookup/internal/bundle"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/install"
+	"github.com/datalookup/datalookup/internal/install/bundle"
 	"github.com/datalookup/datalookup/internal/policy"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 )
 
 // installFlags say what to install.
@@ -174,7 +174,7 @@ func (a *app) needsIn(ctx context.Context, paths []string, region string) (needs
 	if len(paths) == 0 {
 		return nil, nil, nil
 	}
-	tops, findings, err := a.inspect(ctx, paths, stacks.Options{Region: region})
+	tops, findings, err := a.inspect(ctx, paths, project.Options{Region: region})
 	for _, top := range tops {
 		for _, s := range top.Followed() {
 			stackNeeds, doubts := macroNeeds(s)
@@ -185,7 +185,7 @@ func (a *app) needsIn(ctx context.Context, paths []string, region string) (needs
 }
 
 // macroNeeds leaves out, with a warning, a lookup whose type or role is not known: no permission is granted on a guess.
-func macroNeeds(s *stacks.Stack) (needs []policy.Need, doubts diag.List) {
+func macroNeeds(s *project.Stack) (needs []policy.Need, doubts diag.List) {
 	for _, l := range s.Output.Lookups {
 		doubt := s.Located(diag.Diagnostic{Code: diag.NotKnownYet, Warning: true, File: s.Name, Line: l.Line, Subject: l.Name})
 		switch {

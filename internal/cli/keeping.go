@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/resolver"
 )
 
@@ -73,7 +73,7 @@ func nameOfStack(stack string) string {
 }
 
 // keeping reads the lock file, if one is named. It makes no call: a stack is read only once it is needed.
-func (a *app) keeping(ctx context.Context, s *session) (k stacks.Keeping, err error) {
+func (a *app) keeping(ctx context.Context, s *session) (k project.Keeping, err error) {
 	if k = a.keepingFromStack(ctx, s); a.keep.lock != "" {
 		k.Offline = a.keep.account != ""
 		k.Lock, err = read(a, a.keep.lock, keep.ReadLock)
@@ -81,13 +81,13 @@ func (a *app) keeping(ctx context.Context, s *session) (k stacks.Keeping, err er
 	return k, err
 }
 
-func (a *app) keepingFromStack(ctx context.Context, s *session) stacks.Keeping {
-	k := stacks.Keeping{Stack: a.stack, AllowNew: a.keep.allowNew, Refresh: a.keep.refresh, RefreshAll: a.keep.refreshAll}
+func (a *app) keepingFromStack(ctx context.Context, s *session) project.Keeping {
+	k := project.Keeping{Stack: a.stack, AllowNew: a.keep.allowNew, Refresh: a.keep.refresh, RefreshAll: a.keep.refreshAll}
 	if a.stack == "" && (a.snapshot != "" || a.keep.lock != "") {
 		// A snapshot holds no stacks, so this is a first deployment. A lock file decides by itself.
 		return k
 	}
-	k.Account = lazyAccount(sync.OnceValues(func() (*deployed.Account, error) {
+	k.Account = lazyAccount(sync.OnceValues(func() (*stack.Account, error) {
 		if a.keep.account != "" {
 			return nil, noCalls{}.refusal()
 		}
@@ -97,7 +97,7 @@ func (a *app) keepingFromStack(ctx context.Context, s *session) stacks.Keeping {
 }
 
 // lazyAccount connects only once a stack is wanted.
-type lazyAccount func() (*deployed.Account, error)
+type lazyAccount func() (*stack.Account, error)
 
 func (connect lazyAccount) Named(ctx context.Context, stack string, path ...string) (*keep.Deployed, error) {
 	account, err := connect()
@@ -124,7 +124,7 @@ func (connect lazyAccount) Parameter(ctx context.Context, stack, key string) (st
 }
 
 // checkRefreshed refuses a name that no lookup has, since the answer that was meant would silently stay.
-func checkRefreshed(k stacks.Keeping, tops ...*stacks.Stack) error {
+func checkRefreshed(k project.Keeping, tops ...*project.Stack) error {
 	if unknown, names := k.UnknownRefresh(tops...); unknown != "" {
 		if near := diag.Nearest(unknown, names); near != "" {
 			return usage("--refresh names %s, which is no lookup; did you mean %s?", unknown, near)

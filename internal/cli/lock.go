@@ -15,7 +15,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -77,13 +77,13 @@ func (a *app) lock(ctx context.Context, paths []string, prune bool) error {
 }
 
 // fillLock walks the templates until the lock has all their answers.
-func (a *app) fillLock(ctx context.Context, s *session, lock *keep.Lock, files []*stacks.File, arguments []stacks.Argument) error {
+func (a *app) fillLock(ctx context.Context, s *session, lock *keep.Lock, files []*project.File, arguments []project.Argument) error {
 	keeping := a.keepingFromStack(ctx, s)
 	keeping.Lock, keeping.Fill = lock, true
 	// A later walk finds in the lock what an earlier one had to search for, and so does not warn of it again.
 	var searched diag.List
 	for {
-		tops, findings, err := a.walkAll(ctx, s, files, stacks.Options{Arguments: arguments, StackName: nameOfStack(a.stack), Keeping: keeping})
+		tops, findings, err := a.walkAll(ctx, s, files, project.Options{Arguments: arguments, StackName: nameOfStack(a.stack), Keeping: keeping})
 		if err == nil && !findings.Failed() {
 			err = checkRefreshed(keeping, tops...)
 		}
@@ -100,7 +100,7 @@ func openLock(path string) (*keep.Lock, []byte, error) {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
 		return keep.NewLock(path), nil, nil
 	}
-	f, err := stacks.Open(path)
+	f, err := project.Open(path)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -110,7 +110,7 @@ func openLock(path string) (*keep.Lock, []byte, error) {
 	return lock, text.Bytes(), err
 }
 
-func (a *app) walkAll(ctx context.Context, s *session, files []*stacks.File, options stacks.Options) (tops []*stacks.Stack, findings diag.List, _ error) {
+func (a *app) walkAll(ctx context.Context, s *session, files []*project.File, options project.Options) (tops []*project.Stack, findings diag.List, _ error) {
 	for _, file := range files {
 		top, err := a.walk(ctx, s, file, options)
 		if err != nil {

@@ -8,25 +8,25 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/datalookup/datalookup/internal/paramfile"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
+	"github.com/datalookup/datalookup/internal/template/params"
 )
 
 // fromFiles is what the parameter files gave, or why they could not be read.
 type fromFiles struct {
-	arguments []stacks.Argument
+	arguments []project.Argument
 	err       error
 }
 
 // readParameterFiles runs before any command's work, because a file may name the stack, the region and
 // the profile. Without them, its parameters would be looked up in another place than they are deployed to.
 func (a *app) readParameterFiles(command *cobra.Command) fromFiles {
-	var arguments []stacks.Argument
-	var all paramfile.File
+	var arguments []project.Argument
+	var all params.File
 	for _, path := range a.parameterFiles {
 		// The AWS CLI wants this prefix, so people type it.
 		path = strings.TrimPrefix(path, "file://")
-		file, err := read(a, path, func(name string, r io.Reader) (paramfile.File, error) { return paramfile.Read(name, r, a.configEnv) })
+		file, err := read(a, path, func(name string, r io.Reader) (params.File, error) { return params.Read(name, r, a.configEnv) })
 		if err != nil {
 			return fromFiles{err: err}
 		}
@@ -34,7 +34,7 @@ func (a *app) readParameterFiles(command *cobra.Command) fromFiles {
 			path = stdinName
 		}
 		for _, p := range file.Parameters {
-			arguments = override(arguments, stacks.Argument{Parameter: p, File: path})
+			arguments = override(arguments, project.Argument{Parameter: p, File: path})
 		}
 		all.StackName, all.Region, all.Profile = cmp.Or(file.StackName, all.StackName), cmp.Or(file.Region, all.Region), cmp.Or(file.Profile, all.Profile)
 		all.SAM = all.SAM || file.SAM
@@ -56,7 +56,7 @@ func (a *app) readParameterFiles(command *cobra.Command) fromFiles {
 }
 
 // arguments returns the parameters that were given. A later file wins over an earlier one, and -p over both.
-func (a *app) arguments() ([]stacks.Argument, error) {
+func (a *app) arguments() ([]project.Argument, error) {
 	arguments := slices.Clone(a.fromFiles.arguments)
 	for _, assignment := range a.assignments {
 		key, value, ok := strings.Cut(assignment, "=")
@@ -64,11 +64,11 @@ func (a *app) arguments() ([]stacks.Argument, error) {
 			// It is not quoted, as it may be a password.
 			return nil, usage("-p takes KEY=VALUE")
 		}
-		arguments = override(arguments, stacks.Argument{Parameter: paramfile.Parameter{Key: key, Value: value}})
+		arguments = override(arguments, project.Argument{Parameter: params.Parameter{Key: key, Value: value}})
 	}
 	return arguments, a.fromFiles.err
 }
 
-func override(arguments []stacks.Argument, later stacks.Argument) []stacks.Argument {
-	return append(slices.DeleteFunc(arguments, func(a stacks.Argument) bool { return a.Key == later.Key }), later)
+func override(arguments []project.Argument, later project.Argument) []project.Argument {
+	return append(slices.DeleteFunc(arguments, func(a project.Argument) bool { return a.Key == later.Key }), later)
 }

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/plan"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/resolver"
 )
 
@@ -78,9 +78,9 @@ func (a *app) plan(ctx context.Context, path string, gate gateFlags) error {
 type planner struct {
 	app     *app
 	session *session
-	account *deployed.Account
-	stack   *deployed.Stack
-	keeping stacks.Keeping
+	account *stack.Account
+	stack   *stack.Stack
+	keeping project.Keeping
 }
 
 func (a *app) newPlanner(ctx context.Context) (*planner, error) {
@@ -101,7 +101,7 @@ func (a *app) newPlanner(ctx context.Context) (*planner, error) {
 }
 
 // walk looks up in a template as a deployment to the planner's stack would.
-func (p *planner) walk(ctx context.Context, file *stacks.File, options stacks.Options) (*stacks.Stack, error) {
+func (p *planner) walk(ctx context.Context, file *project.File, options project.Options) (*project.Stack, error) {
 	options.StackName, options.Keeping, options.EveryInclude = p.stack.Name, p.keeping, true
 	top, err := p.app.walk(ctx, p.session, file, options)
 	if err == nil && !top.Findings().Failed() {
@@ -112,9 +112,9 @@ func (p *planner) walk(ctx context.Context, file *stacks.File, options stacks.Op
 
 // plan looks up in a template, which need not be on disk, and compares the result with the stack.
 // A mistake or a failed lookup is among the plan's Findings, and what depends on it is unknown.
-func (p *planner) plan(ctx context.Context, file *stacks.File, given []stacks.Argument) (*plan.Plan, error) {
+func (p *planner) plan(ctx context.Context, file *project.File, given []project.Argument) (*plan.Plan, error) {
 	arguments := plan.Arguments(p.stack, file, given)
-	top, err := p.walk(ctx, file, stacks.Options{Arguments: arguments})
+	top, err := p.walk(ctx, file, project.Options{Arguments: arguments})
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +127,7 @@ func (p *planner) plan(ctx context.Context, file *stacks.File, given []stacks.Ar
 }
 
 // cloudFormation asks AWS even when a snapshot answers the lookups, since a snapshot holds no stacks.
-func (a *app) cloudFormation(ctx context.Context, s *session) (*deployed.Account, error) {
+func (a *app) cloudFormation(ctx context.Context, s *session) (*stack.Account, error) {
 	if s.live == nil {
 		a.region = s.region
 		s = a.connectToAWS(ctx)
@@ -139,5 +139,5 @@ func (a *app) cloudFormation(ctx context.Context, s *session) (*deployed.Account
 	if err != nil {
 		return nil, err
 	}
-	return deployed.New(cfg), nil
+	return stack.New(cfg), nil
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/policy"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -42,7 +42,7 @@ Actions that write, or that read data or secrets, are left out and named.`,
 
 func (a *app) policy(ctx context.Context, paths []string, account string, role bool) error {
 	// The region tells the partition, which a RoleArn may be built from.
-	tops, findings, err := a.inspect(ctx, paths, stacks.Options{Region: a.connectToAWS(ctx).region})
+	tops, findings, err := a.inspect(ctx, paths, project.Options{Region: a.connectToAWS(ctx).region})
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,7 @@ func (a *app) policy(ctx context.Context, paths []string, account string, role b
 	return a.printPolicies(policies)
 }
 
-func needsOf(tops []*stacks.Stack) (needed []policy.Need, doubts diag.List) {
+func needsOf(tops []*project.Stack) (needed []policy.Need, doubts diag.List) {
 	for _, top := range tops {
 		for _, s := range top.Followed() {
 			for _, l := range s.Output.Lookups {

@@ -11,7 +11,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -34,7 +34,7 @@ where they differ.`,
 }
 
 func (a *app) preview(ctx context.Context, args []string) error {
-	top, session, err := a.lookUp(ctx, args[0], stacks.Options{Keeping: stacks.Keeping{WarnOnly: true}})
+	top, session, err := a.lookUp(ctx, args[0], project.Options{Keeping: project.Keeping{WarnOnly: true}})
 	if err != nil {
 		return err
 	}
@@ -67,14 +67,14 @@ func (a *app) preview(ctx context.Context, args []string) error {
 type answer struct {
 	attribute    string
 	value        *tree.Node
-	destinations []stacks.Destination
+	destinations []project.Destination
 	// moved is set if the value was kept, and a search gives today in its place.
 	moved bool
 	today *tree.Node
 }
 
 // answersOf returns Ref first, and then the other attributes that are read, by name.
-func answersOf(s *stacks.Stack, l transform.Lookup) (answers []answer) {
+func answersOf(s *project.Stack, l transform.Lookup) (answers []answer) {
 	if l.Result == nil {
 		return nil
 	}
@@ -101,7 +101,7 @@ func status(l transform.Lookup) string {
 }
 
 // hold says what becomes of an answered lookup when the account changes.
-func hold(s *stacks.Stack, l transform.Lookup) string {
+func hold(s *project.Stack, l transform.Lookup) string {
 	switch {
 	case l.Kept, l.Result.Earlier, l.IfNested == keep.Kept && len(s.Path) > 0:
 		return "kept"
@@ -115,7 +115,7 @@ func hold(s *stacks.Stack, l transform.Lookup) string {
 	return "followed"
 }
 
-func (a *app) printPreview(top *stacks.Stack, risks []stacks.Risk, region string) error {
+func (a *app) printPreview(top *project.Stack, risks []project.Risk, region string) error {
 	t := &table{console: a.stdout}
 	unfollowed := map[string][]string{}
 	for _, s := range top.All() {
@@ -155,7 +155,7 @@ func (a *app) printPreview(top *stacks.Stack, risks []stacks.Risk, region string
 	return a.printRisks(risks)
 }
 
-func addLookup(t *table, s *stacks.Stack, l transform.Lookup) {
+func addLookup(t *table, s *project.Stack, l transform.Lookup) {
 	summary := status(l)
 	switch {
 	case l.Skipped:
@@ -173,7 +173,7 @@ func addLookup(t *table, s *stacks.Stack, l transform.Lookup) {
 	} else if l.Result != nil {
 		summary += ", " + hold(s, l)
 	}
-	today := cmp.Or(s.Today[l.Name], &stacks.Today{})
+	today := cmp.Or(s.Today[l.Name], &project.Today{})
 	t.add(l.Name, strings.TrimPrefix(l.Type+", "+summary, ", ")).labelStyle = t.console.strong
 	if l.Result != nil && len(l.Result.Identifiers()) > 0 && !slices.Contains(l.Attributes, "") {
 		t.values("  (found)", "", tree.NewStrings(l.Result.Identifiers()))

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -58,7 +58,7 @@ type useJSON struct {
 	HoldsData    bool
 }
 
-func previewJSON(top *stacks.Stack, risks []stacks.Risk, region string, findings diag.List) previewResult {
+func previewJSON(top *project.Stack, risks []project.Risk, region string, findings diag.List) previewResult {
 	result := previewResult{Region: region, Findings: findingsJSON(findings)}
 	for _, risk := range risks {
 		if risk.Pin != nil {
@@ -75,7 +75,7 @@ func previewJSON(top *stacks.Stack, risks []stacks.Risk, region string, findings
 	return result
 }
 
-func lookupsJSON(s *stacks.Stack, risks []stacks.Risk) (lookups []lookupJSON) {
+func lookupsJSON(s *project.Stack, risks []project.Risk) (lookups []lookupJSON) {
 	for _, l := range s.Output.Lookups {
 		lookup := lookupJSON{Name: l.Name, Type: l.Type, Status: status(l), InputTo: l.Feeds}
 		if lookup.File, lookup.Line = s.Locate(l.Line); lookup.File == s.Name {
@@ -103,7 +103,7 @@ func lookupsJSON(s *stacks.Stack, risks []stacks.Risk) (lookups []lookupJSON) {
 	return lookups
 }
 
-func usesJSON(destinations []stacks.Destination) (uses []useJSON) {
+func usesJSON(destinations []project.Destination) (uses []useJSON) {
 	for _, d := range destinations {
 		file, line := d.Stack.Locate(d.Line)
 		uses = append(uses, useJSON{d.Stack.ID(), file, line, d.Path, d.ResourceType, wordsFor(d).name, d.Stateful})

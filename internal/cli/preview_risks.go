@@ -5,13 +5,13 @@ import (
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/tree"
 )
 
 // printRisks wraps the warnings but never the Asserts, which are there to be pasted.
-func (a *app) printRisks(risks []stacks.Risk) error {
+func (a *app) printRisks(risks []project.Risk) error {
 	if err := a.suggestKeep(risks); err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func (a *app) printRisks(risks []stacks.Risk) error {
 	return nil
 }
 
-func (a *app) suggestKeep(risks []stacks.Risk) error {
+func (a *app) suggestKeep(risks []project.Risk) error {
 	names := map[keep.Mode][]string{}
 	for _, risk := range risks {
 		names[risk.Keep] = append(names[risk.Keep], risk.Name())

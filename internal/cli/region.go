@@ -9,11 +9,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/plan"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 )
 
 // stacksAtOnce is how many stacks are worked on side by side. CloudFormation throttles more.
@@ -21,7 +21,7 @@ const stacksAtOnce = 12
 
 // surveyed is what a command made of one stack that has a record, or that could not be read.
 type surveyed[T any] struct {
-	stack  *deployed.Stack
+	stack  *stack.Stack
 	result T
 	// findings are set if the stack could not be read.
 	findings diag.List
@@ -29,12 +29,12 @@ type surveyed[T any] struct {
 
 // survey visits every stack of the region that has a record, and returns the results by name, with the number of all stacks.
 // One stack's failure does not stop the others.
-func survey[T any](ctx context.Context, a *app, account *deployed.Account, visit func(*deployed.Stack, []keep.Entry) (T, error)) ([]surveyed[T], int, error) {
+func survey[T any](ctx context.Context, a *app, account *stack.Account, visit func(*stack.Stack, []keep.Entry) (T, error)) ([]surveyed[T], int, error) {
 	all, err := account.Stacks(ctx)
 	if err != nil {
 		return nil, 0, err
 	}
-	all = slices.DeleteFunc(all, (*deployed.Stack).Empty)
+	all = slices.DeleteFunc(all, (*stack.Stack).Empty)
 	var (
 		group   errgroup.Group
 		mu      sync.Mutex
@@ -65,7 +65,7 @@ func survey[T any](ctx context.Context, a *app, account *deployed.Account, visit
 }
 
 // inStack returns an error as findings that name the stack.
-func inStack(stack *deployed.Stack, err error) diag.List {
+func inStack(stack *stack.Stack, err error) diag.List {
 	if err == nil {
 		return nil
 	}
@@ -78,21 +78,21 @@ func inStack(stack *deployed.Stack, err error) diag.List {
 
 // walkHeld transforms the template that a stack was deployed from, with the stack's parameters.
 // Its nested stacks are left out, since each is a stack of the region too.
-func walkHeld(ctx context.Context, stack *deployed.Stack, options stacks.Options) (plan.Input, error) {
+func walkHeld(ctx context.Context, stack *stack.Stack, options project.Options) (plan.Input, error) {
 	document, err := stack.Original(ctx)
 	if err != nil {
 		return plan.Input{}, err
 	}
-	file := &stacks.File{Document: document, Name: stack.Label()}
-	options.Region, options.StackName, options.Reach = stack.Region, stack.Name, stacks.TopOnly
+	file := &project.File{Document: document, Name: stack.Label()}
+	options.Region, options.StackName, options.Reach = stack.Region, stack.Name, project.TopOnly
 	options.Arguments = plan.Arguments(stack, file, nil)
-	options.Keeping = stacks.Keeping{Account: atHand{stack}, Stack: stack.Name, AsDeployed: true, Comparing: true}
-	top, err := stacks.Walk(ctx, file, options)
+	options.Keeping = project.Keeping{Account: atHand{stack}, Stack: stack.Name, AsDeployed: true, Comparing: true}
+	top, err := project.Walk(ctx, file, options)
 	return plan.Input{Deployed: stack, Today: top, Arguments: options.Arguments, Source: options.Source}, err
 }
 
 // atHand saves describing again a stack that came with the region's.
-type atHand struct{ *deployed.Stack }
+type atHand struct{ *stack.Stack }
 
 func (s atHand) Named(ctx context.Context, name string, path ...string) (*keep.Deployed, error) {
 	if name == s.Name && len(path) == 0 {

@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/datalookup/datalookup/internal/outline"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -34,14 +34,14 @@ func usesLookups(ctx context.Context, path string) bool {
 		return true
 	}
 	// The lookups may be in a nested template or an include.
-	file, err := stacks.Read(path, bytes.NewReader(raw))
+	file, err := project.Read(path, bytes.NewReader(raw))
 	if err != nil {
 		return false
 	}
-	top, err := stacks.Walk(ctx, file, stacks.Options{})
-	return err == nil && slices.ContainsFunc(top.Followed(), func(s *stacks.Stack) bool { return namesMacroOrLookup(s.Root) })
+	top, err := project.Walk(ctx, file, project.Options{})
+	return err == nil && slices.ContainsFunc(top.Followed(), func(s *project.Stack) bool { return namesMacroOrLookup(s.Root) })
 }
 
 func namesMacroOrLookup(root *tree.Node) bool {
-	return outline.HasLookups(root) || slices.ContainsFunc(outline.Transforms(root), outline.IsMacro)
+	return cfn.HasLookups(root) || slices.ContainsFunc(cfn.Transforms(root), cfn.IsMacro)
 }

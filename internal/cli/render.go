@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/template"
 )
 
@@ -53,11 +53,11 @@ func (a *app) render(ctx context.Context, path string, format template.Format, o
 	case a.json:
 		format = template.JSON
 	}
-	reach := stacks.TopOnly
+	reach := project.TopOnly
 	if out != "" {
-		reach = stacks.Whole
+		reach = project.Whole
 	}
-	top, session, err := a.lookUp(ctx, path, stacks.Options{Reach: reach, Rule: rule})
+	top, session, err := a.lookUp(ctx, path, project.Options{Reach: reach, Rule: rule})
 	if err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (a *app) render(ctx context.Context, path string, format template.Format, o
 	return a.stdout.print(text)
 }
 
-func (a *app) renderTree(ctx context.Context, top *stacks.Stack, session *session, format template.Format, out string) error {
+func (a *app) renderTree(ctx context.Context, top *project.Stack, session *session, format template.Format, out string) error {
 	name := filepath.Base(top.Name)
 	if top.Name == stdinName {
 		name = "template." + string(top.Format)

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/datalookup/datalookup/internal/props"
+	"github.com/datalookup/datalookup/internal/query/props"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/tree"
 )

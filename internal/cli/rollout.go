@@ -14,9 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/install"
-	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/resolver"
 )
 
@@ -110,7 +110,7 @@ func (r *rollout) connectToRegions(ctx context.Context) (regions []*install.Regi
 		if err != nil {
 			return nil, err
 		}
-		regions = append(regions, install.NewRegion(cfg, account, outline.MacroName, func(line string) { r.progress(name, line) }))
+		regions = append(regions, install.NewRegion(cfg, account, cfn.MacroName, func(line string) { r.progress(name, line) }))
 	}
 	return regions, nil
 }

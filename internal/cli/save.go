@@ -9,16 +9,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/snapshot"
-	"github.com/datalookup/datalookup/internal/stacks"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/tree"
 )
 
 // save writes a command's rendered templates, and the snapshot if one was asked for.
-func (a *app) save(ctx context.Context, s *session, rendered ...stacks.Rendered) error {
+func (a *app) save(ctx context.Context, s *session, rendered ...project.Rendered) error {
 	files := make([]outputFile, len(rendered))
 	for i, r := range rendered {
 		files[i] = outputFile{r.Path, r.Text, func(old []byte) error { return a.checkOldRendering(r, old) }}
@@ -68,7 +68,7 @@ func isTemplate(path string) bool {
 	}
 	text, err := os.ReadFile(path)
 	if err == nil {
-		_, err = stacks.Read(path, bytes.NewReader(text))
+		_, err = project.Read(path, bytes.NewReader(text))
 	}
 	return err == nil
 }
@@ -88,24 +88,24 @@ func droppedEntries(path string, old, text []byte) ([]string, error) {
 }
 
 // checkOldRendering refuses to replace a file that is not an earlier result of render.
-func (a *app) checkOldRendering(r stacks.Rendered, old []byte) error {
+func (a *app) checkOldRendering(r project.Rendered, old []byte) error {
 	if bytes.Equal(old, a.stdinText.Bytes()) {
 		return wouldOverwrite(r.Path, "the output would overwrite this input", "Choose another place for it.")
 	}
 	const fix = "Choose another folder for --out, or delete the file."
-	before, err := stacks.Read(r.Path, bytes.NewReader(old))
+	before, err := project.Read(r.Path, bytes.NewReader(old))
 	switch {
 	case err != nil:
 		return wouldOverwrite(r.Path, "this file is not a rendered template, so it is not replaced", fix)
-	case outline.HasLookups(before.Root):
+	case cfn.HasLookups(before.Root):
 		return wouldOverwrite(r.Path, "this template has lookups, so it is a source, and is not replaced", fix)
-	case slices.ContainsFunc(outline.Transforms(before.Root), outline.IsMacro):
+	case slices.ContainsFunc(cfn.Transforms(before.Root), cfn.IsMacro):
 		return wouldOverwrite(r.Path, "this template names DataLookup in its Transform, so it is a source, and is not replaced", fix)
 	case before.Root.Get("Metadata").Get("DataLookup") != nil:
 		return nil
 	}
 	// A template without lookups is rendered without a record, so only its resources tell where it came from.
-	after, err := stacks.Read(r.Path, bytes.NewReader(r.Text))
+	after, err := project.Read(r.Path, bytes.NewReader(r.Text))
 	if err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func namesRenderedChild(path string, root *tree.Node) bool {
 	return slices.ContainsFunc(root.Get("Resources").Entries(), func(resource tree.Field) bool {
 		properties := resource.Value.Get("Properties")
 		location := cmp.Or(properties.Get("TemplateURL"), properties.Get("Location")).Scalar()
-		return outline.IsChild(resource.Value) && strings.HasPrefix(location, stem+"."+resource.Key+".")
+		return cfn.IsChild(resource.Value) && strings.HasPrefix(location, stem+"."+resource.Key+".")
 	})
 }
 

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/policy"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/schema"
-	"github.com/datalookup/datalookup/internal/stacks"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -41,7 +41,7 @@ func (a *app) schema(ctx context.Context, paths []string, out string) error {
 	case len(paths) == 0 && len(a.assignments)+len(a.parameterFiles) > 0:
 		return usage("parameters need a TEMPLATE")
 	}
-	tops, findings, err := a.inspect(ctx, paths, stacks.Options{Region: a.region})
+	tops, findings, err := a.inspect(ctx, paths, project.Options{Region: a.region})
 	if err != nil {
 		return err
 	}
@@ -52,7 +52,7 @@ func (a *app) schema(ctx context.Context, paths []string, out string) error {
 	names := typeNamesIn(tops)
 	if len(paths) == 0 {
 		for _, name := range policy.InstalledTypes() {
-			names = append(names, outline.LookupPrefix+strings.TrimPrefix(name, "AWS::"))
+			names = append(names, cfn.LookupPrefix+strings.TrimPrefix(name, "AWS::"))
 		}
 	}
 	results, err := schema.Files(names)
@@ -90,11 +90,11 @@ func hidesATypeName(code diag.Code) bool {
 }
 
 // typeNamesIn returns the Type of each resource and lookup, before and after loops are expanded.
-func typeNamesIn(tops []*stacks.Stack) (names []string) {
+func typeNamesIn(tops []*project.Stack) (names []string) {
 	for _, top := range tops {
 		for _, s := range top.Followed() {
 			for _, root := range []*tree.Node{s.Root, s.Output.Expanded} {
-				outline.EachEntry(root.Get("Resources"), nil, func(f tree.Field, _ []string) { names = append(names, f.Value.Get("Type").Scalar()) })
+				cfn.EachEntry(root.Get("Resources"), nil, func(f tree.Field, _ []string) { names = append(names, f.Value.Get("Type").Scalar()) })
 			}
 		}
 	}

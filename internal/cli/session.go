@@ -9,11 +9,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
 
+	"github.com/datalookup/datalookup/internal/aws/source"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/include"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/snapshot"
-	"github.com/datalookup/datalookup/internal/source"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/template/include"
 	"github.com/datalookup/datalookup/resolver"
 )
 
@@ -122,7 +122,7 @@ func (s *session) signedOut(ctx context.Context) error {
 }
 
 // lookUp reads a template and answers its lookups.
-func (a *app) lookUp(ctx context.Context, path string, options stacks.Options) (*stacks.Stack, *session, error) {
+func (a *app) lookUp(ctx context.Context, path string, options project.Options) (*project.Stack, *session, error) {
 	files, arguments, err := a.templates(path)
 	if err != nil {
 		return nil, nil, err
@@ -143,7 +143,7 @@ func (a *app) lookUp(ctx context.Context, path string, options stacks.Options) (
 	return top, s, err
 }
 
-func (a *app) walk(ctx context.Context, s *session, file *stacks.File, options stacks.Options) (*stacks.Stack, error) {
+func (a *app) walk(ctx context.Context, s *session, file *project.File, options project.Options) (*project.Stack, error) {
 	// Under the caller's own deadline, the stack's Analysis can still make calls once the walk has ended.
 	if _, limited := ctx.Deadline(); !limited {
 		var cancel context.CancelFunc
@@ -155,7 +155,7 @@ func (a *app) walk(ctx context.Context, s *session, file *stacks.File, options s
 	if s.live != nil || options.EveryInclude {
 		options.Fetch = a.fetcher(s)
 	}
-	top, err := stacks.Walk(ctx, file, options)
+	top, err := project.Walk(ctx, file, options)
 	if err != nil {
 		return nil, cmp.Or(s.signedOut(ctx), err)
 	}

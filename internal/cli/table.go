@@ -8,7 +8,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -70,7 +70,7 @@ func show(value *tree.Node) string {
 }
 
 // place adds a row for where a value goes, marked with what a change does there.
-func (t *table) place(d stacks.Destination) {
+func (t *table) place(d project.Destination) {
 	r := t.add("", "-> "+d.String())
 	r.mark, r.markStyle = wordsFor(d).mark, t.console.caution
 	if d.Effect >= catalog.Replaces {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/datalookup/datalookup/internal/pty"
+	"github.com/datalookup/datalookup/test/pty"
 )
 
 // onTerminal returns what a command writes to a pseudo-terminal.

@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/drift"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -72,9 +72,9 @@ func (a *app) whereUsed(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	options := stacks.Options{Fetch: a.fetcher(s)}
-	results, total, err := survey(ctx, a, account, func(stack *deployed.Stack, recorded []keep.Entry) ([]drift.User, error) {
-		return usersIn(ctx, stack, drift.UsersOf(id, recorded), options)
+	options := project.Options{Fetch: a.fetcher(s)}
+	results, total, err := survey(ctx, a, account, func(deployed *stack.Stack, recorded []keep.Entry) ([]drift.User, error) {
+		return usersIn(ctx, deployed, drift.UsersOf(id, recorded), options)
 	})
 	if err != nil {
 		return err
@@ -100,7 +100,7 @@ func (a *app) whereUsed(ctx context.Context, id string) error {
 }
 
 // usersIn adds the places to the users in one stack. With an error, it still returns the users.
-func usersIn(ctx context.Context, stack *deployed.Stack, users []drift.User, options stacks.Options) ([]drift.User, error) {
+func usersIn(ctx context.Context, stack *stack.Stack, users []drift.User, options project.Options) ([]drift.User, error) {
 	if len(users) == 0 {
 		return nil, nil
 	}
@@ -144,7 +144,7 @@ func (a *app) printUsers(results []surveyed[[]drift.User], summary string) error
 			for _, v := range user.Values {
 				t.values("    "+v.Attribute, "", v.Value)
 				for _, path := range v.Places {
-					t.add("", "-> "+stacks.Destination{Use: impact.Use{Path: path}}.String())
+					t.add("", "-> "+project.Destination{Use: impact.Use{Path: path}}.String())
 				}
 			}
 			if len(user.InputTo) > 0 {

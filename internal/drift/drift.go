@@ -8,11 +8,11 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/masked"
 	"github.com/datalookup/datalookup/internal/plan"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -63,7 +63,7 @@ type ValueChange struct {
 	Attribute       string
 	Deployed, Today *tree.Node
 	// Destinations are the places that would change.
-	Destinations []stacks.Destination
+	Destinations []project.Destination
 }
 
 // Differs reports whether any lookup has another answer.
@@ -118,7 +118,7 @@ func (r *Report) setHarmlessAside() {
 }
 
 // changesOf returns the lookups that differ, without their destinations.
-func changesOf(recorded []keep.Entry, today *stacks.Stack) (changes []Change) {
+func changesOf(recorded []keep.Entry, today *project.Stack) (changes []Change) {
 	unmatched := map[string]*keep.Entry{}
 	for i, answer := range recorded {
 		unmatched[answer.Name] = &recorded[i]
@@ -165,14 +165,14 @@ func changeOf(before *keep.Entry, l transform.Lookup, used map[string]*tree.Node
 	switch {
 	case before == nil:
 		c.Status = Added
-	case len(c.Values) > 0, before.Type != l.Type, !slices.EqualFunc(c.Deployed, c.Today, masked.SameText):
+	case len(c.Values) > 0, before.Type != l.Type, !slices.EqualFunc(c.Deployed, c.Today, cfn.SameMaskedText):
 		c.Status = Changed
 	}
 	return c
 }
 
 // usedValues returns what the record would hold: by lookup and attribute, the values that the template uses.
-func usedValues(s *stacks.Stack) map[string]map[string]*tree.Node {
+func usedValues(s *project.Stack) map[string]map[string]*tree.Node {
 	used := map[string]map[string]*tree.Node{}
 	for _, use := range s.Output.Uses {
 		if used[use.Name] == nil {
@@ -209,9 +209,9 @@ func valueChanges(held, today map[string]*tree.Node) (changes []ValueChange) {
 		// An attribute's name, such as Tags.Größe, is masked like any other text.
 		name := attribute
 		if held[name] == nil {
-			name = masked.Text(attribute)
+			name = cfn.Masked(attribute)
 		}
-		if !masked.SameValue(held[name], value) {
+		if !cfn.SameMaskedValue(held[name], value) {
 			changes = append(changes, ValueChange{Attribute: attribute, Deployed: held[name], Today: value})
 		}
 		delete(held, name)

@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/plan"
-	"github.com/datalookup/datalookup/internal/props"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
+	"github.com/datalookup/datalookup/internal/query/props"
 )
 
 // Consequences sums up changes. Its lists are sorted, and its names appear in --json output.
@@ -63,10 +63,10 @@ func placeKey(name string, steps []string) string { return name + "\x00" + strin
 // outputKey cannot be the name of a resource.
 func outputKey(name string) string { return "Outputs." + name }
 
-func qualified(s *stacks.Stack, name string) string { return strings.TrimPrefix(s.ID()+"/"+name, "/") }
+func qualified(s *project.Stack, name string) string { return strings.TrimPrefix(s.ID()+"/"+name, "/") }
 
 // reached returns the destinations that would change, and notes what that does to their resources.
-func (e *effects) reached(destinations []stacks.Destination) (changed []stacks.Destination) {
+func (e *effects) reached(destinations []project.Destination) (changed []project.Destination) {
 	for _, d := range destinations {
 		switch {
 		case d.Effect == catalog.Deletes:
@@ -93,10 +93,10 @@ func (e *effects) reached(destinations []stacks.Destination) (changed []stacks.D
 
 // isNamed reports whether an entry, as it is written, could have a name once its loop is unrolled.
 func isNamed(written, name string) bool {
-	return written == name || strings.HasPrefix(written, "Fn::ForEach::") || strings.Contains(written, "{") && outline.NamePattern(written).MatchString(name)
+	return written == name || strings.HasPrefix(written, "Fn::ForEach::") || strings.Contains(written, "{") && cfn.NamePattern(written).MatchString(name)
 }
 
-func (e *effects) mayFlipAt(d stacks.Destination) bool {
+func (e *effects) mayFlipAt(d project.Destination) bool {
 	return slices.ContainsFunc(e.plan.Conditions, func(name string) bool {
 		own, inStack := strings.CutPrefix(name, qualified(d.Stack, ""))
 		return inStack && isNamed(d.Path[1], own)
@@ -104,14 +104,14 @@ func (e *effects) mayFlipAt(d stacks.Destination) bool {
 }
 
 // instances returns the changed resources that a destination lies in, by logical ID. A loop can make several.
-func (e *effects) instances(d stacks.Destination) (names []string) {
+func (e *effects) instances(d project.Destination) (names []string) {
 	if !strings.Contains(d.Resource, "{") {
 		if e.resources[qualified(d.Stack, d.Resource)] == nil {
 			return nil
 		}
 		return []string{d.Resource}
 	}
-	pattern := outline.NamePattern(d.Resource)
+	pattern := cfn.NamePattern(d.Resource)
 	for _, r := range e.plan.Resources {
 		if name, inStack := strings.CutPrefix(r.Name, qualified(d.Stack, "")); inStack && r.Type == d.ResourceType && pattern.MatchString(name) {
 			names = append(names, name)
@@ -121,7 +121,7 @@ func (e *effects) instances(d stacks.Destination) (names []string) {
 }
 
 // addsOrDeletes reports whether a resource that hangs on a condition or a loop comes or goes, or may.
-func (e *effects) addsOrDeletes(d stacks.Destination) (found bool) {
+func (e *effects) addsOrDeletes(d project.Destination) (found bool) {
 	for _, name := range e.instances(d) {
 		r := e.resources[qualified(d.Stack, name)]
 		undecided := r.Unknown && e.changes[placeKey(r.Name, []string{"Condition"})] != nil
@@ -152,14 +152,14 @@ func (e *effects) noteNested(stack *plan.Resource) {
 }
 
 // inUnknownLoop reports whether a destination may lie in a loop that the plan could not unroll.
-func (e *effects) inUnknownLoop(d stacks.Destination) bool {
+func (e *effects) inUnknownLoop(d project.Destination) bool {
 	return strings.Contains(d.Resource, "{") && slices.ContainsFunc(e.plan.Resources, func(r *plan.Resource) bool {
 		return strings.HasPrefix(r.Name, qualified(d.Stack, "Fn::ForEach::"))
 	})
 }
 
 // changedInstances returns a property once for each deployed resource in which it would change.
-func (e *effects) changedInstances(d stacks.Destination) (changed []stacks.Destination) {
+func (e *effects) changedInstances(d project.Destination) (changed []project.Destination) {
 	for _, name := range e.instances(d) {
 		r := e.resources[qualified(d.Stack, name)]
 		if r.Will(catalog.Adds) || r.Will(catalog.Deletes) {
@@ -242,7 +242,7 @@ func (e *effects) consequences() Consequences {
 }
 
 // rewired warns where a property would change because an edit points it at a lookup whose answer is as it was.
-func (e *effects) rewired(today *stacks.Stack, changes []Change) (warnings diag.List) {
+func (e *effects) rewired(today *project.Stack, changes []Change) (warnings diag.List) {
 	moved := map[string]bool{}
 	for _, c := range changes {
 		moved[c.Lookup] = true

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/datalookup/datalookup/internal/masked"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/plan"
 	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/resolver"
@@ -54,7 +54,7 @@ func findFates(ctx context.Context, in plan.Input, changes []Change) {
 		}
 		for _, identifier := range c.Deployed {
 			// A masked identifier would be read as one that does not exist.
-			stillFound := slices.ContainsFunc(c.Today, func(today string) bool { return masked.SameText(identifier, today) })
+			stillFound := slices.ContainsFunc(c.Today, func(today string) bool { return cfn.SameMaskedText(identifier, today) })
 			if !stillFound && !strings.Contains(identifier, "?") && len(c.Fates) < maxFates {
 				c.Fates = append(c.Fates, Fate{Identifier: identifier})
 			}

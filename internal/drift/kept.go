@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 )
 
 // keptAnswers returns the kept lookups for which a search gives another answer today, or fails. The stack must have been asked again.
-func keptAnswers(s *stacks.Stack) (kept []Change) {
+func keptAnswers(s *project.Stack) (kept []Change) {
 	for _, l := range s.Output.Lookups {
 		today := s.Today[l.Name]
 		if today == nil || today.Err == nil && len(today.Differing) == 0 {

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/masked"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -54,7 +54,7 @@ func UsersOf(id string, recorded []keep.Entry) (users []User) {
 func names(held, id string) bool {
 	parts := strings.FieldsFunc(held, func(r rune) bool { return r == '|' || r == ',' })
 	return slices.ContainsFunc(append(parts, held), func(part string) bool {
-		part, sought := masked.Text(strings.TrimSpace(part)), masked.Text(id)
+		part, sought := cfn.Masked(strings.TrimSpace(part)), cfn.Masked(id)
 		return part == sought || isAddressOf(part, sought) || isAddressOf(sought, part) ||
 			strings.HasPrefix(part, "https://") && isAddressOf(sought, path.Base(part)) ||
 			strings.HasPrefix(sought, "https://") && isAddressOf(part, path.Base(sought))
@@ -78,7 +78,7 @@ func isAddressOf(address, name string) bool {
 
 // FindPlaces fills in where the users' values went. The original template, walked without AWS, has the references to them.
 // Where it does not, as when it was rendered, the values are sought in the processed template.
-func FindPlaces(users []User, original *stacks.Stack, processed *tree.Node) {
+func FindPlaces(users []User, original *project.Stack, processed *tree.Node) {
 	for i := range users {
 		user := &users[i]
 		for _, l := range original.Output.Lookups {

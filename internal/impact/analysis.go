@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/catalog"
-	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
@@ -47,7 +47,7 @@ type Lookup struct {
 // Analysis answers questions about one template. It remembers its work, and is for one goroutine.
 type Analysis struct {
 	subject     Subject
-	names       outline.Names
+	names       cfn.Names
 	interpreter *intrinsics.Interpreter
 	types       catalog.Types
 
@@ -73,13 +73,13 @@ func Of(s Subject) *Analysis {
 	if s.Conditions == nil {
 		s.Conditions = s.Expanded.Get("Conditions")
 	}
-	a := &Analysis{subject: s, names: outline.Declared(s.Expanded), types: catalog.Types{}, usesByName: map[string][]Use{}, facts: map[string]*catalog.Facts{}}
+	a := &Analysis{subject: s, names: cfn.Declared(s.Expanded), types: catalog.Types{}, usesByName: map[string][]Use{}, facts: map[string]*catalog.Facts{}}
 	a.interpreter = a.interpret(s.Scope)
 	return a
 }
 
 func (a *Analysis) interpret(scope intrinsics.Scope) *intrinsics.Interpreter {
-	return &intrinsics.Interpreter{Scope: scope, Conditions: a.subject.Conditions, Mappings: outline.Section(a.subject.Written, "Mappings"), Context: a.subject.Context}
+	return &intrinsics.Interpreter{Scope: scope, Conditions: a.subject.Conditions, Mappings: cfn.Section(a.subject.Written, "Mappings"), Context: a.subject.Context}
 }
 
 // nothingKnown is the scope that shows all that an expression could depend on.
@@ -140,11 +140,11 @@ func (a *Analysis) Unroll(template *tree.Node) *tree.Node {
 func (a *Analysis) EachChild(visit func(child tree.Field, loops []string)) {
 	resources := a.interpreter.Expand(a.subject.Rewritten.Get("Resources"), intrinsics.Expansion{
 		Path:   []string{"Resources"},
-		Needed: func(body *tree.Node) bool { return outline.AnyEntry(body, outline.IsChild) },
-		Within: outline.IsChild,
+		Needed: func(body *tree.Node) bool { return cfn.AnyEntry(body, cfn.IsChild) },
+		Within: cfn.IsChild,
 	}).Node
-	outline.EachEntry(resources, nil, func(f tree.Field, loops []string) {
-		if outline.IsChild(f.Value) {
+	cfn.EachEntry(resources, nil, func(f tree.Field, loops []string) {
+		if cfn.IsChild(f.Value) {
 			visit(f, loops)
 		}
 	})

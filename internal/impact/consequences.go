@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
-	"github.com/datalookup/datalookup/internal/outline"
-	"github.com/datalookup/datalookup/internal/props"
+	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/query/props"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -84,7 +84,7 @@ func (a *Analysis) decidedBy(condition string) (uses []Use) {
 	for i := 0; i < len(names); i++ {
 		var builtOnIt []string
 		if strings.HasPrefix(names[i], "Fn::ForEach::") {
-			outline.EachEntry(loopBody(a.subject.Written.Get("Conditions"), names[i]), nil, func(f tree.Field, _ []string) { builtOnIt = append(builtOnIt, f.Key) })
+			cfn.EachEntry(loopBody(a.subject.Written.Get("Conditions"), names[i]), nil, func(f tree.Field, _ []string) { builtOnIt = append(builtOnIt, f.Key) })
 		}
 		for _, use := range a.describeAll(a.index().conditions.of(names[i])) {
 			switch {
@@ -108,7 +108,7 @@ func (a *Analysis) decidedBy(condition string) (uses []Use) {
 
 // madeBy returns the resources and lookups of a loop, named as they are written.
 func (a *Analysis) madeBy(loop string) (uses []Use) {
-	outline.EachEntry(loopBody(a.subject.Written.Get("Resources"), loop), nil, func(f tree.Field, _ []string) {
+	cfn.EachEntry(loopBody(a.subject.Written.Get("Resources"), loop), nil, func(f tree.Field, _ []string) {
 		uses = append(uses, a.describe(entryMention(f)))
 	})
 	return uses

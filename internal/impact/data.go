@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
-	"github.com/datalookup/datalookup/internal/outline"
-	"github.com/datalookup/datalookup/internal/sam"
+	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -80,7 +80,7 @@ func surelyGiven(value, template *tree.Node) bool {
 		}
 		name, _, _ := strings.Cut(argument.Scalar(), ".")
 		target := template.Get("Resources").Get(name)
-		return target != nil && !outline.IsLookup(target)
+		return target != nil && !cfn.IsLookup(target)
 	case "Fn::ImportValue":
 		return true
 	}

@@ -3,7 +3,7 @@ package impact
 import (
 	"slices"
 
-	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -12,6 +12,6 @@ import (
 func (a *Analysis) DependsOn(expression *tree.Node) []string {
 	// A new interpreter has decided no condition yet, and so asks for all that one needs.
 	in := a.interpret(a.subject.Scope)
-	names := outline.Consulted(in, in.Scope, func(scope intrinsics.Scope) { in.Evaluate(expression, scope) })
+	names := cfn.Consulted(in, in.Scope, func(scope intrinsics.Scope) { in.Evaluate(expression, scope) })
 	return slices.DeleteFunc(names, func(name string) bool { return a.names.Parameters[name] == nil && name != "AWS::StackName" })
 }

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/outline"
-	"github.com/datalookup/datalookup/internal/props"
+	"github.com/datalookup/datalookup/internal/query/props"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -16,7 +16,7 @@ import (
 // to a list, a single value to a single value, and a subnet's ID to what takes a subnet.
 func (a *Analysis) CheckDestination(use intrinsics.Use) (_ Finding, wrong bool) {
 	l, resource := a.lookup(use.Name), a.resourceAt(use.Path)
-	if l == nil || l.Query == nil || use.Vague || !use.Whole || !inProperties(use.Path) || outline.IsChildParameter(use.Path) && outline.IsChild(resource) {
+	if l == nil || l.Query == nil || use.Vague || !use.Whole || !inProperties(use.Path) || cfn.IsChildParameter(use.Path) && cfn.IsChild(resource) {
 		return Finding{}, false
 	}
 	at, inList, refersTo := a.property(resource.Get("Type").Scalar(), use.Path[3:])

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
-	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/cfn"
 )
 
 // Some answers exist to be followed: a certificate is looked up so that its renewal arrives. Holding one back does harm too,
@@ -57,7 +57,7 @@ func (a *Analysis) factsOfLookup(name string) *catalog.Facts {
 		return nil
 	}
 	declaration := a.names.Lookups[i].Value
-	typeName := cmp.Or(declaration.Get("Properties").Get("TypeName").Scalar(), "AWS::"+strings.TrimPrefix(declaration.Get("Type").Scalar(), outline.LookupPrefix))
+	typeName := cmp.Or(declaration.Get("Properties").Get("TypeName").Scalar(), "AWS::"+strings.TrimPrefix(declaration.Get("Type").Scalar(), cfn.LookupPrefix))
 	if a.facts[typeName] == nil {
 		facts := catalog.FactsOf(typeName)
 		a.facts[typeName] = &facts

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/catalog"
-	"github.com/datalookup/datalookup/internal/outline"
-	"github.com/datalookup/datalookup/internal/sam"
+	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -46,7 +46,7 @@ func (a *Analysis) samResources(typeName string) []tree.Field {
 	if a.samByType == nil {
 		a.samByType = map[string][]tree.Field{}
 		seen := map[string]bool{}
-		outline.EachEntry(a.subject.Expanded.Get("Resources"), nil, func(declared tree.Field, _ []string) {
+		cfn.EachEntry(a.subject.Expanded.Get("Resources"), nil, func(declared tree.Field, _ []string) {
 			for _, f := range append(sam.ImplicitAPIs(declared.Value), declared) {
 				if name := f.Value.Get("Type").Scalar(); sam.Kind(name) != "" && (f.Key == declared.Key || !seen[f.Key] && a.names.Resources[f.Key] == nil) {
 					seen[f.Key], a.samByType[name] = true, append(a.samByType[name], f)

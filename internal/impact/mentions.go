@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/datalookup/datalookup/internal/outline"
-	"github.com/datalookup/datalookup/internal/sam"
+	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -47,7 +47,7 @@ func (m *mentions) add(found mention) {
 		m.byName = map[string][]mention{}
 	}
 	if m.byName[found.Name] == nil && isComputedName(found.Name) {
-		m.computed = append(m.computed, computedName{found.Name, outline.NamePattern(found.Name)})
+		m.computed = append(m.computed, computedName{found.Name, cfn.NamePattern(found.Name)})
 	}
 	m.byName[found.Name] = append(m.byName[found.Name], found)
 }
@@ -57,7 +57,7 @@ func isComputedName(name string) bool { return strings.Contains(name, "{") }
 // of returns the places that name it or may. The name too may be one in a loop.
 func (m *mentions) of(name string) (found []mention) {
 	if isComputedName(name) {
-		pattern := outline.NamePattern(name)
+		pattern := cfn.NamePattern(name)
 		for written, mentions := range m.byName {
 			if !isComputedName(written) && pattern.MatchString(written) {
 				found = append(found, mentions...)
@@ -106,7 +106,7 @@ func (a *Analysis) index() *index {
 func (a *Analysis) indexOf(template *tree.Node) *index {
 	x := indexer{Analysis: a, unknowing: a.interpret(intrinsics.ScopeFunc(nothingKnown))}
 	for _, f := range template.Entries() {
-		if outline.TakesReferences(f.Key) {
+		if cfn.TakesReferences(f.Key) {
 			x.section(f.Key, f.Value, nil)
 		}
 	}

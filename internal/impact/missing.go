@@ -6,11 +6,11 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/outline"
-	"github.com/datalookup/datalookup/internal/props"
 	"github.com/datalookup/datalookup/internal/query"
-	"github.com/datalookup/datalookup/internal/sam"
+	"github.com/datalookup/datalookup/internal/query/props"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -25,9 +25,9 @@ func (a *Analysis) CheckCreatedIfMissing() []Finding {
 	// A loop that stays may still name a condition by its item.
 	resources := a.interpret(a.subject.Scope).Expand(a.subject.Expanded.Get("Resources"), intrinsics.Expansion{
 		Path:   []string{"Resources"},
-		Needed: func(body *tree.Node) bool { return outline.AnyEntry(body, suspect) },
+		Needed: func(body *tree.Node) bool { return cfn.AnyEntry(body, suspect) },
 	}).Node
-	outline.EachEntry(resources, nil, func(f tree.Field, _ []string) {
+	cfn.EachEntry(resources, nil, func(f tree.Field, _ []string) {
 		if suspect(f.Value) {
 			name, _ := a.Value(f.Value.Get("Condition"))
 			c.checkDecided(f, cmp.Or(name, f.Value.Get("Condition")))
@@ -75,7 +75,7 @@ func (c *missingCheck) checkLoopsDecided(section *tree.Node) {
 		if _, body := intrinsics.Loop(loop); body != nil {
 			loop.Value.Items[1].Any(func(n *tree.Node) bool {
 				if function, argument := intrinsics.Call(n); function == "Fn::If" && len(argument.Elements()) > 0 {
-					outline.EachEntry(body, nil, func(f tree.Field, _ []string) { c.checkDecided(f, argument.Items[0]) })
+					cfn.EachEntry(body, nil, func(f tree.Field, _ []string) { c.checkDecided(f, argument.Items[0]) })
 				}
 				return false
 			})
@@ -130,7 +130,7 @@ func (c *missingCheck) namesAnother(l *Lookup, resource *tree.Node) bool {
 
 // decidedBy returns the lookups that a condition depends on, directly or through their inputs.
 func (c *missingCheck) decidedBy(condition *tree.Node) (lookups []*Lookup) {
-	names := outline.Consulted(c.unknowing, c.unknowing.Scope, func(scope intrinsics.Scope) { c.unknowing.Decide(condition, scope) })
+	names := cfn.Consulted(c.unknowing, c.unknowing.Scope, func(scope intrinsics.Scope) { c.unknowing.Decide(condition, scope) })
 	seen := map[*Lookup]bool{nil: true}
 	for i := 0; i < len(names); i++ {
 		if l := c.lookup(names[i]); !seen[l] {

@@ -6,9 +6,8 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/masked"
-	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -120,11 +119,11 @@ func (c Comparison) holdsAlready(path []string, value *tree.Node) bool {
 	for _, step := range path {
 		held = held.Get(step)
 	}
-	return held.IsScalar() && !strings.Contains(held.Text, "?") && masked.SameValue(held, value)
+	return held.IsScalar() && !strings.Contains(held.Text, "?") && cfn.SameMaskedValue(held, value)
 }
 
 func (a *Analysis) loopMayMake(section, name string) (may bool) {
-	outline.EachEntry(a.Unrolled().Get(section), nil, func(f tree.Field, loops []string) { may = may || len(loops) > 0 && canBe(f.Key, name) })
+	cfn.EachEntry(a.Unrolled().Get(section), nil, func(f tree.Field, loops []string) { may = may || len(loops) > 0 && canBe(f.Key, name) })
 	return may
 }
 

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/outline"
-	"github.com/datalookup/datalookup/internal/props"
+	"github.com/datalookup/datalookup/internal/query/props"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -47,7 +47,7 @@ type Use struct {
 func (u Use) Makes(logicalID string) bool { return canBe(u.Resource, logicalID) }
 
 func canBe(written, logicalID string) bool {
-	return written == logicalID || strings.Contains(written, "{") && outline.NamePattern(written).MatchString(logicalID)
+	return written == logicalID || strings.Contains(written, "{") && cfn.NamePattern(written).MatchString(logicalID)
 }
 
 // Uses returns the places that looked-up values go to, in template order.
@@ -65,7 +65,7 @@ func (a *Analysis) Uses() []Use {
 // replacedUses returns those of Uses that a lookup's answer goes to. Its name may be one in a loop.
 func (a *Analysis) replacedUses(lookup string) []Use {
 	if strings.Contains(lookup, "{") {
-		pattern := outline.NamePattern(lookup)
+		pattern := cfn.NamePattern(lookup)
 		return slices.DeleteFunc(slices.Clone(a.Uses()), func(use Use) bool { return use.Lookup != lookup && !pattern.MatchString(use.Lookup) })
 	}
 	if a.usesByLookup == nil {
@@ -127,7 +127,7 @@ func (a *Analysis) describe(m mention) Use {
 		// Another macro may do anything with a section of its own.
 		d.Effect = catalog.Unjudged
 	case m.entry == nil || section != "Resources":
-	case outline.IsLookup(m.entry):
+	case cfn.IsLookup(m.entry):
 		d.Input = m.Path[1]
 	default:
 		d.Resource, d.ResourceType, d.entry = m.Path[1], m.entry.Get("Type").Scalar(), m.entry
@@ -154,8 +154,8 @@ func (a *Analysis) LosesData(use Use) bool {
 
 // Removals returns the resources of the template as uses that delete them, which is what deleting its stack does.
 func (a *Analysis) Removals() (uses []Use) {
-	outline.EachEntry(a.subject.Expanded.Get("Resources"), nil, func(f tree.Field, _ []string) {
-		if !outline.IsLookup(f.Value) {
+	cfn.EachEntry(a.subject.Expanded.Get("Resources"), nil, func(f tree.Field, _ []string) {
+		if !cfn.IsLookup(f.Value) {
 			uses = append(uses, a.describe(entryMention(f)))
 		}
 	})

@@ -11,7 +11,7 @@ import (
 	s3types "github.com/aws/aws-sdk-go-v2/service/s3/types"
 	"github.com/aws/smithy-go"
 
-	"github.com/datalookup/datalookup/internal/provision"
+	"github.com/datalookup/datalookup/internal/install/provision"
 )
 
 // The bucket has a stack of its own, for three reasons. It must be filled before the function can be created.

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/provision"
+	"github.com/datalookup/datalookup/internal/install/provision"
 )
 
 // Explain turns a failure to plan or apply into findings about the region.

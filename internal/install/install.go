@@ -9,7 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/provision"
+	"github.com/datalookup/datalookup/internal/install/provision"
 )
 
 // Request says what to install.

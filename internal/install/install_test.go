@@ -371,7 +371,7 @@ func TestTheFunctionLinksNoneOfThis(t *testing.T) {
 	if err != nil || !bytes.Contains(linked, []byte("/datalookup/macro\n")) {
 		t.Fatalf("go list gave %v and:\n%s", err, linked)
 	}
-	for _, name := range []string{"datalookup/datalookup", "internal/install", "internal/provision", "internal/bundle", "internal/doctor", "service/lambda"} {
+	for _, name := range []string{"datalookup/datalookup", "internal/install", "internal/install/provision", "internal/install/bundle", "internal/install/doctor", "service/lambda"} {
 		if bytes.Contains(linked, []byte("/"+name+"\n")) {
 			t.Errorf("the function links %s", name)
 		}

@@ -7,7 +7,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/provision"
+	"github.com/datalookup/datalookup/internal/install/provision"
 	"github.com/datalookup/datalookup/tree"
 )
 

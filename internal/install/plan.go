@@ -3,7 +3,7 @@ package install
 import (
 	"context"
 
-	"github.com/datalookup/datalookup/internal/provision"
+	"github.com/datalookup/datalookup/internal/install/provision"
 )
 
 // Plan is what is left to do in one region. Making it changes nothing.

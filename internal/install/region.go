@@ -14,7 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
-	"github.com/datalookup/datalookup/internal/provision"
+	"github.com/datalookup/datalookup/internal/install/provision"
 )
 
 // Region is an installation's place: one region of one account.

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/masked"
 	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
@@ -96,7 +96,7 @@ func (a *Answer) Today(ctx context.Context) (*Answer, error) {
 func (a *Answer) Differences(other *Answer, attributes []string) (differing []string) {
 	for _, attribute := range attributes {
 		mine, _ := a.Attribute(attribute)
-		if theirs, _ := other.Attribute(attribute); !masked.SameValue(mine, theirs) || !masked.SameValue(theirs, mine) {
+		if theirs, _ := other.Attribute(attribute); !cfn.SameMaskedValue(mine, theirs) || !cfn.SameMaskedValue(theirs, mine) {
 			differing = append(differing, attribute)
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/datalookup/datalookup/internal/aws/native"
 	"github.com/datalookup/datalookup/internal/catalog"
-	"github.com/datalookup/datalookup/internal/source/native"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )

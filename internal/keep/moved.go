@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/masked"
 	"github.com/datalookup/datalookup/internal/memo"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
@@ -153,7 +153,7 @@ func (r *Record) moveOf(a *Answer) (_ Move, moved bool) {
 			// The entry does not say what was asked, so a Revision is the only way to say that this is new.
 			continue
 		}
-		move, identifiers, same := Move{Lookup: a.question.Lookup, To: a.identifiers}, e.Identifiers, masked.SameValue
+		move, identifiers, same := Move{Lookup: a.question.Lookup, To: a.identifiers}, e.Identifiers, cfn.SameMaskedValue
 		if e.Kept != nil {
 			identifiers, same = e.Kept.Identifiers, (*tree.Node).Equal
 		}

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/masked"
 	"github.com/datalookup/datalookup/internal/memo"
 	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/tree"
@@ -153,12 +153,12 @@ func (s *Stack) confirm(ctx context.Context, q Question, entry *match) (*Answer,
 			Fix: "To stay with the deployed answer, narrow the lookup to it, as with Identifier. To move, deploy once with Keep: Never on this lookup.",
 		}
 	}
-	if deployed, today := tree.NewStrings(entry.Identifiers), tree.NewStrings(a.identifiers); !masked.SameValue(deployed, today) {
+	if deployed, today := tree.NewStrings(entry.Identifiers), tree.NewStrings(a.identifiers); !cfn.SameMaskedValue(deployed, today) {
 		return nil, differs("", deployed, today)
 	}
 	for _, v := range a.toStore(q.Attributes) {
 		// An entry without a question does not note how an attribute was computed either.
-		if deployed := cmp.Or(valueOf(entry.Values, v), valueOf(entry.Values, Value{Attribute: v.Attribute})); deployed != nil && !masked.SameValue(deployed, v.Value) {
+		if deployed := cmp.Or(valueOf(entry.Values, v), valueOf(entry.Values, Value{Attribute: v.Attribute})); deployed != nil && !cfn.SameMaskedValue(deployed, v.Value) {
 			return nil, differs(v.Attribute+" ", deployed, v.Value)
 		}
 	}
@@ -187,7 +187,7 @@ func (a *Answer) takeOver(ctx context.Context, entry *match) error {
 		held := a.question.key(attribute)
 		held.Value = valueOf(deployed, held)
 		switch today, _ := a.Attribute(attribute); {
-		case held.Value == nil, masked.SameValue(held.Value, today):
+		case held.Value == nil, cfn.SameMaskedValue(held.Value, today):
 		case mayBeMasked(held.Value):
 			return diag.Diagnostic{
 				Code: diag.CannotKeep,

@@ -11,8 +11,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/datalookup/datalookup/internal/fakeaws"
 	"github.com/datalookup/datalookup/internal/plan"
+	"github.com/datalookup/datalookup/test/fakeaws"
 	"github.com/datalookup/datalookup/tree"
 )
 

@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
-	"github.com/datalookup/datalookup/internal/sam"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/cfn/sam"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/transform"
 )
 
 // lookupUse is a place that a lookup's answer reaches.
 type lookupUse struct {
-	stacks.Destination
+	project.Destination
 	// lookup is its name, after the nested stacks that lead to it.
 	lookup string
 	// moved is set unless the deployed record has the same value.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/datalookup/datalookup/internal/deployed"
-	"github.com/datalookup/datalookup/internal/masked"
+	"github.com/datalookup/datalookup/internal/aws/stack"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -70,7 +70,7 @@ func (p *planner) differences(steps []string, before, after *value) (changes []*
 		Forecast: Forecast{Unknown: v.state == notKnown}, Reason: v.reason, cause: v.cause, certain: v.state == different,
 	}
 	// What a NoEcho parameter takes the place of, or gives way to, is likely a secret too.
-	if mask := tree.NewString(deployed.Mask); before != nil && after != nil && before.holdsSecret() != after.holdsSecret() {
+	if mask := tree.NewString(stack.Mask); before != nil && after != nil && before.holdsSecret() != after.holdsSecret() {
 		c.Deployed, c.Today = mask, mask
 	}
 	return []*Change{c}
@@ -124,7 +124,7 @@ func (p *planner) eachPart(before, after *value, visit func(step string, before,
 		for i, key := range after.keys {
 			held := key
 			if unmatched[held] == nil {
-				held = masked.Text(key)
+				held = cfn.Masked(key)
 			}
 			visit(key, unmatched[held], after.items[i])
 			delete(unmatched, held)
@@ -145,7 +145,7 @@ func (p *planner) compare(before, after *value) (v verdict) {
 	case before == nil && after == nil:
 		return verdict{}
 	case before.is(literal) && after.is(literal):
-		return sameIf(masked.SameText(before.text, after.text))
+		return sameIf(cfn.SameMaskedText(before.text, after.text))
 	case p.eachPart(before, after, func(_ string, a, b *value) { v = v.and(p.compare(a, b)) }):
 		return v
 	case before.is(list) && after.is(list):
@@ -244,7 +244,7 @@ func trimShared(held, today string, fromEnd bool) (string, string) {
 	for held != "" && today != "" {
 		a, sizeA := decode(held)
 		b, sizeB := decode(today)
-		if !masked.SameRune(a, b) {
+		if !cfn.SameMaskedRune(a, b) {
 			break
 		}
 		held, today = cut(held, sizeA), cut(today, sizeB)

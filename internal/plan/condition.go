@@ -3,7 +3,7 @@ package plan
 import (
 	"strconv"
 
-	"github.com/datalookup/datalookup/internal/masked"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -82,7 +82,7 @@ func (s *side) equals(a, b *value) *value {
 	}
 	x, y := a.node(), b.node()
 	// A deployed template has ? for a character that the stack's parameters still show.
-	forward, backward := masked.SameValue(x, y), masked.SameValue(y, x)
+	forward, backward := cfn.SameMaskedValue(x, y), cfn.SameMaskedValue(y, x)
 	return newBool(forward && backward || s.isDeployed && (forward || backward))
 }
 

@@ -6,9 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/masked"
-	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -188,7 +187,7 @@ func (s *side) selectItem(index *value, items *tree.Node) *value {
 }
 
 func (s *side) findInMap(arguments []*tree.Node) *value {
-	found := outline.Section(s.root, "Mappings")
+	found := cfn.Section(s.root, "Mappings")
 	var path []string
 	for i, argument := range arguments[:3] {
 		key := s.evaluate(argument)
@@ -201,7 +200,7 @@ func (s *side) findInMap(arguments []*tree.Node) *value {
 		}
 		next := found.Get(key.text)
 		if next == nil && s.isDeployed {
-			next = found.Get(masked.Text(key.text))
+			next = found.Get(cfn.Masked(key.text))
 		}
 		found, path = next, append(path, key.text)
 	}

@@ -5,12 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/datalookup/datalookup/internal/deployed"
-	"github.com/datalookup/datalookup/internal/fakeaws"
-	"github.com/datalookup/datalookup/internal/paramfile"
+	"github.com/datalookup/datalookup/internal/aws/source"
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/plan"
-	"github.com/datalookup/datalookup/internal/source"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
+	"github.com/datalookup/datalookup/internal/template/params"
+	"github.com/datalookup/datalookup/test/fakeaws"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -25,19 +25,19 @@ func start(t *testing.T, world fakeaws.World) *fakeaws.Server {
 }
 
 // compare plans a template against the stack called shop. Each assignment is KEY=VALUE.
-func compare(t *testing.T, server *fakeaws.Server, file *stacks.File, assignments ...string) *plan.Plan {
+func compare(t *testing.T, server *fakeaws.Server, file *project.File, assignments ...string) *plan.Plan {
 	t.Helper()
-	stack, err := deployed.New(server.Config()).Stack(t.Context(), "shop")
+	deployed, err := stack.New(server.Config()).Stack(t.Context(), "shop")
 	if err != nil {
 		t.Fatal(err)
 	}
-	var given []stacks.Argument
+	var given []project.Argument
 	for _, assignment := range assignments {
 		key, value, _ := strings.Cut(assignment, "=")
-		given = append(given, stacks.Argument{Parameter: paramfile.Parameter{Key: key, Value: value}})
+		given = append(given, project.Argument{Parameter: params.Parameter{Key: key, Value: value}})
 	}
-	in := plan.Input{Deployed: stack, Arguments: plan.Arguments(stack, file, given), Source: source.New(server.Config(), "")}
-	in.Today, err = stacks.Walk(t.Context(), file, stacks.Options{Source: in.Source, Region: stack.Region, StackName: stack.Name, Arguments: in.Arguments})
+	in := plan.Input{Deployed: deployed, Arguments: plan.Arguments(deployed, file, given), Source: source.New(server.Config(), "")}
+	in.Today, err = project.Walk(t.Context(), file, project.Options{Source: in.Source, Region: deployed.Region, StackName: deployed.Name, Arguments: in.Arguments})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,9 +48,9 @@ func compare(t *testing.T, server *fakeaws.Server, file *stacks.File, assignment
 	return result
 }
 
-func read(t *testing.T, name, text string) *stacks.File {
+func read(t *testing.T, name, text string) *project.File {
 	t.Helper()
-	file, err := stacks.Read(name, strings.NewReader(text))
+	file, err := project.Read(name, strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}

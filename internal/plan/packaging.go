@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/outline"
-	"github.com/datalookup/datalookup/internal/sam"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -23,8 +23,8 @@ const (
 
 // foreignTransforms returns the names of a template's transforms that only CloudFormation can run.
 func foreignTransforms(root *tree.Node) (names []string) {
-	for _, entry := range outline.Transforms(root) {
-		if name := outline.TransformName(entry); !outline.IsMacro(entry) && name != "AWS::LanguageExtensions" {
+	for _, entry := range cfn.Transforms(root) {
+		if name := cfn.TransformName(entry); !cfn.IsMacro(entry) && name != "AWS::LanguageExtensions" {
 			names = append(names, name)
 		}
 	}
@@ -58,7 +58,7 @@ func (s *side) packagedProperties(name string) *tree.Node {
 	if function, _ := intrinsics.Call(properties); function != "" || !properties.Is(tree.Map) {
 		return properties
 	}
-	if outline.IsChild(resource) {
+	if cfn.IsChild(resource) {
 		if local := s.localChild(name); local != nil && local.Output != nil {
 			return properties.With("TemplateURL", nil).With("Location", nil)
 		}
@@ -67,7 +67,7 @@ func (s *side) packagedProperties(name string) *tree.Node {
 	if s.isDeployed || s.assumed() {
 		return properties
 	}
-	packaged := stacks.WithoutLocalArtifacts(resource.With("Properties", properties), &tree.Node{Kind: tree.Unknown, Text: localArtifact})
+	packaged := project.WithoutLocalArtifacts(resource.With("Properties", properties), &tree.Node{Kind: tree.Unknown, Text: localArtifact})
 	if s.before.resource(name) != nil && !packaged.Known() {
 		s.warn(s.local.Located(diag.Diagnostic{
 			Code: diag.NotCompared, File: s.local.Name, Line: int(resource.Origin.Line), Subject: s.qualified(name),

@@ -7,12 +7,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/catalog"
-	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/outline"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -27,8 +27,8 @@ type stackPair struct {
 	id, logicalID string
 	// before and held are nil for a stack that is new. after and local are nil for one that would be deleted.
 	before, after *side
-	held          *deployed.Stack
-	local         *stacks.Stack
+	held          *stack.Stack
+	local         *project.Stack
 	// obstacle says why the two sides of a nested stack cannot be compared.
 	obstacle string
 	// recorded has the answers in the deployed record, by lookup.
@@ -62,7 +62,7 @@ func (p *stackPair) side(isDeployed bool) *side {
 	return p.after
 }
 
-func (p *stackPair) setToday(local *stacks.Stack) {
+func (p *stackPair) setToday(local *project.Stack) {
 	p.local, p.after = local, p.newSide(local.Output.Template, false)
 	for _, l := range local.Output.Lookups {
 		p.after.lookups[l.Name] = nil
@@ -71,7 +71,7 @@ func (p *stackPair) setToday(local *stacks.Stack) {
 
 // setDeployed reads the template to compare with. That is the processed one, unless today's has a transform, such as SAM,
 // or a module, which only CloudFormation can expand. Then it is the original, and the record tells what the lookups in it came to.
-func (p *stackPair) setDeployed(held *deployed.Stack) error {
+func (p *stackPair) setDeployed(held *stack.Stack) error {
 	if held.Empty() {
 		p.warn(diag.Diagnostic{Code: diag.NoStack, Cause: "stack " + held.Name + " is in " + held.Status + " and holds no resources, so all are new"})
 		p.held = held
@@ -140,7 +140,7 @@ func (p *stackPair) child(name string) *stackPair {
 }
 
 // assumeSame takes a nested stack's local template for the deployed one too.
-func (p *stackPair) assumeSame(local *stacks.Stack, isDeployed, isWanted bool) {
+func (p *stackPair) assumeSame(local *project.Stack, isDeployed, isWanted bool) {
 	if local == nil || local.Output == nil {
 		p.obstacle = "its template is not a local file"
 		return
@@ -156,11 +156,11 @@ func (p *stackPair) assumeSame(local *stacks.Stack, isDeployed, isWanted bool) {
 // assumed reports whether the stack is a nested one that is taken to be deployed from its local template.
 func (p *stackPair) assumed() bool { return p.SameChildren && p.parent != nil }
 
-func (p *stackPair) localChild(name string) *stacks.Stack {
+func (p *stackPair) localChild(name string) *project.Stack {
 	if p.local == nil {
 		return nil
 	}
-	if i := slices.IndexFunc(p.local.Children, func(s *stacks.Stack) bool { return s.Path[len(s.Path)-1] == name }); i >= 0 {
+	if i := slices.IndexFunc(p.local.Children, func(s *project.Stack) bool { return s.Path[len(s.Path)-1] == name }); i >= 0 {
 		return p.local.Children[i]
 	}
 	return nil
@@ -168,7 +168,7 @@ func (p *stackPair) localChild(name string) *stacks.Stack {
 
 // hasChild reports whether a side, which may be nil, has a nested stack of that name that is not switched off.
 func (s *side) hasChild(name string) bool {
-	return outline.IsChild(s.resource(name)) && !s.exists(s.resource(name)).isFalse()
+	return cfn.IsChild(s.resource(name)) && !s.exists(s.resource(name)).isFalse()
 }
 
 // readChildren reads the deployed nested stacks side by side, so that child finds their answers waiting.

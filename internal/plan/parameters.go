@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/datalookup/datalookup/internal/deployed"
-	"github.com/datalookup/datalookup/internal/paramfile"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/aws/stack"
+	"github.com/datalookup/datalookup/internal/project"
+	"github.com/datalookup/datalookup/internal/template/params"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -16,12 +16,12 @@ const storedPrefix = "AWS::SSM::Parameter::Value<"
 
 // Arguments returns those given, and the stack's values for the template's other parameters, as
 // aws cloudformation deploy would pass them. A value that the stack masks stays UsePrevious.
-func Arguments(stack *deployed.Stack, file *stacks.File, given []stacks.Argument) []stacks.Argument {
+func Arguments(deployed *stack.Stack, file *project.File, given []project.Argument) []project.Argument {
 	arguments := slices.Clone(given)
-	for _, key := range slices.Sorted(maps.Keys(stack.Parameters)) {
-		previous := stack.Parameters[key].Value
-		kept := stacks.Argument{Parameter: paramfile.Parameter{Key: key, Value: previous, UsePrevious: previous == deployed.Mask}}
-		switch i := slices.IndexFunc(arguments, func(a stacks.Argument) bool { return a.Key == key }); {
+	for _, key := range slices.Sorted(maps.Keys(deployed.Parameters)) {
+		previous := deployed.Parameters[key].Value
+		kept := project.Argument{Parameter: params.Parameter{Key: key, Value: previous, UsePrevious: previous == stack.Mask}}
+		switch i := slices.IndexFunc(arguments, func(a project.Argument) bool { return a.Key == key }); {
 		case i >= 0 && arguments[i].UsePrevious:
 			arguments[i] = kept
 		case i < 0 && file.Declares(key):
@@ -76,14 +76,14 @@ func (s *side) argument(name string) *value {
 		}
 		return s.defaultOf(name)
 	}
-	i := slices.IndexFunc(s.Arguments, func(a stacks.Argument) bool { return a.Key == name })
+	i := slices.IndexFunc(s.Arguments, func(a project.Argument) bool { return a.Key == name })
 	previous, wasDeployed := s.Deployed.Parameters[name]
 	switch {
 	case !s.isDeployed && i >= 0 && !s.Arguments[i].UsePrevious:
 		return newText(s.Arguments[i].Value)
 	case !wasDeployed:
 		return s.defaultOf(name)
-	case previous.Value == deployed.Mask:
+	case previous.Value == stack.Mask:
 		return newCall("Ref", "CloudFormation does not show the deployed value of the NoEcho parameter "+name, newText(name))
 	}
 	return newText(previous.Value)
@@ -102,7 +102,7 @@ func (s *side) storedValue(parameter string, storedName *value) *value {
 		return newCall("Ref", "the parameter store is not read for a nested stack", storedName)
 	}
 	if s.isDeployed {
-		if resolved := s.held.Parameters[parameter].Resolved; resolved != nil && *resolved != deployed.Mask {
+		if resolved := s.held.Parameters[parameter].Resolved; resolved != nil && *resolved != stack.Mask {
 			return newText(*resolved)
 		}
 		return newUnknown("the stack does not show what the parameter store held for " + parameter)

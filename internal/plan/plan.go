@@ -8,20 +8,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/catalog"
-	"github.com/datalookup/datalookup/internal/deployed"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
 
 // Input is the two things to compare.
 type Input struct {
-	Deployed *deployed.Stack
+	Deployed *stack.Stack
 	// Today is the walk of today's template and its children, and Arguments are those that it was given.
-	Today     *stacks.Stack
-	Arguments []stacks.Argument
+	Today     *project.Stack
+	Arguments []project.Argument
 	// Source reads the parameters of an SSM type.
 	Source resolver.Source
 	// SameChildren reads no nested stack from AWS. Each is taken to be deployed from its
@@ -33,7 +33,7 @@ type Input struct {
 type Plan struct {
 	Stack string
 	// Today is the walk that was compared.
-	Today *stacks.Stack
+	Today *project.Stack
 	// Resources has those that change, in template order, each nested stack's after it. Outputs has the top stack's.
 	Resources, Outputs []*Resource
 	// Conditions has the qualified names of those that come out the other way, or may.

@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/internal/impact"
-	"github.com/datalookup/datalookup/internal/outline"
-	"github.com/datalookup/datalookup/internal/sam"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -28,7 +28,7 @@ func (p *stackPair) result(name string) *Resource {
 func (p *stackPair) compareResource(name string) *Resource {
 	old, now := p.before.resource(name), p.after.resource(name)
 	r := &Resource{Name: p.qualified(name), Type: cmp.Or(now, old).Get("Type").Scalar()}
-	r.IsChild = outline.IsChild(cmp.Or(now, old))
+	r.IsChild = cfn.IsChild(cmp.Or(now, old))
 	switch onBoth := p.compareExistence(r, "Resources", name); {
 	case !onBoth && !r.comesOrGoes() && len(r.Changes) == 0:
 		return nil
@@ -81,7 +81,7 @@ func (p *stackPair) deletionLosesData() bool {
 		switch {
 		case p.before.exists(resource).isFalse(), p.before.retains(name, catalog.Deletes):
 			return false
-		case outline.IsChild(resource):
+		case cfn.IsChild(resource):
 			return p.child(name).deletionLosesData()
 		}
 		return p.holdsData(name)
@@ -198,7 +198,7 @@ func (s *side) definition(name string) *value {
 func (s *side) properties(name string) *value {
 	evaluate := func() *value { return cmp.Or(s.evaluate(s.packagedProperties(name)), &value{kind: object}) }
 	// Only a nested stack's are needed again, for each of its parameters.
-	if !outline.IsChild(s.resource(name)) {
+	if !cfn.IsChild(s.resource(name)) {
 		return evaluate()
 	}
 	if s.evaluated[name] == nil {

@@ -10,19 +10,19 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/datalookup/datalookup/internal/fakeaws"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/plan"
-	"github.com/datalookup/datalookup/internal/stacks"
+	"github.com/datalookup/datalookup/internal/project"
+	"github.com/datalookup/datalookup/test/fakeaws"
 	"github.com/datalookup/datalookup/tree"
 )
 
 // eachSample deploys each of AWS's sample templates, which are not part of the project, as the stack shop.
-func eachSample(t *testing.T, visit func(server *fakeaws.Server, file *stacks.File)) {
+func eachSample(t *testing.T, visit func(server *fakeaws.Server, file *project.File)) {
 	eachTemplate(t, "sample-templates.zip", visit)
 }
 
-func eachTemplate(t *testing.T, dataSet string, visit func(server *fakeaws.Server, file *stacks.File)) {
+func eachTemplate(t *testing.T, dataSet string, visit func(server *fakeaws.Server, file *project.File)) {
 	archive, err := zip.OpenReader("../../../shared/data/" + dataSet)
 	if err != nil {
 		t.Skipf("the public templates are not at hand: %v", err)
@@ -41,7 +41,7 @@ func eachTemplate(t *testing.T, dataSet string, visit func(server *fakeaws.Serve
 			t.Fatal(err)
 		}
 		// Two of the files are a macro's events.
-		if file, err := stacks.Read(f.Name, strings.NewReader(string(text))); err == nil {
+		if file, err := project.Read(f.Name, strings.NewReader(string(text))); err == nil {
 			server.PutStack(deploy(file.Root))
 			visit(server, file)
 		}
@@ -70,7 +70,7 @@ func deploy(root *tree.Node) fakeaws.Stack {
 
 func TestSamplesAgainstThemselves(t *testing.T) {
 	unchanged, unknown, reasons := 0, 0, map[string]int{}
-	eachSample(t, func(server *fakeaws.Server, file *stacks.File) {
+	eachSample(t, func(server *fakeaws.Server, file *project.File) {
 		result := compare(t, server, file)
 		if !result.Changed() {
 			unchanged++
@@ -98,7 +98,7 @@ func TestSamplesAgainstThemselves(t *testing.T) {
 
 func TestOneEditOfASampleNamesThatResource(t *testing.T) {
 	random, edits := rand.New(rand.NewPCG(1, 2)), 0
-	eachSample(t, func(server *fakeaws.Server, file *stacks.File) {
+	eachSample(t, func(server *fakeaws.Server, file *project.File) {
 		// An edit under a condition may rightly change nothing, and one inside Fn::Transform cannot be seen.
 		var places [][]string
 		for _, f := range file.Root.Get("Resources").Entries() {
@@ -126,7 +126,7 @@ func TestOneEditOfASampleNamesThatResource(t *testing.T) {
 func TestEveryLossThatPlanFindsWasForeseen(t *testing.T) {
 	random, changes, losses := rand.New(rand.NewPCG(5, 6)), 0, 0
 	for _, dataSet := range []string{"sample-templates.zip", "estates.zip"} {
-		eachTemplate(t, dataSet, func(server *fakeaws.Server, file *stacks.File) {
+		eachTemplate(t, dataSet, func(server *fakeaws.Server, file *project.File) {
 			parameters := slices.DeleteFunc(slices.Clone(file.Root.Get("Parameters").Entries()), func(p tree.Field) bool {
 				return p.Value.Get("AllowedValues") != nil || strings.Contains(p.Value.Get("Type").Scalar(), "SSM")
 			})

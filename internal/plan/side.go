@@ -3,9 +3,9 @@ package plan
 import (
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/outline"
-	"github.com/datalookup/datalookup/internal/rule"
+	"github.com/datalookup/datalookup/internal/transform/rule"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -76,7 +76,7 @@ func (s *side) section(name string) *section {
 		switch {
 		case unexpanded(f.Key) != "":
 			found.open = append(found.open, f.Key)
-		case outline.IsLookup(f.Value):
+		case cfn.IsLookup(f.Value):
 			s.unanswered[f.Key] = f.Value
 		default:
 			found.names, found.entries[f.Key] = append(found.names, f.Key), f.Value
@@ -119,7 +119,7 @@ func (s *side) resolve(text string) *value {
 	if s.unanswered[name] != nil {
 		return s.unansweredLookup(name, attribute)
 	}
-	if output, ok := strings.CutPrefix(attribute, "Outputs."); ok && outline.IsChild(resource) {
+	if output, ok := strings.CutPrefix(attribute, "Outputs."); ok && cfn.IsChild(resource) {
 		if child := s.child(name); child.obstacle == "" && child.side(s.isDeployed) != nil {
 			return child.side(s.isDeployed).output(output)
 		}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
-	"github.com/datalookup/datalookup/internal/sam"
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 )
 
 // target is a resource's attribute, or its Ref if the attribute is "".

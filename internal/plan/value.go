@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/datalookup/datalookup/internal/deployed"
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -268,7 +268,7 @@ func (v *value) node() *tree.Node {
 	case v.kind == unknown:
 		return tree.NewString("(unknown)")
 	case v.isCall(secretCall):
-		return tree.NewString(deployed.Mask)
+		return tree.NewString(stack.Mask)
 	case v.isCall(conditionCall):
 		return tree.NewString("(undecided)")
 	case v.kind == reference && v.target.attribute == "":

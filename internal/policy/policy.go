@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/datalookup/datalookup/internal/aws/source"
 	"github.com/datalookup/datalookup/internal/catalog"
-	"github.com/datalookup/datalookup/internal/source"
 )
 
 const assumeRole = "sts:AssumeRole"

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/datalookup/datalookup/internal/props"
+	"github.com/datalookup/datalookup/internal/query/props"
 )
 
 // likePart is a wildcard, or the text between two.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/datalookup/datalookup/internal/catalog"
-	"github.com/datalookup/datalookup/internal/props"
+	"github.com/datalookup/datalookup/internal/query/props"
 	"github.com/datalookup/datalookup/tree"
 )
 

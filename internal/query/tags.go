@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/datalookup/datalookup/internal/props"
+	"github.com/datalookup/datalookup/internal/query/props"
 )
 
 // TagTest is a test whose outcome would change if AWS hid a tag.

@@ -11,7 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/datalookup/datalookup/internal/catalog"
-	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/query"
 )
 
@@ -19,7 +19,7 @@ import (
 const mark = "Written by datalookup schema, which replaces this file."
 
 // anyType is the lookup whose TypeName says what it finds.
-const anyType = outline.LookupPrefix + "Resource"
+const anyType = cfn.LookupPrefix + "Resource"
 
 // File is one result. Its Path has forward slashes, and starts in the output folder.
 type File struct {
@@ -36,7 +36,7 @@ func Files(typeNames []string) ([]File, error) {
 	var lookups []lookupType
 	var resources []string
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(append([]string{anyType}, typeNames...)))) {
-		kind, isLookup := strings.CutPrefix(name, outline.LookupPrefix)
+		kind, isLookup := strings.CutPrefix(name, cfn.LookupPrefix)
 		switch {
 		case name == anyType:
 			lookups = append(lookups, lookupType{name, query.OpenType(name)})

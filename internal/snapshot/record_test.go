@@ -10,10 +10,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/datalookup/datalookup/internal/fakeaws"
-	"github.com/datalookup/datalookup/internal/source"
+	"github.com/datalookup/datalookup/internal/aws/source"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/resolver"
+	"github.com/datalookup/datalookup/test/fakeaws"
 )
 
 const account = `

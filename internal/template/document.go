@@ -8,8 +8,8 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/repeatedkey"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -46,7 +46,7 @@ type Document struct {
 func Read(name string, r io.Reader) (*Document, error) {
 	d, repeats, err := read(r)
 	if err == nil && len(repeats) > 0 {
-		err = repeatedkey.Error(repeats[0])
+		err = cfn.RepeatedKey(repeats[0])
 	}
 	if err != nil {
 		return nil, InFile(name, err)
@@ -61,7 +61,7 @@ func ReadTemplate(name string, r io.Reader) (*Document, error) {
 	if err != nil {
 		return nil, InFile(name, err)
 	}
-	for _, finding := range repeatedkey.Findings(d.Root, repeats) {
+	for _, finding := range cfn.RepeatedKeys(d.Root, repeats) {
 		if finding.File = name; !finding.Warning {
 			return nil, finding
 		}

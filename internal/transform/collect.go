@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -31,7 +31,7 @@ type collection struct {
 func collect(r *run) *collection {
 	c := &collection{
 		scope:    &scope{names: declare(r.Template), given: r.parameters, wanted: r.attributes},
-		expanded: r.Template, conditions: outline.Section(r.Template, "Conditions"),
+		expanded: r.Template, conditions: cfn.Section(r.Template, "Conditions"),
 	}
 	if overrun := c.expandLoops(r.outcomes); overrun != nil {
 		c.findings, c.tooLarge = overrunFinding(overrun, largest(c.lookups, c.uses)), true
@@ -43,7 +43,7 @@ func collect(r *run) *collection {
 		return c
 	}
 	in, literally := c.interpret(c.valueOf), c.interpret(c.literal(nil))
-	defaults := c.takeSettings(cmp.Or(r.Settings, outline.Settings(r.Template)), in)
+	defaults := c.takeSettings(cmp.Or(r.Settings, cfn.Settings(r.Template)), in)
 	for _, l := range c.lookups {
 		l.defaults = defaults
 		c.checkForm(l)
@@ -51,12 +51,12 @@ func collect(r *run) *collection {
 	}
 	want := func(l *lookup, ref intrinsics.Reference, _ tree.Origin) { c.wanted.add(l.Name, ref) }
 	for _, section := range c.expanded.Fields {
-		if section.Key != "Resources" && outline.TakesReferences(section.Key) {
+		if section.Key != "Resources" && cfn.TakesReferences(section.Key) {
 			c.references(in, section.Value, nil, want)
 		}
 	}
 	for _, f := range c.expanded.Get("Resources").Fields {
-		if outline.IsLookup(f.Value) {
+		if cfn.IsLookup(f.Value) {
 			f.Value = f.Value.Get("Properties")
 		}
 		c.references(in, tree.NewMap(f), nil, want)
@@ -70,7 +70,7 @@ func (c *collection) interpret(scope intrinsics.ScopeFunc) *intrinsics.Interpret
 		Scope:      scope,
 		Given:      intrinsics.ScopeFunc(c.given.atHand),
 		Conditions: c.conditions,
-		Mappings:   outline.Section(c.expanded, "Mappings"),
+		Mappings:   cfn.Section(c.expanded, "Mappings"),
 	}
 }
 
@@ -85,13 +85,13 @@ func (n names) references(in *intrinsics.Interpreter, part *tree.Node, loops []s
 
 // trace finds the lookups that one depends on, and reads it as far as it is literal.
 func (c *collection) trace(l *lookup, in, literally *intrinsics.Interpreter) {
-	l.after = append(l.after, c.lookupsAmong(outline.Consulted(in, in.Scope, func(scope intrinsics.Scope) {
+	l.after = append(l.after, c.lookupsAmong(cfn.Consulted(in, in.Scope, func(scope intrinsics.Scope) {
 		c.references(in, l.body.Get("Properties"), l.loops, func(_ *lookup, ref intrinsics.Reference, _ tree.Origin) { scope.Resolve(ref) })
 	}))...)
 	if len(l.loops) > 0 {
 		literally = c.interpret(c.literal(l.loops))
 	}
-	consulted := outline.Consulted(literally, literally.Scope, func(scope intrinsics.Scope) {
+	consulted := cfn.Consulted(literally, literally.Scope, func(scope intrinsics.Scope) {
 		if condition := l.body.Get("Condition"); condition != nil {
 			literally.Decide(condition, scope)
 		}

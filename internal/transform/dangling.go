@@ -1,7 +1,7 @@
 package transform
 
 import (
-	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/intrinsics"
 )
 
@@ -9,7 +9,7 @@ import (
 func (v *review) checkDangling(in *intrinsics.Interpreter) {
 	removed := v.lookupNames()
 	for _, section := range v.template.Fields {
-		if outline.TakesReferences(section.Key) {
+		if cfn.TakesReferences(section.Key) {
 			v.findings.report(v.scope, []string{section.Key}, in.Dangling(section.Key, section.Value, removed))
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/intrinsics"
 )
 
@@ -15,7 +15,7 @@ const withDefaults = "with the parameters' defaults, "
 // excuseDefaults turns into warnings the mistakes that a loop makes only when it runs over a parameter's Default.
 // An empty Default for a list of names, say, gives one lookup with an empty Identifier.
 func excuseDefaults(ctx context.Context, in Input, out *Output) {
-	written, passed := outline.Declared(in.Template), in.Parameters
+	written, passed := cfn.Declared(in.Template), in.Parameters
 	in.Parameters = intrinsics.ScopeFunc(func(ref intrinsics.Reference) (answer intrinsics.Answer) {
 		if passed != nil {
 			answer = passed.Resolve(ref)

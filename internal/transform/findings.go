@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
-	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
@@ -77,7 +77,7 @@ func templateOrder(template *tree.Node) func(a, b []string) int {
 	ranks := map[[2]string]int{}
 	for _, section := range template.Entries() {
 		ranks[[2]string{section.Key}] = len(ranks) + 1
-		outline.EachEntry(section.Value, nil, func(f tree.Field, _ []string) { ranks[[2]string{section.Key, f.Key}] = len(ranks) + 1 })
+		cfn.EachEntry(section.Value, nil, func(f tree.Field, _ []string) { ranks[[2]string{section.Key, f.Key}] = len(ranks) + 1 })
 	}
 	rank := func(path []string) int {
 		var key [2]string

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/outline"
 )
 
 // guard stops a deployment in which a moved answer would replace or delete a resource. It finds the stacks that hold
@@ -108,7 +108,7 @@ func moved(move keep.Move, holder *keep.Holder, casualties []impact.Use, howToNa
 		how, stay = ", from "+show(move.From)+" to "+show(move.To), "To stay on "+show(move.From)
 	}
 	fix := fmt.Sprintf("%s, write: Transform: [{Name: %s, Parameters: {StackName: !Ref AWS::StackName, Keep: IfReplacing}}]. "+
-		"To move this once, give %s a new Revision. To always follow, set Keep: Never.", stay, outline.MacroName, move.Lookup)
+		"To move this once, give %s a new Revision. To always follow, set Keep: Never.", stay, cfn.MacroName, move.Lookup)
 	if holder.Guessed {
 		fix += " If this is not stack " + holder.Name + ", " + howToName + "."
 	}

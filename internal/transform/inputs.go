@@ -5,15 +5,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
 
-const anyType = outline.LookupPrefix + "Resource"
+const anyType = cfn.LookupPrefix + "Resource"
 
 // reading is a lookup with its functions evaluated, as far as they can be.
 type reading struct {
@@ -80,7 +80,7 @@ func (r *reading) takeType(written *tree.Node) {
 	if given != nil {
 		r.properties = r.properties.With("TypeName", nil)
 	}
-	name, at := "AWS::"+strings.TrimPrefix(written.Text, outline.LookupPrefix), written
+	name, at := "AWS::"+strings.TrimPrefix(written.Text, cfn.LookupPrefix), written
 	switch {
 	case written.Text != anyType && given != nil:
 		r.fail(given, "Remove it, or write Type: "+anyType+".", "TypeName goes only with %s", anyType)

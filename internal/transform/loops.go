@@ -3,7 +3,7 @@ package transform
 import (
 	"slices"
 
-	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -34,8 +34,8 @@ func (c *collection) expandLoops(earlier map[string]*outcome) *intrinsics.Proble
 	}
 	in = c.interpret(scope)
 	c.expandSection(in, "Resources", intrinsics.Expansion{
-		Needed: func(body *tree.Node) bool { return outline.AnyEntry(body, outline.IsLookup) },
-		Within: outline.IsLookup,
+		Needed: func(body *tree.Node) bool { return cfn.AnyEntry(body, cfn.IsLookup) },
+		Within: cfn.IsLookup,
 		Scope: intrinsics.ScopeFunc(func(ref intrinsics.Reference) intrinsics.Answer {
 			if ref.Vague {
 				// Computed names are tested below, once the lookups' own are exact.
@@ -49,7 +49,7 @@ func (c *collection) expandLoops(earlier map[string]*outcome) *intrinsics.Proble
 	}
 	c.names = declare(c.expanded)
 	for _, section := range c.expanded.Fields {
-		if outline.TakesReferences(section.Key) {
+		if cfn.TakesReferences(section.Key) {
 			c.expandSection(in, section.Key, intrinsics.Expansion{Scope: lastKnown})
 		}
 	}

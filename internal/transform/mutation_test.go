@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/intrinsics"
@@ -55,7 +55,7 @@ func checkAnyTemplate(t *testing.T, root *tree.Node, account queues) (succeeded 
 	if out.Diagnostics.Failed() {
 		return false
 	}
-	if outline.HasLookups(out.Template) || !out.Template.Known() {
+	if cfn.HasLookups(out.Template) || !out.Template.Known() {
 		t.Fatalf("%s is left unfinished: %s", root.JSON(), out.Template.JSON())
 	}
 	for _, section := range []string{"Resources", "Outputs", "Conditions"} {

@@ -1,20 +1,20 @@
 package transform
 
 import (
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/impact"
-	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/tree"
 )
 
 // names is what a template declares, with the state of each lookup.
 type names struct {
-	outline.Names
+	cfn.Names
 	// lookups has one for each of Names.Lookups.
 	lookups []*lookup
 }
 
 func declare(template *tree.Node) names {
-	n := names{Names: outline.Declared(template)}
+	n := names{Names: cfn.Declared(template)}
 	for _, d := range n.Lookups {
 		n.lookups = append(n.lookups, &lookup{
 			Lookup: Lookup{Lookup: impact.Lookup{Name: d.Key, Line: int(d.Origin.Line)}},

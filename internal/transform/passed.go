@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
-	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
@@ -44,13 +44,13 @@ type Onward struct {
 // It also returns the looked-up text, from those names and from the template's own lookups, that goes on
 // to its nested stacks and, if it is nested itself, to its parent.
 func FollowPassed(ctx context.Context, in Input, out *Output, passed Passed, nested bool) (refusals diag.List, onward Onward) {
-	leadsOut := nested && out.Template.Get("Outputs") != nil || outline.AnyEntry(out.Template.Get("Resources"), outline.IsChild)
+	leadsOut := nested && out.Template.Get("Outputs") != nil || cfn.AnyEntry(out.Template.Get("Resources"), cfn.IsChild)
 	if len(passed) == 0 && (len(out.Lookups) == 0 || !leadsOut) {
 		return nil, onward
 	}
 	c := &collection{scope: finishedScope(ctx, in, out), expanded: out.Template, conditions: out.Conditions}
 	if c.conditions == nil {
-		c.conditions = outline.Section(in.Template, "Conditions")
+		c.conditions = cfn.Section(in.Template, "Conditions")
 	}
 	rounds := 1
 	for texts := range maps.Values(passed) {
@@ -91,10 +91,10 @@ func (f *follower) parameter(ref intrinsics.Reference) intrinsics.Answer {
 func (f *follower) rewrite() *tree.Node {
 	template := f.expanded
 	for _, section := range template.Fields {
-		if outline.TakesReferences(section.Key) {
+		if cfn.TakesReferences(section.Key) {
 			how := intrinsics.Expansion{
 				Path: []string{section.Key}, Scope: intrinsics.ScopeFunc(f.parameter),
-				Needed: func(body *tree.Node) bool { return outline.AnyEntry(body, outline.IsChild) }, Within: outline.IsChild,
+				Needed: func(body *tree.Node) bool { return cfn.AnyEntry(body, cfn.IsChild) }, Within: cfn.IsChild,
 			}
 			expanded := f.interpreter.Expand(section.Value, how)
 			template = template.With(section.Key, expanded.Node)
@@ -162,11 +162,11 @@ func (f *follower) checkLookups() {
 
 // gather adds the looked-up text in a rewritten template's outputs, and in the Parameters of its nested stacks.
 func (f *follower) gather(template *tree.Node, onward Onward) {
-	outline.EachEntry(template.Get("Outputs"), nil, func(output tree.Field, _ []string) {
+	cfn.EachEntry(template.Get("Outputs"), nil, func(output tree.Field, _ []string) {
 		onward.Outputs.Add(output.Key, f.textsOf(output.Value.Get("Value")))
 	})
-	outline.EachEntry(template.Get("Resources"), nil, func(child tree.Field, _ []string) {
-		if !outline.IsChild(child.Value) {
+	cfn.EachEntry(template.Get("Resources"), nil, func(child tree.Field, _ []string) {
+		if !cfn.IsChild(child.Value) {
 			return
 		}
 		for _, parameter := range parameterEntries(child.Value.Get("Properties").Get("Parameters")) {

@@ -1,8 +1,8 @@
 package transform
 
 import (
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/partition"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -24,7 +24,7 @@ func (g *parameters) pseudo(name string) intrinsics.Answer {
 }
 
 func (g *parameters) fetchPseudo(name string) intrinsics.Answer {
-	where := partition.Of(g.Region)
+	where := cfn.PartitionOf(g.Region)
 	switch {
 	case name == stackName:
 		if answer := g.passed(name); answer.State != intrinsics.NotMine {

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/memo"
-	"github.com/datalookup/datalookup/internal/outline"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/resolver"
 )
@@ -90,7 +90,7 @@ func (s *scheduler) start(l *lookup) {
 			holds    bool
 			problems []intrinsics.Problem
 		)
-		forCondition = outline.Consulted(s.interpreter, intrinsics.ScopeFunc(s.valueOf), func(scope intrinsics.Scope) {
+		forCondition = cfn.Consulted(s.interpreter, intrinsics.ScopeFunc(s.valueOf), func(scope intrinsics.Scope) {
 			holds, decided, problems = s.interpreter.Decide(condition, scope)
 		})
 		switch {
@@ -106,7 +106,7 @@ func (s *scheduler) start(l *lookup) {
 		}
 	}
 	var r reading
-	forInputs := outline.Consulted(s.interpreter, intrinsics.ScopeFunc(s.input), func(scope intrinsics.Scope) { r = evaluate(l, s.interpreter, scope) })
+	forInputs := cfn.Consulted(s.interpreter, intrinsics.ScopeFunc(s.input), func(scope intrinsics.Scope) { r = evaluate(l, s.interpreter, scope) })
 	switch {
 	case !r.complete() && s.awaits(l, forInputs):
 	case s.offline():

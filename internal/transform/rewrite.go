@@ -3,7 +3,7 @@ package transform
 import (
 	"slices"
 
-	"github.com/datalookup/datalookup/internal/outline"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -59,7 +59,7 @@ func (w *rewriter) template(template *tree.Node) *tree.Node {
 		switch {
 		case f.Value.Is(tree.Map) && (f.Key == "Resources" || f.Key == "Outputs" || f.Key == "Conditions"):
 			out.Fields[i].Value = w.section(f.Key, f.Value, nil)
-		case outline.TakesReferences(f.Key):
+		case cfn.TakesReferences(f.Key):
 			out.Fields[i].Value = w.substitute(f.Value, intrinsics.Site{Path: []string{f.Key}})
 		}
 	}
@@ -91,7 +91,7 @@ func (w *rewriter) section(name string, entries *tree.Node, loops []string) *tre
 		case name == "Outputs":
 			site.Condition, site.Slot = f.Value.Get("Condition"), outputSlot
 			f.Value = w.substitute(f.Value, site)
-		case outline.IsLookup(f.Value):
+		case cfn.IsLookup(f.Value):
 			f.Value = nil
 		default:
 			f.Value = w.resource(f.Value, site)
@@ -153,7 +153,7 @@ func outputSlot(path []string) intrinsics.Slot {
 }
 
 func stackSlot(path []string) intrinsics.Slot {
-	if outline.IsChildParameter(path) {
+	if cfn.IsChildParameter(path) {
 		return intrinsics.StackParameter
 	}
 	return intrinsics.Property
@@ -161,7 +161,7 @@ func stackSlot(path []string) intrinsics.Slot {
 
 func (w *rewriter) resource(resource *tree.Node, site intrinsics.Site) *tree.Node {
 	site.Condition = resource.Get("Condition")
-	if outline.IsChild(resource) {
+	if cfn.IsChild(resource) {
 		site.Slot = stackSlot
 	}
 	return w.substitute(w.withoutDependencies(resource), site)

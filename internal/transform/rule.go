@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/rule"
+	"github.com/datalookup/datalookup/internal/transform/rule"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/outline"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 
 // Run transforms a template. It makes no call for one without lookups.
 func Run(ctx context.Context, in Input) *Output {
-	if !outline.HasLookups(in.Template) {
+	if !cfn.HasLookups(in.Template) {
 		return &Output{Template: in.Template}
 	}
 	r := newRun(ctx, in)

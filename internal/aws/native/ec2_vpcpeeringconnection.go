@@ -1,0 +1,43 @@
+package native
+
+import (
+	"context"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/datalookup/datalookup/internal/aws/call"
+	"github.com/datalookup/datalookup/internal/aws/reader"
+	"github.com/datalookup/datalookup/internal/catalog"
+)
+
+func ec2VPCPeeringConnection() *reader.Reader {
+	about := reader.About{
+		Name:       "AWS::EC2::VPCPeeringConnection",
+		Identifier: ec2ID("Id", "pcx"),
+		NotFound:   []string{"InvalidVpcPeeringConnectionID.NotFound", "InvalidVpcPeeringConnectionId.NotFound"},
+		Rules:      ec2Without("State", "failed", "rejected", "expired", "deleting", "deleted"),
+		Notes:      "`VpcId` is the VPC that asked for the connection, and `PeerVpcId` the one that accepted it.",
+	}
+	about.Rules.AlwaysPresent = []string{"State"}
+	return ec2Reader("ec2:DescribeVpcPeeringConnections", about, describeVpcPeeringConnections, func(peering types.VpcPeeringConnection) []reader.Property {
+		accepter := orZero(peering.AccepterVpcInfo)
+		return []reader.Property{
+			{Name: "Id", Value: text(peering.VpcPeeringConnectionId), Filter: wildcards("vpc-peering-connection-id")},
+			{Name: "VpcId", Value: text(orZero(peering.RequesterVpcInfo).VpcId), Filter: wildcards("requester-vpc-info.vpc-id")},
+			{Name: "PeerVpcId", Value: text(accepter.VpcId), Filter: wildcards("accepter-vpc-info.vpc-id")},
+			{Name: "PeerOwnerId", Value: text(accepter.OwnerId), Filter: wildcards("accepter-vpc-info.owner-id")},
+			{Name: "PeerRegion", Value: text(accepter.Region)},
+			{Name: "State", Value: enum(orZero(peering.Status).Code), Shape: catalog.ScalarShape, Filter: wholeValues("status-code")},
+			ec2Tags(peering.Tags),
+		}
+	})
+}
+
+func describeVpcPeeringConnections(ctx context.Context, c *call.Conn, q ec2Query) ([]types.VpcPeeringConnection, error) {
+	input := ec2.DescribeVpcPeeringConnectionsInput{VpcPeeringConnectionIds: q.ids, Filters: q.filters, MaxResults: q.pageSize}
+	return call.Pages(ctx, c, ec2Service(), (*ec2.Client).DescribeVpcPeeringConnections, input,
+		func(out *ec2.DescribeVpcPeeringConnectionsOutput, next *ec2.DescribeVpcPeeringConnectionsInput) ([]types.VpcPeeringConnection, bool) {
+			return out.VpcPeeringConnections, call.Follow(&next.NextToken, out.NextToken)
+		})
+}

@@ -1,0 +1,115 @@
+package native_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/datalookup/datalookup/internal/aws/native"
+	"github.com/datalookup/datalookup/internal/aws/reader"
+	"github.com/datalookup/datalookup/internal/catalog"
+)
+
+var update = flag.Bool("update", false, "rewrite the files that are generated from the declarations")
+
+const (
+	factsFolder = "../../catalog/native"
+	manualPage  = "../../../docs/native-types.md"
+	tableHead   = "| Type | Adds | Narrowed by | Notes |\n|---|---|---|---|\n"
+)
+
+func TestGeneratedFilesAreFresh(t *testing.T) {
+	page, err := os.ReadFile(manualPage)
+	if err != nil {
+		t.Fatal(err)
+	}
+	introduction, _, _ := strings.Cut(string(page), tableHead)
+	files, rows := map[string]string{}, []string{}
+	for _, r := range native.All() {
+		facts, err := json.Marshal(r.Facts(), json.Deterministic(true), jsontext.WithIndent("  "))
+		if err != nil {
+			t.Fatal(err)
+		}
+		files[filepath.Join(factsFolder, catalog.NativeFile(r.Name))] = string(facts) + "\n"
+		rows = append(rows, manualRow(r))
+	}
+	slices.Sort(rows)
+	files[manualPage] = introduction + tableHead + strings.Join(rows, "")
+
+	for path, want := range files {
+		if got, _ := os.ReadFile(path); string(got) == want {
+			continue
+		}
+		if !*update {
+			t.Errorf("%s is out of date: run go generate ./internal/aws/native", path)
+		} else if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	present, _ := filepath.Glob(filepath.Join(factsFolder, "*"))
+	for _, path := range present {
+		if files[path] == "" {
+			t.Errorf("%s belongs to no reader: delete it", path)
+		}
+	}
+}
+
+func manualRow(r *reader.Reader) string {
+	var notes []string
+	added := quoted(r.Added(), ", ")
+	switch r.CloudControl {
+	case reader.NotInCloudControl:
+		ref := r.Identifier.Properties
+		if r.Rules.RefPath != "" {
+			ref = []string{r.Rules.RefPath}
+		}
+		if added = "The whole type: " + added; len(ref) == 1 {
+			notes = append(notes, "`Ref` is "+quoted(ref, "")+".")
+		}
+	case reader.NeverAsked:
+		notes = append(notes, "Cloud Control is never asked.")
+	case reader.OtherProperties:
+		notes = append(notes, "Cloud Control does not stand in for it.")
+	case reader.Fallback:
+	}
+	if r.Rules.NeedsOwners {
+		notes = append(notes, "A search needs `Owners`, since anyone can publish one.")
+	}
+	var inputs []string
+	for _, set := range r.Rules.ListInputs {
+		inputs = append(inputs, quoted(set, " and "))
+	}
+	if inputs != nil {
+		notes = append(notes, "A search needs "+strings.Join(inputs, ", or ")+".")
+	}
+	for _, implied := range r.Rules.Implied {
+		name, _, _ := strings.Cut(implied.Path, ".")
+		who, test := "it", "be "+quoted(implied.Only, " or ")
+		if name != implied.Path {
+			who = "`" + implied.Path + "`"
+		}
+		if implied.Only == nil {
+			test = "not be " + quoted(implied.Except, " or ")
+		}
+		if implied.SearchOnly {
+			test += " in a search"
+		}
+		notes = append(notes, fmt.Sprintf("Unless `Match` names `%s`, %s must %s.", name, who, test))
+	}
+	return fmt.Sprintf("| `%s` | %s | %s | %s |\n", strings.TrimPrefix(r.Name, "AWS::"), added,
+		quoted(r.Facts().Narrowable, ", "), strings.TrimSpace(r.Notes+" "+strings.Join(notes, " ")))
+}
+
+func quoted(names []string, separator string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return "`" + strings.Join(names, "`"+separator+"`") + "`"
+}

@@ -1,0 +1,110 @@
+// Package doctor examines an installed macro: whether it is there, whether the caller may
+// use it, and whether it gives a template the same answers as the caller's own credentials do.
+package doctor
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/lambda"
+
+	"github.com/datalookup/datalookup/internal/aws/stack"
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/install/provision"
+	"github.com/datalookup/datalookup/internal/probe"
+	"github.com/datalookup/datalookup/internal/project"
+	"github.com/datalookup/datalookup/macro"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// Function is the macro's Lambda function in one account and region.
+type Function struct {
+	name, account, region string
+	client                *lambda.Client
+	deployed              *stack.Account
+}
+
+// NewFunction makes no call. The function has the macro's name.
+func NewFunction(cfg aws.Config, account, name string) *Function {
+	return &Function{name: name, account: account, region: cfg.Region, client: lambda.NewFromConfig(cfg), deployed: stack.New(cfg)}
+}
+
+// version returns "" for a release that does not say.
+func (f *Function) version(ctx context.Context) (string, error) {
+	response, err := f.invoke(ctx, []byte(probe.Question))
+	if err != nil {
+		return "", err
+	}
+	// An earlier release refuses the question, but as a macro does.
+	var refusal macro.Response
+	version := probe.Version(response)
+	if version == "" && (json.Unmarshal(response, &refusal) != nil || refusal.Status == "") {
+		return "", f.malformed()
+	}
+	return version, nil
+}
+
+// submit sends a template as CloudFormation would.
+func (f *Function) submit(ctx context.Context, submission project.Submission) (response macro.Response, _ error) {
+	request := macro.Request{
+		RequestID: "doctor-" + rand.Text(), Region: f.region, AccountID: f.account, TransformID: f.account + "::" + f.name,
+		Fragment: submission.Fragment.JSON(), Params: rawValues(submission.Settings), TemplateParameterValues: rawValues(submission.Parameters),
+	}
+	event, err := json.Marshal(request)
+	if err != nil {
+		return response, err
+	}
+	payload, err := f.invoke(ctx, event)
+	if err != nil {
+		return response, err
+	}
+	if err := json.Unmarshal(payload, &response); err != nil || response.RequestID != request.RequestID {
+		return response, f.malformed()
+	}
+	return response, nil
+}
+
+func rawValues(fields []tree.Field) map[string]json.RawMessage {
+	values := map[string]json.RawMessage{}
+	for _, field := range fields {
+		values[field.Key] = field.Value.JSON()
+	}
+	return values
+}
+
+// errCrashed stands behind a failure of the function itself, which shows that it exists and may be invoked.
+var errCrashed = errors.New("the function failed")
+
+func (f *Function) invoke(ctx context.Context, event []byte) ([]byte, error) {
+	out, err := f.client.Invoke(ctx, &lambda.InvokeInput{FunctionName: &f.name, Payload: event})
+	if err != nil {
+		return nil, err
+	}
+	if out.FunctionError == nil {
+		return out.Payload, nil
+	}
+	var crash struct{ ErrorType, ErrorMessage string }
+	_ = json.Unmarshal(out.Payload, &crash) // without these details the message still says what to do
+	return nil, errors.Join(errCrashed, diag.Diagnostic{
+		Code: diag.AWSFailure, Cause: "function " + f.name + " failed: " + diag.Clip(crash.ErrorType+": "+crash.ErrorMessage, 300),
+		Fix: "Read its log group, or run datalookup install to replace its code.",
+	})
+}
+
+func (f *Function) malformed() error {
+	return diag.Diagnostic{
+		Code: diag.AWSFailure, Cause: "function " + f.name + " does not answer as a macro must",
+		Fix: "Check that it is DataLookup's, and run datalookup install.",
+	}
+}
+
+// explain returns a failed invocation as a finding.
+func explain(err error) diag.Diagnostic {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return diag.Diagnostic{Code: diag.Timeout, Cause: "time ran out while waiting for the macro", Fix: "Raise --timeout, or try again."}
+	}
+	return provision.Explain(err)
+}

@@ -1,0 +1,88 @@
+// Package params reads the files in which teams keep a stack's parameters. No error of its
+// shows a value, as one may be a password. It is not linked into the Lambda.
+package params
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/template"
+)
+
+// Parameter is one entry of a parameter file.
+type Parameter struct {
+	Key, Value string
+	// UsePrevious asks for the deployed stack's value, and leaves Value empty.
+	UsePrevious bool
+	Line        int
+	// FromArray is set if the value was an array, whose items Value joins with commas.
+	FromArray bool
+}
+
+// File is what a parameter file says.
+type File struct {
+	Parameters []Parameter
+	// StackName, Region and Profile say where the stack is deployed, in the forms that have them.
+	StackName, Region, Profile string
+	// SAM is set for a samconfig file.
+	SAM bool
+}
+
+// Read reads a parameter file of any form. Of a samconfig file it reads one environment,
+// for which "" stands for "default". Its error is a diag.Diagnostic.
+func Read(name string, r io.Reader, environment string) (File, error) {
+	file, err := read(name, r, environment)
+	if err == nil {
+		err = checkRepeats(file.Parameters)
+	}
+	if err != nil {
+		return File{}, template.InFile(name, err)
+	}
+	return file, nil
+}
+
+func read(name string, r io.Reader, environment string) (File, error) {
+	text, err := template.ReadText(r)
+	if err != nil {
+		return File{}, err
+	}
+	// Env = "prod" is both TOML and a KEY=VALUE line, in which the quotes would be part of the value.
+	if hasTables := hasTOMLTables(text); hasTables || strings.EqualFold(filepath.Ext(name), ".toml") {
+		root, err := parseTOML(text)
+		if err == nil && len(root.Fields) > 0 {
+			return document{&template.Document{Root: root}}.file(environment)
+		}
+		if lines, _ := assignmentLines(string(text)); err != nil && (hasTables || lines == nil) {
+			return File{}, err
+		}
+	}
+	if parameters, err := assignmentLines(string(text)); parameters != nil || err != nil {
+		return File{Parameters: parameters}, err
+	}
+	parsed, err := template.ParseSecret(text)
+	if err != nil {
+		return File{}, err
+	}
+	return document{parsed}.file(environment)
+}
+
+func checkRepeats(parameters []Parameter) error {
+	lines := map[string]int{}
+	for _, p := range parameters {
+		if first, ok := lines[p.Key]; ok {
+			return diag.Diagnostic{
+				Code: diag.RepeatedKey, Line: p.Line,
+				Cause: fmt.Sprintf("duplicate parameter %s, first on line %d", p.Key, first), Fix: "Remove one of the two.",
+			}
+		}
+		lines[p.Key] = p.Line
+	}
+	return nil
+}
+
+func invalid[Line int | int32](line Line, cause, fix string) error {
+	return diag.Diagnostic{Code: diag.InvalidParameter, Line: int(line), Cause: cause, Fix: fix}
+}

@@ -1,0 +1,104 @@
+package params
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func samTOML(overrides string) string {
+	return "version = 0.1\n[default.deploy.parameters]\nparameter_overrides = " + overrides + "\n"
+}
+
+func samYAML(overrides string) string {
+	return "version: 0.1\ndefault:\n  deploy:\n    parameters:\n      parameter_overrides: " + overrides + "\n"
+}
+
+func TestOverrides(t *testing.T) {
+	for text, want := range map[string]string{
+		samTOML(`"A=\"My shop\" B=\"\" C=007"`):                                          "A=My shop|B=|C=007|",
+		samTOML(`"A='a \"b\"' B=it's 'C'=a,b=c"`):                                        `A=a "b"|B=it's|C=a,b=c|`,
+		samTOML(`'A=a\ b B="{\"k\": 1}" C=c:\temp'`):                                     `A=a b|B={"k": 1}|C=c:\temp|`,
+		samTOML(`'ParameterKey=A,ParameterValue=a,b ParameterKey=B,ParameterValue="c"'`): "A=a,b|B=c|",
+		samTOML("'''\n  A=\"1\"\n  B=2\n'''"):                                            "A=1|B=2|",
+		samTOML(`["A=1.10", "B=yes C=3"]`):                                               "A=1.10|B=yes|C=3|",
+		samTOML(`{A = "1.10", B = ["a", 1000], C = "true", D = 2027-01-01}`):             "A=1.10|B=a,1000|C=true|D=2027-01-01|",
+		samTOML(`""`): "",
+		samTOML(`[]`): "",
+		`default.deploy.parameters.parameter_overrides = "A=1"`:                  "A=1|",
+		"[default]\n[default.global.parameters.parameter_overrides]\nA = 'a b'":  "A=a b|",
+		"[[default.deploy.parameters.parameter_overrides]]\nA = 1\n[other]\nB=2": "A=1|",
+		samYAML(`A=007 B="b c"`):                             "A=007|B=b c|",
+		samYAML(">\n        A=1\n        B=2"):               "A=1|B=2|",
+		samYAML("[A=yes, {B: '010'}, [C=3]]"):                "A=yes|B=010|C=3|",
+		samYAML("[{ParameterKey: A, ParameterValue: 'no'}]"): "A=no|",
+	} {
+		file, err := Read("p", strings.NewReader(text), "")
+		got := ""
+		for _, p := range file.Parameters {
+			got += p.Key + "=" + p.Value + "|"
+		}
+		if err != nil || got != want || !file.SAM {
+			t.Errorf("%s\ngot %s, %v; want %s", text, got, err, want)
+		}
+	}
+}
+
+func TestEnvironments(t *testing.T) {
+	const text = `version = 0.1
+[default.global.parameters]
+stack_name = "shop"
+parameter_overrides = "Env=dev"
+[default.build.parameters]
+parameter_overrides = "Env=build"
+[prod.global.parameters]
+region = "eu-west-1"
+parameter_overrides = "Env=dev Size=1"
+[prod.deploy.parameters]
+profile = "live"
+parameter_overrides = [
+  "Env=prod",
+]`
+	for environment, want := range map[string]File{
+		"":     {Parameters: []Parameter{{Key: "Env", Value: "dev", Line: 4}}, StackName: "shop", SAM: true},
+		"prod": {Parameters: []Parameter{{Key: "Env", Value: "prod", Line: 13}}, Region: "eu-west-1", Profile: "live", SAM: true},
+	} {
+		got, err := Read("p", strings.NewReader(text), environment)
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Errorf("%q: error %v (-want +got):\n%s", environment, err, diff)
+		}
+	}
+	_, err := Read("p", strings.NewReader(text), "prd")
+	if want := "p: there is no environment prd. Choose one with --config-env: default, prod."; err == nil || err.Error() != want {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestSAMConfigRefuses(t *testing.T) {
+	for text, want := range map[string]string{
+		samTOML(`"A=My shop"`):                           "p:3: a part of parameter_overrides is not KEY=VALUE.",
+		samTOML(`"A= B=1"`):                              "p:3: a part of parameter_overrides is not KEY=VALUE.",
+		samTOML(`'A="a"b'`):                              "p:3: a value in parameter_overrides has a quote or a backslash out of place.",
+		samTOML(`"A=1 ParameterKey=B,ParameterValue=2"`): "p:3: parameter_overrides mixes KEY=VALUE with",
+		samTOML(`"A=1 A=2"`):                             "p:3: duplicate parameter A, first on line 3.",
+		samTOML("[\n'A=1',\n'A=2']"):                     "p:5: duplicate parameter A, first on line 4.",
+		samTOML(`["file://p.yaml"]`):                     "p:3: parameter_overrides names another file",
+		samTOML("''\nparameter_overrides = ''"):          "p:4: this line repeats a key or a table.",
+		samTOML("''\n[default.deploy.parameters]"):       "p:4: this line repeats a key or a table.",
+		samTOML("''\nparameter-overrides = ''"):          "p:4: this line has an unknown key. Did you mean parameter_overrides?",
+		samTOML("{A = true}"):                            "p:3: a value in this map is true, false or a number such as 1.10",
+		samTOML("{A = [1_000]}"):                         "p:3: a value in this map is",
+		samYAML("{A: 1.10}"):                             "p:5: a value in this map is",
+		samYAML("[{A: 010}]"):                            "p:5: a value in this map is",
+		samTOML("{A = 007}"):                             "p:3: this is not valid TOML.",
+		samTOML(strings.Repeat("[", 200_000)):            "p:3: this is not valid TOML.",
+		samYAML("|\n        A=1\n        B=2"):           "p:5: parameter_overrides has a line break or a tab where SAM needs a space.",
+		samYAML("|\n        A='1'\n        B=2"):         "p:5: parameter_overrides has a line break or a tab where SAM needs a space.",
+		samYAML("''\n    parameter_overrides: A=1"):      "p:6: SAM does not read parameter_overrides here.",
+	} {
+		if _, err := Read("p", strings.NewReader(text), ""); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%.200s\ngot  %v\nwant %s", text, err, want)
+		}
+	}
+}

@@ -1,0 +1,27 @@
+//go:build linux
+
+package bench
+
+import (
+	"os"
+	"testing"
+)
+
+// BenchmarkFirstAnswer runs the standard workload against a fake that adds no delay.
+func BenchmarkFirstAnswer(b *testing.B) {
+	fake, fragment, f := startFake(b, standardAccount(1, 0)), asJSON(b, standardTemplate), figures{}
+	for b.Loop() {
+		done := invoke(b, fake, fragment, 1)
+		mustHold(b, done.fragment, standardAnswer)
+		f.add("wall-ms", milliseconds(done.wall))
+		f.add("cpu-ms", milliseconds(done.cpu))
+		f.add("peak-MB", done.peakMB)
+	}
+	f.report(b, map[string]float64{"wall-ms": 50})
+}
+
+func BenchmarkZip(b *testing.B) {
+	zip, err := os.Stat("../../bin/datalookup-lambda.zip")
+	check(b, err)
+	figures{"MB": {float64(zip.Size()) / 1e6}}.report(b, map[string]float64{"MB": 10})
+}
