@@ -18,113 +18,83 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"flag"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/aws/aws-lambda-go/lambdacontext"
 	gocmp "github.com/google/go-cmp/cmp"
-	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/internal/transform/rule"
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
-
-var update = flag.Bool("update", false, "rewrite the expected results in testdata")
 
 func TestBehaviour(t *testing.T) { eachCase(t, "testdata", checkBehaviour) }
 
 // txtarCase is one txtar file, with the world that it runs in.
 type txtarCase struct {
-	path    string
-	archive *txtar.Archive
-	files   map[string]string
-	world   fakeaws.World
+	*harness.Case
+	files map[string]string
+	world fakeaws.World
 }
 
 // eachCase runs the txtar files in the folders under root, side by side.
 func eachCase(t *testing.T, root string, check func(*testing.T, txtarCase)) {
-	paths, err := filepath.Glob(root + "/*/*.txtar")
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no cases: %v", err)
-	}
-	for _, path := range paths {
-		t.Run(strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(path), root+"/"), ".txtar"), func(t *testing.T) {
+	for _, c := range harness.Cases(t, root+"/*/*.txtar") {
+		t.Run(filepath.Base(filepath.Dir(c.Path))+"/"+strings.TrimSuffix(c.Name(), ".txtar"), func(t *testing.T) {
 			t.Parallel()
-			check(t, readCase(t, root, path))
+			check(t, readCase(t, root, c))
 		})
 	}
 }
 
-func readCase(t *testing.T, root, path string) txtarCase {
-	archive, err := txtar.ParseFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	files := map[string]string{}
-	for _, f := range archive.Files {
-		files[f.Name] = string(f.Data)
-	}
+func readCase(t *testing.T, root string, c *harness.Case) txtarCase {
+	files := c.Texts()
 	if _, own := files["world.yaml"]; !own {
-		shared, err := os.ReadFile(filepath.Join(filepath.Dir(path), "world.yaml"))
+		shared, err := os.ReadFile(filepath.Join(filepath.Dir(c.Path), "world.yaml"))
 		if err != nil {
 			shared, _ = os.ReadFile(root + "/world.yaml")
 		}
 		files["world.yaml"] = string(shared)
 	}
-	world, err := fakeaws.Parse(files["world.yaml"])
-	if err != nil {
-		t.Fatal(err)
-	}
-	return txtarCase{path, archive, files, world}
+	return txtarCase{c, files, awstest.World(t, files["world.yaml"])}
 }
 
 func checkBehaviour(t *testing.T, c txtarCase) {
-	path, archive, files, world := c.path, c.archive, c.files, c.world
-	listings := []string{"Identifiers", "Whole"}
-	if world.List != "" {
-		listings = []string{world.List}
+	world := c.world
+	world.List = cmp.Or(world.List, "Identifiers")
+	got, sections := behave(t, world, c.files), []string{"error", "output.yaml"}
+	if _, wanted := c.files["record.yaml"]; wanted {
+		sections = append(sections, "record.yaml")
 	}
-	for i, listing := range listings {
-		world.List = listing
-		got := behave(t, world, files)
-		if i > 0 {
-			got["calls"] = files["calls"]
-		} else if *update {
-			rewriteResults(t, path, archive, files, got)
-		}
-		for _, name := range []string{"error", "output.yaml", "record.yaml", "calls"} {
-			if _, wanted := files[name]; (wanted || name == "error" || name == "output.yaml") && files[name] != got[name] {
-				t.Fatalf("%s, listing %s (-want +got):\n%s", name, listing, gocmp.Diff(files[name], got[name]))
-			}
-		}
+	for _, name := range sections {
+		c.Expect(t, name, got[name])
 	}
-}
-
-func rewriteResults(t *testing.T, path string, archive *txtar.Archive, files, got map[string]string) {
-	for _, name := range []string{"output.yaml", "error", "record.yaml", "calls"} {
-		_, wanted := files[name]
-		archive.Files = slices.DeleteFunc(archive.Files, func(f txtar.File) bool { return f.Name == name })
-		delete(files, name)
-		if optional := name == "record.yaml" || name == "calls"; optional && wanted || !optional && got[name] != "" {
-			archive.Files, files[name] = append(archive.Files, txtar.File{Name: name, Data: []byte(got[name])}), got[name]
-		}
+	if _, wanted := c.files["calls"]; wanted {
+		c.Expect(t, "calls", got["calls"])
 	}
-	if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
-		t.Fatal(err)
+	if c.world.List != "" {
+		return
+	}
+	world.List = "Whole"
+	whole := behave(t, world, c.files)
+	for _, name := range sections {
+		if diff := gocmp.Diff(got[name], whole[name]); diff != "" {
+			t.Errorf("%s depends on what Cloud Control lists (-identifiers +whole resources):\n%s", name, diff)
+		}
 	}
 }
 
 func behave(t *testing.T, world fakeaws.World, files map[string]string) map[string]string {
-	server := startFake(t, world)
+	server := awstest.Start(t, world)
 	handler := &macro.Handler{Config: server.Config()}
 	event := eventFor(readTree(t, cmp.Or(files["template.yaml"], files["template.json"])))
 	event = event.With("region", tree.NewString(server.Config().Region)).With("accountId", tree.NewString(cmp.Or(world.Account, fakeaws.DefaultAccount)))
@@ -180,16 +150,6 @@ func withoutRecord(root *tree.Node) *tree.Node {
 		return root.With("Metadata", nil)
 	}
 	return root.With("Metadata", metadata.With("DataLookup", nil))
-}
-
-func startFake(t testing.TB, world fakeaws.World) *fakeaws.Server {
-	t.Helper()
-	server, err := fakeaws.Start(world)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(server.Close)
-	return server
 }
 
 // eventFor returns the event that CloudFormation sends for a template, in the fake's default account and region.

@@ -14,6 +14,8 @@ import (
 	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -30,7 +32,7 @@ func cookbookFile(t *testing.T, path string) string {
 func recipeTexts(t *testing.T) map[string]string {
 	t.Helper()
 	texts := map[string]string{}
-	for _, section := range strings.Split(cookbookFile(t, "../docs/cookbook.md"), "\n## ")[1:] {
+	for _, section := range strings.Split(cookbookFile(t, harness.InCheckout("docs/cookbook.md")), "\n## ")[1:] {
 		title, text, _ := strings.Cut(section, "\n")
 		texts[title] = text
 	}
@@ -54,12 +56,9 @@ func recipes(t *testing.T) map[string]*tree.Node {
 // cook returns a recipe's processed template, and the actions that it called.
 func cook(t *testing.T, recipe *tree.Node, listing string) (processed *tree.Node, called []string) {
 	t.Helper()
-	world, err := fakeaws.Parse(cookbookFile(t, "testdata/cookbook/account.yaml"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	world := awstest.World(t, cookbookFile(t, "testdata/cookbook/account.yaml"))
 	world.List = listing
-	server := startFake(t, world)
+	server := awstest.Start(t, world)
 	event := eventFor(recipe)
 	if props.Get(recipe, "Transform.0.Parameters.StackName") != nil {
 		event = event.With("params", tree.NewMap().With("StackName", tree.NewString("shop")))
@@ -130,7 +129,7 @@ func TestCookbookRecipesSayWhatBecomesOfAMovedAnswer(t *testing.T) {
 
 // installedActions returns what the installer allows the macro's role, once it has roles to assume.
 func installedActions(t *testing.T) (allowed []string) {
-	resources := readTree(t, cookbookFile(t, "../macro-template.yaml")).Get("Resources")
+	resources := readTree(t, cookbookFile(t, harness.InCheckout("macro-template.yaml"))).Get("Resources")
 	for _, statement := range slices.Concat(
 		props.Get(resources, "Role.Properties.Policies.PolicyDocument.Statement").Elements(),
 		props.Get(resources, "AssumePolicy.Properties.PolicyDocument.Statement").Elements(),

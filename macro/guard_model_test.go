@@ -12,6 +12,7 @@ import (
 	"github.com/datalookup/datalookup/internal/plan"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 )
 
 // estate is an account that a test changes at random.
@@ -98,7 +99,7 @@ func generatedTemplate(r *rand.Rand, keeps ...string) string {
 // plannedLosses returns what plan says would be replaced or deleted if a processed template were deployed over a stack.
 func plannedLosses(t *testing.T, deployed fakeaws.Stack, d deployment) (lost []string) {
 	t.Helper()
-	server := startFake(t, fakeaws.World{Stacks: []fakeaws.Stack{deployed}})
+	server := awstest.Start(t, fakeaws.World{Stacks: []fakeaws.Stack{deployed}})
 	defer server.Close()
 	check := func(err error) {
 		if err != nil {

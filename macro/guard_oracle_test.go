@@ -1,7 +1,6 @@
 package macro_test
 
 import (
-	"archive/zip"
 	"encoding/json"
 	"io/fs"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/datalookup/datalookup/test/harness"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -33,11 +33,7 @@ func generatedPlaces() []place {
 }
 
 func TestTheGeneratedPlacesAreAsTheSchemasSay(t *testing.T) {
-	archive, err := zip.OpenReader("../../shared/data/schemas.zip")
-	if err != nil {
-		t.Skip("the registry's schemas are not here")
-	}
-	defer archive.Close()
+	archive := harness.Archive(t, "schemas.zip")
 	for _, at := range generatedPlaces() {
 		var schema struct{ CreateOnlyProperties, ConditionalCreateOnlyProperties []string }
 		text, err := fs.ReadFile(archive, strings.ToLower(strings.ReplaceAll(at.typeName, "::", "-"))+".json")

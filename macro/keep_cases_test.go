@@ -10,6 +10,7 @@ import (
 
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -52,7 +53,7 @@ func (c txtarCase) deployOver(t *testing.T, world fakeaws.World, keep string, de
 	if deployed != nil {
 		world.Stacks = append(slices.Clip(world.Stacks), fakeaws.Stack{Name: name, Region: given.Get("region").Scalar(), Processed: deployed})
 	}
-	server := startFake(t, world)
+	server := awstest.Start(t, world)
 	defer server.Close()
 	account := cmp.Or(world.Account, fakeaws.DefaultAccount)
 	event := eventFor(readTree(t, cmp.Or(c.files["template.yaml"], c.files["template.json"])))

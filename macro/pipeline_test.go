@@ -8,6 +8,7 @@ import (
 
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -40,7 +41,7 @@ func (p *pipeline) deploy(text string) deployment {
 	// The first change set has made the stack already, without a template.
 	world.Stacks = append(world.Stacks, *cmp.Or(p.stack, &fakeaws.Stack{Name: "shop", Status: "REVIEW_IN_PROGRESS"}))
 	world.Stacks = append(world.Stacks, p.others...)
-	server := startFake(p.t, world)
+	server := awstest.Start(p.t, world)
 	defer server.Close()
 
 	root := readTree(p.t, text)

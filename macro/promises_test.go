@@ -10,6 +10,7 @@ import (
 
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -46,7 +47,7 @@ func anything(r *rand.Rand, depth int) *tree.Node {
 }
 
 func TestWhatTouchesNoLookupComesBackTheSame(t *testing.T) {
-	server := startFake(t, sharedWorld(t))
+	server := awstest.Start(t, sharedWorld(t))
 	handler, r := &macro.Handler{Config: server.Config()}, rand.New(rand.NewPCG(1, 1))
 	lookup := readTree(t, "{Type: Lookup::EC2::VPC, Properties: {Identifier: vpc-0a}}")
 	for range 300 {
@@ -106,10 +107,7 @@ func generatedWorld(t *testing.T, r *rand.Rand) fakeaws.World {
 			fmt.Fprintf(&text, "  - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-%d%d, VpcId: vpc-%[1]d, AvailabilityZone: %[3]s}}\n", i, j, pick(r, "a", "b"))
 		}
 	}
-	world, err := fakeaws.Parse(text.String())
-	if err != nil {
-		t.Fatal(err)
-	}
+	world := awstest.World(t, text.String())
 	return world
 }
 
@@ -121,7 +119,7 @@ func stir(world fakeaws.World, r *rand.Rand) fakeaws.World {
 }
 
 func answerIn(t *testing.T, world fakeaws.World, text string, timeout time.Duration) macro.Response {
-	server := startFake(t, world)
+	server := awstest.Start(t, world)
 	defer server.Close()
 	return invoke(ownAccount(t), t, &macro.Handler{Config: server.Config(), Timeout: timeout}, eventFor(readTree(t, text)).JSON())
 }
@@ -203,11 +201,8 @@ func TestLookedUpTextInAnInputMatchesOnlyItself(t *testing.T) {
 		for i, value := range []string{text, "a", "aa", "ax", "axx", "b", "", text + text} {
 			world += fmt.Sprintf("- {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-%d, Tags: {V: %s}}}\n", i, tree.NewString(value+"-1").JSON())
 		}
-		parsed, err := fakeaws.Parse(world)
-		if err != nil {
-			t.Fatal(err)
-		}
-		handler := &macro.Handler{Config: startFake(t, parsed).Config()}
+		parsed := awstest.World(t, world)
+		handler := &macro.Handler{Config: awstest.Start(t, parsed).Config()}
 		for _, filter := range filters {
 			const entries = `{Subnets: {Type: Lookup::EC2::Subnet, Properties: {Expect: ZeroOrMore, %s}}, Thing: {Type: Custom::Thing, Properties: {V: !Ref Subnets}}}`
 			// The text comes straight from the lookup, or as the item of a loop.
@@ -225,7 +220,7 @@ func TestLookedUpTextInAnInputMatchesOnlyItself(t *testing.T) {
 }
 
 func TestNoNameOfALookupOrLoopVariableSurvives(t *testing.T) {
-	handler, r := &macro.Handler{Config: startFake(t, sharedWorld(t)).Config()}, rand.New(rand.NewPCG(6, 6))
+	handler, r := &macro.Handler{Config: awstest.Start(t, sharedWorld(t)).Config()}, rand.New(rand.NewPCG(6, 6))
 	resolved := 0
 	const rounds = 300
 	for range rounds {

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"log/slog"
 	"net/http"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +14,8 @@ import (
 
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 )
 
 const oneLookup = `
@@ -25,15 +26,7 @@ Resources:
 
 func sharedWorld(t testing.TB) fakeaws.World {
 	t.Helper()
-	text, err := os.ReadFile("testdata/world.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	world, err := fakeaws.Parse(string(text))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return world
+	return awstest.World(t, harness.ReadFile(t, "testdata/world.yaml"))
 }
 
 func ownAccount(t testing.TB) context.Context { return inAccount(t.Context(), fakeaws.DefaultAccount) }
@@ -67,14 +60,14 @@ type client func(*http.Request) (*http.Response, error)
 func (c client) Do(request *http.Request) (*http.Response, error) { return c(request) }
 
 func TestPanicIsAFailure(t *testing.T) {
-	cfg := startFake(t, fakeaws.World{}).Config()
+	cfg := awstest.Start(t, fakeaws.World{}).Config()
 	cfg.HTTPClient = client(func(*http.Request) (*http.Response, error) { panic("boom") })
 	response := invoke(ownAccount(t), t, &macro.Handler{Config: cfg}, eventFor(readTree(t, oneLookup)).JSON())
 	wantFailure(t, response, "request-1", "Vpc: internal error in DataLookup, please report it: boom")
 }
 
 func TestAnswersEvenIfACallIgnoresTheDeadline(t *testing.T) {
-	cfg := startFake(t, fakeaws.World{}).Config()
+	cfg := awstest.Start(t, fakeaws.World{}).Config()
 	cfg.HTTPClient = client(func(*http.Request) (*http.Response, error) {
 		<-t.Context().Done()
 		return nil, context.Canceled
@@ -84,7 +77,7 @@ func TestAnswersEvenIfACallIgnoresTheDeadline(t *testing.T) {
 }
 
 func TestTheLambdasDeadlineCutsTheTimeout(t *testing.T) {
-	server := startFake(t, fakeaws.World{Hang: []string{"*"}})
+	server := awstest.Start(t, fakeaws.World{Hang: []string{"*"}})
 	for _, left := range []time.Duration{200 * time.Millisecond, -time.Second} {
 		ctx, cancel := context.WithTimeout(ownAccount(t), left)
 		response := invoke(ctx, t, &macro.Handler{Config: server.Config(), Timeout: time.Hour}, eventFor(readTree(t, oneLookup)).JSON())
@@ -94,10 +87,7 @@ func TestTheLambdasDeadlineCutsTheTimeout(t *testing.T) {
 }
 
 func TestSettingsFromTheEnvironment(t *testing.T) {
-	for _, setting := range startFake(t, sharedWorld(t)).Env() {
-		key, value, _ := strings.Cut(setting, "=")
-		t.Setenv(key, value)
-	}
+	awstest.Use(t, awstest.Start(t, sharedWorld(t)))
 	event := eventFor(readTree(t, oneLookup)).JSON()
 
 	t.Setenv("DATALOOKUP_TIMEOUT", "40s")
@@ -126,7 +116,7 @@ func TestLogsHoldNoValues(t *testing.T) {
 		}
 		return a
 	}}))
-	handler := &macro.Handler{Config: startFake(t, sharedWorld(t)).Config(), Logger: logger}
+	handler := &macro.Handler{Config: awstest.Start(t, sharedWorld(t)).Config(), Logger: logger}
 	invoke(ownAccount(t), t, handler, eventFor(readTree(t, oneLookup+`
   Subnet: {Type: Lookup::EC2::Subnet, Properties: {Match: {VpcId: !Ref Vpc}}}`)).JSON())
 	want := `msg=lookup requestId=request-1 name=Vpc type=AWS::EC2::VPC status=success matches=1 calls=1 ms=true
@@ -139,21 +129,18 @@ msg=event requestId=request-1 status=failure ms=true
 }
 
 func TestLookedUpTextCannotForgeALine(t *testing.T) {
-	world, err := fakeaws.Parse(`
+	world := awstest.World(t, `
 Resources:
   - {Type: AWS::EC2::VPC, Properties: {VpcId: vpc-0a, Tags: {Name: main, Env: "a\nOther: forged"}}}
   - {Type: AWS::EC2::VPC, Properties: {VpcId: vpc-0b, Tags: {Name: main, Env: "\u009b2J"}}}`)
-	if err != nil {
-		t.Fatal(err)
-	}
-	response := invoke(ownAccount(t), t, &macro.Handler{Config: startFake(t, world).Config()}, eventFor(readTree(t, oneLookup)).JSON())
+	response := invoke(ownAccount(t), t, &macro.Handler{Config: awstest.Start(t, world).Config()}, eventFor(readTree(t, oneLookup)).JSON())
 	if want := `vpc-0a (Tags.Env=a\nOther: forged), vpc-0b (Tags.Env=\u009b2J).`; !strings.Contains(response.ErrorMessage, want) {
 		t.Errorf("got %q, want it to hold %q", response.ErrorMessage, want)
 	}
 }
 
 func TestIndependentLookupsRunSideBySide(t *testing.T) {
-	server := startFake(t, sharedWorld(t))
+	server := awstest.Start(t, sharedWorld(t))
 	cfg, meeting := server.Config(), make(chan struct{})
 	network := cfg.HTTPClient
 	// Neither call goes on until the other has begun.
@@ -176,7 +163,7 @@ func FuzzEvent(f *testing.F) {
 	f.Add(eventFor(readTree(f, oneLookup)).JSON())
 	f.Add([]byte(`{"requestId":"r","region":"eu-west-1","accountId":"111122223333","params":{"StackName":"s"},"templateParameterValues":{"P":["a",1]},
 		"fragment":{"Parameters":{"P":{"Type":"CommaDelimitedList"}},"Resources":{"Fn::ForEach::L":["X",{"Ref":"P"},{"V${X}":{"Type":"Lookup::EC2::VPC"}}]}}}`))
-	cfg := startFake(f, sharedWorld(f)).Config()
+	cfg := awstest.Start(f, sharedWorld(f)).Config()
 	f.Fuzz(func(t *testing.T, event []byte) {
 		response := invoke(ownAccount(t), t, &macro.Handler{Config: cfg}, event)
 		if failed := response.Status == macro.Failure; failed != (response.ErrorMessage != "") || strings.Contains(response.ErrorMessage, "internal error") {
@@ -186,7 +173,7 @@ func FuzzEvent(f *testing.F) {
 }
 
 func TestTheLastOfARepeatedKeyWins(t *testing.T) {
-	handler := &macro.Handler{Config: startFake(t, sharedWorld(t)).Config()}
+	handler := &macro.Handler{Config: awstest.Start(t, sharedWorld(t)).Config()}
 	event := `{"region": "eu-west-1", "accountId": "111122223333", "fragment": {"Resources": {
 		"Vpc": {"Type": "Lookup::EC2::VPC", "Properties": {"Identifier": "vpc-0a"}},
 		"Thing": {"Type": "Custom::Thing", "Properties": {"V": "first", "V": {"Ref": "Vpc"}}}}}}`

@@ -19,6 +19,7 @@ import (
 	"github.com/datalookup/datalookup/internal/released"
 	"github.com/datalookup/datalookup/internal/snapshot"
 	"github.com/datalookup/datalookup/internal/transform"
+	"github.com/datalookup/datalookup/test/harness"
 )
 
 func TestReleasedResultsStand(t *testing.T) {
@@ -26,7 +27,7 @@ func TestReleasedResultsStand(t *testing.T) {
 		c.world.List = cmp.Or(c.world.List, "Identifiers")
 		c.world.Hang, c.world.Deny = withNativeCalls(c.world.Hang), withNativeCalls(c.world.Deny)
 		got := behave(t, c.world, c.files)
-		if *update && got["error"] != "" && c.files["error"] != "" {
+		if harness.Updating() && got["error"] != "" && c.files["error"] != "" {
 			reword(t, c, got["error"])
 		}
 		for _, name := range []string{"error", "output.yaml"} {
@@ -60,9 +61,9 @@ func withNativeCalls(actions []string) []string {
 }
 
 func reword(t *testing.T, c txtarCase, message string) {
-	i := slices.IndexFunc(c.archive.Files, func(f txtar.File) bool { return f.Name == "error" })
-	c.archive.Files[i].Data, c.files["error"] = []byte(message), message
-	if err := os.WriteFile(c.path, txtar.Format(c.archive), 0o644); err != nil {
+	i := slices.IndexFunc(c.Archive.Files, func(f txtar.File) bool { return f.Name == "error" })
+	c.Archive.Files[i].Data, c.files["error"] = []byte(message), message
+	if err := os.WriteFile(c.Path, txtar.Format(c.Archive), 0o644); err != nil {
 		t.Fatal(err)
 	}
 }

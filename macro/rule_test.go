@@ -10,6 +10,7 @@ import (
 
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -31,15 +32,12 @@ Resources:
 
 func runOnRuleWorld(t *testing.T, template, eventKeys string) macro.Response {
 	t.Helper()
-	world, err := fakeaws.Parse(ruleWorld)
-	if err != nil {
-		t.Fatal(err)
-	}
+	world := awstest.World(t, ruleWorld)
 	event := eventFor(readTree(t, template))
 	for _, f := range readTree(t, eventKeys).Entries() {
 		event = event.With(f.Key, f.Value)
 	}
-	return invoke(inAccount(t.Context(), fakeaws.DefaultAccount), t, &macro.Handler{Config: startFake(t, world).Config()}, event.JSON())
+	return invoke(inAccount(t.Context(), fakeaws.DefaultAccount), t, &macro.Handler{Config: awstest.Start(t, world).Config()}, event.JSON())
 }
 
 // TestTheRuleAcceptsItsOwnDeploymentAndNoOther tries each form in which a value may reach the macro.

@@ -1,9 +1,6 @@
 package macro_test
 
 import (
-	"archive/zip"
-	"path"
-	"slices"
 	"strings"
 	"testing"
 
@@ -11,25 +8,15 @@ import (
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/macro"
+	"github.com/datalookup/datalookup/test/harness"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
 // eachSample visits AWS's sample templates, which are not part of the project.
 func eachSample(t *testing.T, visit func(name string, document *template.Document)) {
-	archive, err := zip.OpenReader("../../shared/data/sample-templates.zip")
-	if err != nil {
-		t.Skipf("AWS's sample templates are not at hand: %v", err)
-	}
-	defer archive.Close()
-	for _, f := range archive.File {
-		if !slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(f.Name)) {
-			continue
-		}
-		r, err := f.Open()
-		if err != nil {
-			t.Fatal(err)
-		}
-		document, err := template.Read(f.Name, r)
+	for _, f := range harness.Templates(t, harness.Samples) {
+		document, err := template.Read(f.Name, strings.NewReader(f.Text))
 		if err != nil {
 			t.Error(err)
 			continue
@@ -42,7 +29,7 @@ func eachSample(t *testing.T, visit func(name string, document *template.Documen
 }
 
 func TestSamplesComeBackUnchanged(t *testing.T) {
-	server := startFake(t, sharedWorld(t))
+	server := awstest.Start(t, sharedWorld(t))
 	handler, counts := &macro.Handler{Config: server.Config()}, map[template.Format]int{}
 	samples := map[string]*tree.Node{}
 	eachSample(t, func(name string, document *template.Document) {

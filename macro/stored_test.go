@@ -9,6 +9,7 @@ import (
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 )
 
 // Commit bb3013a made the files in testdata/stored from its template.yaml: kept.json with Keep: IfReplacing,
@@ -67,11 +68,8 @@ func TestAStoredRecordIsGuarded(t *testing.T) {
 }
 
 func TestAStoredLockFileStillGivesItsAnswers(t *testing.T) {
-	world, err := fakeaws.Parse(allMoved("bar-2"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	live := source.New(startFake(t, world).Config(), "")
+	world := awstest.World(t, allMoved("bar-2"))
+	live := source.New(awstest.Start(t, world).Config(), "")
 	// As it is for render, and for lock after an edit to Expect.
 	for expect, fill := range map[string]bool{"{Min: 1, Max: 6}": false, "OneOrMore": true} {
 		lock, err := keep.ReadLock("datalookup.lock", strings.NewReader(storedFile(t, "datalookup.lock")))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -18,15 +19,12 @@ import (
 func TestWarmInvocationsLeaveNothingBehind(t *testing.T) {
 	var accounts [2]*fakeaws.Server
 	for i := range accounts {
-		world, err := fakeaws.Parse(fmt.Sprintf(`
+		world := awstest.World(t, fmt.Sprintf(`
 Hang: ["kms:*"]
 Resources:
   - {Type: AWS::EC2::VPC, Properties: {VpcId: vpc-0a, CidrBlock: 10.%d.0.0/16, Tags: {Name: main}}}
   - {Type: AWS::SQS::Queue, Properties: {QueueUrl: jobs, DelaySeconds: 4%[1]d}}`, i))
-		if err != nil {
-			t.Fatal(err)
-		}
-		accounts[i] = startFake(t, world)
+		accounts[i] = awstest.Start(t, world)
 	}
 	type behind struct{}
 	handler := &macro.Handler{Config: accounts[0].Config()}

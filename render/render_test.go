@@ -12,6 +12,7 @@ import (
 	"github.com/datalookup/datalookup/render"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -26,16 +27,7 @@ Resources:
 
 func accountWith(t *testing.T, vpc string) *fakeaws.Server {
 	t.Helper()
-	world, err := fakeaws.Parse(fmt.Sprintf("Resources: [{Type: AWS::EC2::VPC, Properties: {VpcId: %s, Tags: {Name: prod}}}]", vpc))
-	if err != nil {
-		t.Fatal(err)
-	}
-	server, err := fakeaws.Start(world)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(server.Close)
-	return server
+	return awstest.Serve(t, fmt.Sprintf("Resources: [{Type: AWS::EC2::VPC, Properties: {VpcId: %s, Tags: {Name: prod}}}]", vpc))
 }
 
 // gives renders the template, checks the answer, and returns the result's tree.

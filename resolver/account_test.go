@@ -8,18 +8,9 @@ import (
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
-
-func start(t testing.TB, world fakeaws.World) *fakeaws.Server {
-	t.Helper()
-	fake, err := fakeaws.Start(world)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(fake.Close)
-	return fake
-}
 
 func live(fake *fakeaws.Server) resolver.Source {
 	return source.New(fake.Config(), fakeaws.DefaultAccount)
@@ -28,11 +19,7 @@ func live(fake *fakeaws.Server) resolver.Source {
 // open returns a Resolver that looks at a World written as YAML.
 func open(t testing.TB, text string) (*resolver.Resolver, *fakeaws.Server) {
 	t.Helper()
-	world, err := fakeaws.Parse(text)
-	if err != nil {
-		t.Fatal(err)
-	}
-	fake := start(t, world)
+	fake := awstest.Serve(t, text)
 	return resolver.New(live(fake), fakeaws.DefaultRegion), fake
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -100,7 +101,7 @@ func TestNarrowedAndUnnarrowedSearchesAgree(t *testing.T) {
 			for _, key := range tags {
 				paths = append(paths, "Tags."+key)
 			}
-			aws := live(start(t, world))
+			aws := live(awstest.Start(t, world))
 			narrow, wide := &counted{Source: aws}, &counted{Source: aws, unnarrowed: true}
 			found := 0
 			for range queries {
@@ -149,7 +150,7 @@ func TestWhatAListingHoldsChangesNoAnswer(t *testing.T) {
 		bare.Resources = append(bare.Resources, fakeaws.Resource{Type: typeName, Properties: whole})
 		partial.Resources = append(partial.Resources, fakeaws.Resource{Type: typeName, Properties: whole, Listed: listed})
 	}
-	reading, skipping := resolver.New(live(start(t, bare)), fakeaws.DefaultRegion), resolver.New(live(start(t, partial)), fakeaws.DefaultRegion)
+	reading, skipping := resolver.New(live(awstest.Start(t, bare)), fakeaws.DefaultRegion), resolver.New(live(awstest.Start(t, partial)), fakeaws.DefaultRegion)
 	paths := []string{"Path", "Description", "ManagedPolicyArns", "ManagedPolicyArns.0", "Tags.A", "Tags.B"}
 	answered := 0
 	for range queries {

@@ -2,11 +2,7 @@ package resolver_test
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,6 +12,8 @@ import (
 	"github.com/datalookup/datalookup/internal/query/props"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -35,13 +33,7 @@ var regionInIdentifier = regexp.MustCompile(`\b[a-z]{2}-[a-z]+-\d\b`)
 
 // recordings come from a file that is not part of the project.
 func recordings(t *testing.T) (all []recording) {
-	text, err := os.ReadFile(filepath.Join("..", "..", "shared", "data", "recorded-reads.jsonl"))
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skip("no recorded reads")
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	text := harness.DataSet(t, "recorded-reads.jsonl")
 	var world fakeaws.World
 	for line := range strings.Lines(string(text)) {
 		row := yaml(t, line)
@@ -68,7 +60,7 @@ func recordings(t *testing.T) (all []recording) {
 		r.role = roleIn(account)
 		all = append(all, r)
 	}
-	shared := resolver.New(live(start(t, world)), fakeaws.DefaultRegion)
+	shared := resolver.New(live(awstest.Start(t, world)), fakeaws.DefaultRegion)
 	for i := range all {
 		all[i].resolver = shared
 	}

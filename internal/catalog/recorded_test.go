@@ -1,26 +1,17 @@
 package catalog
 
 import (
-	"errors"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/datalookup/datalookup/test/harness"
 	"github.com/datalookup/datalookup/tree"
 )
 
 // recordedReads returns what Cloud Control gave for real resources. The file is not part of the project.
 func recordedReads(t *testing.T) []*tree.Node {
 	t.Helper()
-	text, err := os.ReadFile(filepath.Join("..", "..", "..", "shared", "data", "recorded-reads.jsonl"))
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skip("no recorded reads")
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	text := harness.DataSet(t, "recorded-reads.jsonl")
 	var rows []*tree.Node
 	for line := range strings.Lines(string(text)) {
 		rows = append(rows, parse(t, line))

@@ -1,10 +1,8 @@
 package cli
 
 import (
-	"archive/zip"
 	"bytes"
 	"cmp"
-	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path"
@@ -15,32 +13,22 @@ import (
 
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness"
 	"github.com/datalookup/datalookup/tree"
 )
 
 // TestAdoptInSamples pastes an ID, and then an import, into one property of each of AWS's sample templates.
 // Adopt must keep every other line, and leave the plan as it was: empty, unless something cannot be compared.
 func TestAdoptInSamples(t *testing.T) {
-	archive, err := zip.OpenReader("../../../shared/data/sample-templates.zip")
-	if err != nil {
-		t.Skipf("AWS's sample templates are not at hand: %v", err)
-	}
-	defer archive.Close()
+	archive := harness.Archive(t, harness.Samples)
 	server := startAdoptAWS(t, func(*fakeaws.World) {})
 	if err := os.CopyFS(".", archive); err != nil {
 		t.Fatal(err)
 	}
 	random, counts := rand.New(rand.NewPCG(3, 4)), map[string]int{}
-	for _, f := range archive.File {
-		if !slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(f.Name)) {
-			continue
-		}
-		original, err := fs.ReadFile(archive, f.Name)
-		if err != nil {
-			t.Fatal(err)
-		}
+	for _, f := range harness.Templates(t, harness.Samples) {
 		for _, value := range []*tree.Node{tree.NewString("vpc-0000000a"), tree.NewMap().With("Fn::ImportValue", tree.NewString("prod-VpcId"))} {
-			before, root := withSeededProperty(t, original, value, random)
+			before, root := withSeededProperty(t, []byte(f.Text), value, random)
 			if root == nil {
 				counts["no resource to paste into"]++
 				continue

@@ -2,41 +2,24 @@ package cli
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
 // startAdoptAWS serves testdata/adopt/aws.yaml to the commands that the test runs, in a new working folder.
 func startAdoptAWS(t *testing.T, change func(*fakeaws.World)) *fakeaws.Server {
 	t.Helper()
-	text, err := os.ReadFile("testdata/adopt/aws.yaml")
-	if err != nil {
-		t.Fatal(err)
-	}
-	world, err := fakeaws.Parse(string(text))
-	if err != nil {
-		t.Fatal(err)
-	}
+	world := awstest.World(t, readFile(t, "testdata/adopt/aws.yaml"))
 	change(&world)
-	server, err := fakeaws.Start(world)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(server.Close)
-	t.Setenv("AWS_PROFILE", "")
-	for _, variable := range server.Env() {
-		key, value, _ := strings.Cut(variable, "=")
-		t.Setenv(key, value)
-	}
+	server := awstest.Use(t, awstest.Start(t, world))
 	t.Chdir(t.TempDir())
 	return server
 }
@@ -49,12 +32,9 @@ func runOnShop(command string, args ...string) outcome {
 // the case's comment that starts with -- has further flags. The file aws.yaml, if there is one, adds resources, denials
 // and that stack's other fields. The last file, want, has the exit code, standard error and the file as it is left.
 func TestAdopt(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/adopt/*.txtar")
-	for _, path := range paths {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			path, _ := filepath.Abs(path)
-			archive := txtar.Parse([]byte(readFile(t, path)))
-			source, want := archive.Files[0], &archive.Files[len(archive.Files)-1]
+	for _, c := range harness.Cases(t, "testdata/adopt/*.txtar") {
+		t.Run(c.Name(), func(t *testing.T) {
+			archive, source := c.Archive, c.Files[0]
 			args := []string{source.Name, "--write"}
 			for line := range strings.Lines(string(archive.Comment)) {
 				if strings.HasPrefix(line, "--") {
@@ -73,13 +53,7 @@ func TestAdopt(t *testing.T) {
 			if after == string(source.Data) {
 				got = fmt.Sprintf("exit %d\n%s\nThe file is unchanged.\n", first.code, first.stderr)
 			}
-			if *update {
-				want.Data = []byte(got)
-				writeFile(t, "", path, string(txtar.Format(archive)))
-			}
-			if diff := cmp.Diff(string(want.Data), got); diff != "" {
-				t.Fatal(diff)
-			}
+			c.Expect(t, "want", got)
 			if planAfter := runOnShop("plan", source.Name); planAfter.code != planBefore.code {
 				t.Errorf("plan gave %+v before, and gives %+v now", planBefore, planAfter)
 			}
@@ -93,10 +67,7 @@ func TestAdopt(t *testing.T) {
 func addCase(t *testing.T, world *fakeaws.World, archive *txtar.Archive) {
 	var more fakeaws.World
 	if i := slices.IndexFunc(archive.Files, func(f txtar.File) bool { return f.Name == "aws.yaml" }); i >= 0 {
-		var err error
-		if more, err = fakeaws.Parse(string(archive.Files[i].Data)); err != nil {
-			t.Fatal(err)
-		}
+		more = awstest.World(t, string(archive.Files[i].Data))
 	}
 	if len(more.Stacks) == 0 {
 		more.Stacks = []fakeaws.Stack{{Name: "shop"}}
@@ -130,7 +101,7 @@ t.yaml: the template with lookups could not be proved to change nothing, so noth
 }
 
 func TestAdoptGuideShowsTheRealDiff(t *testing.T) {
-	guide, archive := readFile(t, "../../docs/adopt.md"), txtar.Parse([]byte(readFile(t, "testdata/adopt/guide.txtar")))
+	guide, archive := readFile(t, harness.InCheckout("docs/adopt.md")), txtar.Parse([]byte(readFile(t, "testdata/adopt/guide.txtar")))
 	startAdoptAWS(t, func(world *fakeaws.World) { addCase(t, world, archive) })
 	got := runOnShop("adopt", writeFile(t, ".", "template.yaml", string(archive.Files[0].Data)))
 	// Editors strip the space that marks an unchanged empty line.

@@ -5,12 +5,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
+	"github.com/datalookup/datalookup/test/harness"
 )
 
 func TestEveryExampleChecksAndRenders(t *testing.T) {
 	serve(t, "", "*")
-	paths, _ := filepath.Glob("../../examples/*/template.yaml")
+	paths, _ := filepath.Glob(harness.InCheckout("examples/*/template.yaml"))
 	if len(paths) == 0 {
 		t.Fatal("no examples")
 	}
@@ -18,7 +18,7 @@ func TestEveryExampleChecksAndRenders(t *testing.T) {
 		if got := run("", "check", path); got.code != exitDone || got.stderr != "" {
 			t.Errorf("check %s: %+v", path, got)
 		}
-		got := run("", "render", path, "--snapshot", "../../examples/snapshot.yaml", "--out", t.TempDir())
+		got := run("", "render", path, "--snapshot", harness.InCheckout("examples/snapshot.yaml"), "--out", t.TempDir())
 		if got.code != exitDone || got.stderr != "" {
 			t.Fatalf("render %s: %+v", path, got)
 		}
@@ -33,7 +33,7 @@ func TestEveryExampleChecksAndRenders(t *testing.T) {
 // A block that opens with "$ datalookup" shows what that command prints in the repository's root.
 func TestShownOutputIsReal(t *testing.T) {
 	serve(t, "", "*")
-	t.Chdir("../..")
+	t.Chdir(harness.InCheckout("."))
 	for _, page := range []string{"README.md", "examples/README.md", "docs/cli.md", "docs/change-sets.md"} {
 		blocks := strings.Split(readFile(t, page), "```console\n$ datalookup ")[1:]
 		if len(blocks) == 0 {
@@ -42,14 +42,10 @@ func TestShownOutputIsReal(t *testing.T) {
 		text := readFile(t, page)
 		for _, block := range blocks {
 			block, _, _ = strings.Cut(block, "```")
-			command, want, _ := strings.Cut(block, "\n")
+			command, _, _ := strings.Cut(block, "\n")
 			got := run("", strings.Fields(command)...)
-			if *update {
-				text = strings.Replace(text, block, command+"\n"+got.stderr+got.stdout, 1)
-				writeFile(t, ".", page, text)
-			} else if diff := cmp.Diff(want, got.stderr+got.stdout); diff != "" {
-				t.Errorf("%s: datalookup %s (-shown +real):\n%s", page, command, diff)
-			}
+			text = strings.Replace(text, "$ datalookup "+block+"```", "$ datalookup "+command+"\n"+got.stderr+got.stdout+"```", 1)
 		}
+		harness.Golden(t, page, text)
 	}
 }

@@ -1,10 +1,7 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +9,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/query/props"
 	"github.com/datalookup/datalookup/internal/template"
+	"github.com/datalookup/datalookup/test/harness"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -33,7 +31,7 @@ func textsOf(list *tree.Node) (texts []string) {
 
 // installedActions returns what the installer's role may do.
 func installedActions(t *testing.T) (actions []string) {
-	installer := treeOf(t, readFile(t, "../../macro-template.yaml"))
+	installer := treeOf(t, readFile(t, harness.InCheckout("macro-template.yaml")))
 	for _, statement := range props.Get(installer, "Resources.Role.Properties.Policies.PolicyDocument.Statement").Elements() {
 		if statement.Get("Effect").Scalar() == "Allow" {
 			actions = append(actions, textsOf(statement.Get("Action"))...)
@@ -80,13 +78,7 @@ func TestRolesThatTheReleasedPolicyWroteStillWork(t *testing.T) {
 // The table counts the lookups of public Terraform repositories, and is not part of the project. Run with -v for the share.
 func TestMostOfWhatPeopleLookUpWorksAsInstalled(t *testing.T) {
 	const leastPercent = 97
-	table, err := os.ReadFile("../../../shared/data/demand.tsv")
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skip("no table of demand")
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
+	table := harness.DataSet(t, "demand.tsv")
 	serve(t, "")
 	installed := installedActions(t)
 	var all, checked, allowed float64

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 )
 
 type outcome struct {
@@ -24,22 +25,9 @@ func run(stdin string, args ...string) outcome {
 // serve points this process at a fake AWS, which refuses the denied actions.
 func serve(t *testing.T, text string, denied ...string) *fakeaws.Server {
 	t.Helper()
-	world, err := fakeaws.Parse(text)
-	if err != nil {
-		t.Fatal(err)
-	}
+	world := awstest.World(t, text)
 	world.Deny = denied
-	server, err := fakeaws.Start(world)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(server.Close)
-	t.Setenv("AWS_PROFILE", "")
-	for _, variable := range server.Env() {
-		key, value, _ := strings.Cut(variable, "=")
-		t.Setenv(key, value)
-	}
-	return server
+	return awstest.Use(t, awstest.Start(t, world))
 }
 
 func writeFile(t *testing.T, dir, name, text string) string {

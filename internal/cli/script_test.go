@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,10 +14,10 @@ import (
 
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
-
-var update = flag.Bool("update", false, "rewrite the expected output in the scripts; read the diff before you keep it")
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
@@ -32,13 +31,10 @@ func TestMain(m *testing.M) {
 //	calls               prints the calls that the fake got since they were last printed
 //	aws FILE            starts another fake
 //	deploy NAME TEMPLATE FILE   does so too, with a stack that was deployed from a plain template
-func TestScripts(t *testing.T) { runScripts(t, "testdata/script", *update) }
+func TestScripts(t *testing.T) { runScripts(t, "testdata/script", harness.Updating()) }
 
 func runScripts(t *testing.T, dir string, update bool) {
-	examples, err := filepath.Abs("../../examples")
-	if err != nil {
-		t.Fatal(err)
-	}
+	examples := harness.InCheckout("examples")
 	testscript.Run(t, testscript.Params{
 		Dir:           dir,
 		UpdateScripts: update,
@@ -52,14 +48,14 @@ func runScripts(t *testing.T, dir string, update bool) {
 			fake := &scriptAWS{}
 			env.Values[scriptAWS{}] = fake
 			env.Defer(fake.stop)
-			return fake.start(string(world), env.Setenv)
+			return fake.start(string(world), env)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits,
 			"keeps": keeps,
 			"deploy": func(ts *testscript.TestScript, _ bool, args []string) {
 				fake := ts.Value(scriptAWS{}).(*scriptAWS)
-				ts.Check(fake.start(ts.ReadFile(args[2]), ts.Setenv))
+				ts.Check(fake.start(ts.ReadFile(args[2]), ts))
 				text := ts.ReadFile(args[1])
 				document, err := template.Read(args[1], strings.NewReader(text))
 				ts.Check(err)
@@ -75,7 +71,7 @@ func runScripts(t *testing.T, dir string, update bool) {
 				server.Reset()
 			},
 			"aws": func(ts *testscript.TestScript, _ bool, args []string) {
-				ts.Check(ts.Value(scriptAWS{}).(*scriptAWS).start(ts.ReadFile(args[0]), ts.Setenv))
+				ts.Check(ts.Value(scriptAWS{}).(*scriptAWS).start(ts.ReadFile(args[0]), ts))
 			},
 		},
 	})
@@ -83,7 +79,7 @@ func runScripts(t *testing.T, dir string, update bool) {
 
 type scriptAWS struct{ server *fakeaws.Server }
 
-func (a *scriptAWS) start(text string, setenv func(key, value string)) error {
+func (a *scriptAWS) start(text string, env awstest.Environment) error {
 	a.stop()
 	world, err := fakeaws.Parse(text)
 	if err != nil {
@@ -92,10 +88,7 @@ func (a *scriptAWS) start(text string, setenv func(key, value string)) error {
 	if a.server, err = fakeaws.Start(world); err != nil {
 		return err
 	}
-	for _, variable := range a.server.Env() {
-		key, value, _ := strings.Cut(variable, "=")
-		setenv(key, value)
-	}
+	awstest.Use(env, a.server)
 	return nil
 }
 

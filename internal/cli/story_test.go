@@ -3,17 +3,15 @@ package cli
 import (
 	"encoding/json"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -27,10 +25,10 @@ type story struct {
 
 // TestTheKeepExampleIsReal runs each command of the example's page, and holds it to the output shown there.
 func TestTheKeepExampleIsReal(t *testing.T) {
-	page, _ := filepath.Abs("../../examples/keep/README.md")
+	page := harness.InCheckout("examples/keep/README.md")
 	gains, _ := filepath.Abs("testdata/story")
 	dir := t.TempDir()
-	writeFile(t, dir, "service.yaml", readFile(t, "../../examples/keep/service.yaml"))
+	writeFile(t, dir, "service.yaml", readFile(t, harness.InCheckout("examples/keep/service.yaml")))
 	t.Chdir(dir)
 
 	s, inBlock := &story{t: t}, false
@@ -49,13 +47,7 @@ func TestTheKeepExampleIsReal(t *testing.T) {
 			real.WriteString(s.run(strings.Fields(command)))
 		}
 	}
-	if *update {
-		if err := os.WriteFile(page, []byte(real.String()), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	} else if diff := cmp.Diff(readFile(t, page), real.String()); diff != "" {
-		t.Errorf("(-shown +real):\n%s", diff)
-	}
+	harness.Golden(t, page, real.String())
 }
 
 func (s *story) gain(resources string) {

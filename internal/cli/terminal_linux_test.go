@@ -5,13 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/datalookup/datalookup/test/pty"
+	"github.com/datalookup/datalookup/test/harness"
 )
 
 // onTerminal returns what a command writes to a pseudo-terminal.
 func onTerminal(t *testing.T, args ...string) string {
 	t.Helper()
-	screen, terminal, err := pty.Open()
+	screen, terminal, err := harness.OpenTerminal()
 	if err != nil {
 		t.Skip(err)
 	}
@@ -28,7 +28,7 @@ func TestColourAndProgressOnlyOnATerminal(t *testing.T) {
 	t.Setenv("TERM", "xterm-256color")
 	t.Setenv("NO_COLOR", "")
 	t.Setenv("CI", "")
-	args := []string{"preview", "../../examples/vpc/template.yaml", "--snapshot", "../../examples/snapshot.yaml"}
+	args := []string{"preview", harness.InCheckout("examples/vpc/template.yaml"), "--snapshot", harness.InCheckout("examples/snapshot.yaml")}
 	plain := run("", args...)
 	if plain.code != exitDone || plain.stderr != "" || strings.Contains(plain.stdout, "\x1b") {
 		t.Fatalf("without a terminal: %+v", plain)

@@ -18,6 +18,7 @@ import (
 
 	"github.com/datalookup/datalookup"
 	"github.com/datalookup/datalookup/internal/cli"
+	"github.com/datalookup/datalookup/test/harness"
 )
 
 const (
@@ -367,7 +368,7 @@ func TestMistakesChangeNothing(t *testing.T) {
 }
 
 func TestTheFunctionLinksNoneOfThis(t *testing.T) {
-	linked, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "../../cmd/bootstrap").Output()
+	linked, err := exec.CommandContext(t.Context(), "go", "list", "-deps", harness.InCheckout("cmd/bootstrap")).Output()
 	if err != nil || !bytes.Contains(linked, []byte("/datalookup/macro\n")) {
 		t.Fatalf("go list gave %v and:\n%s", err, linked)
 	}

@@ -1,9 +1,7 @@
 package plan_test
 
 import (
-	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,45 +11,26 @@ import (
 
 	"github.com/datalookup/datalookup/internal/plan"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
-
-var update = flag.Bool("update", false, "rewrite the expected plans; read the diff before you keep it")
 
 // TestCases plans each case's today.yaml against the stack shop of its aws.yaml, with the parameters
 // in its file of that name. The last file, want, has the plan.
 func TestCases(t *testing.T) {
-	paths, _ := filepath.Glob("testdata/*.txtar")
-	for _, path := range paths {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			archive, err := txtar.ParseFile(path)
-			if err != nil {
+	for _, c := range harness.Cases(t, "testdata/*.txtar") {
+		t.Run(c.Name(), func(t *testing.T) {
+			dir, files := t.TempDir(), c.Texts()
+			if err := txtar.Write(c.Archive, dir); err != nil {
 				t.Fatal(err)
 			}
-			dir, files := t.TempDir(), map[string]string{}
-			if err := txtar.Write(archive, dir); err != nil {
-				t.Fatal(err)
-			}
-			for _, f := range archive.Files {
-				files[f.Name] = string(f.Data)
-			}
-			world, err := fakeaws.Parse(files["aws.yaml"])
-			if err != nil {
-				t.Fatal(err)
-			}
-			result := compare(t, start(t, world), read(t, filepath.Join(dir, "today.yaml"), files["today.yaml"]), strings.Fields(files["parameters"])...)
+			result := compare(t, awstest.Serve(t, files["aws.yaml"]), read(t, filepath.Join(dir, "today.yaml"), files["today.yaml"]), strings.Fields(files["parameters"])...)
 			got := describe(slices.Concat(result.Resources, result.Outputs)...)
 			for _, finding := range result.Findings {
 				got += strings.TrimPrefix(finding.Error(), dir+string(filepath.Separator)) + "\n"
 			}
-			if *update {
-				archive.Files[len(archive.Files)-1].Data = []byte(got)
-				if err := os.WriteFile(path, txtar.Format(archive), 0o600); err != nil {
-					t.Fatal(err)
-				}
-			} else if got != files["want"] {
-				t.Errorf("got\n%s\nwant\n%s", got, files["want"])
-			}
+			c.Expect(t, "want", got)
 		})
 	}
 }
@@ -64,7 +43,7 @@ func TestBeyondLeavesOutWhatBothPlansChange(t *testing.T) {
 	const text = `Resources:
   Queue: {Type: AWS::SQS::Queue, Properties: {DelaySeconds: %d, QueueName: %s}}
   %s`
-	server := start(t, shop(fmt.Sprintf(text, 1, "a", "")))
+	server := awstest.Start(t, shop(fmt.Sprintf(text, 1, "a", "")))
 	planOf := func(delay int, name, more string) *plan.Plan {
 		return compare(t, server, read(t, "t.yaml", fmt.Sprintf(text, delay, name, more)))
 	}
@@ -95,7 +74,7 @@ func TestDoublingExpressionsEnd(t *testing.T) {
 Resources:
   Same: {Type: AWS::SNS::Topic, Condition: C100}
   Vast: {Type: AWS::SNS::Topic, Properties: {DisplayName: ` + text + "}}"
-	result := compare(t, start(t, shop(body)), read(t, "t.yaml", body))
+	result := compare(t, awstest.Start(t, shop(body)), read(t, "t.yaml", body))
 	if len(result.Resources) != 1 || result.Resources[0].Changes[0].Reason != "the template's functions make too much text" {
 		t.Errorf("got %.500s", describe(result.Resources...))
 	}

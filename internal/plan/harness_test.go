@@ -14,16 +14,6 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-func start(t *testing.T, world fakeaws.World) *fakeaws.Server {
-	t.Helper()
-	server, err := fakeaws.Start(world)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(server.Close)
-	return server
-}
-
 // compare plans a template against the stack called shop. Each assignment is KEY=VALUE.
 func compare(t *testing.T, server *fakeaws.Server, file *project.File, assignments ...string) *plan.Plan {
 	t.Helper()

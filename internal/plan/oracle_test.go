@@ -7,6 +7,7 @@ import (
 
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -42,7 +43,7 @@ Resources:
 		}
 	}
 	before, after := read(t, "before.yaml", texts[0]), read(t, "after.yaml", texts[1])
-	server := start(t, fakeaws.World{Stacks: []fakeaws.Stack{{
+	server := awstest.Start(t, fakeaws.World{Stacks: []fakeaws.Stack{{
 		Name: "shop", Template: before.Root, Parameters: map[string]string{"P": "a", "Secret": "b"}, Resources: map[string]string{"One": "id-1", "Two": "id-2"},
 	}}})
 	actions, counts := map[string]string{}, map[string]int{}

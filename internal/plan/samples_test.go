@@ -1,11 +1,8 @@
 package plan_test
 
 import (
-	"archive/zip"
-	"io/fs"
 	"maps"
 	"math/rand/v2"
-	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -14,34 +11,24 @@ import (
 	"github.com/datalookup/datalookup/internal/plan"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
 // eachSample deploys each of AWS's sample templates, which are not part of the project, as the stack shop.
 func eachSample(t *testing.T, visit func(server *fakeaws.Server, file *project.File)) {
-	eachTemplate(t, "sample-templates.zip", visit)
+	eachTemplate(t, harness.Samples, visit)
 }
 
 func eachTemplate(t *testing.T, dataSet string, visit func(server *fakeaws.Server, file *project.File)) {
-	archive, err := zip.OpenReader("../../../shared/data/" + dataSet)
-	if err != nil {
-		t.Skipf("the public templates are not at hand: %v", err)
-	}
-	defer archive.Close()
-	server := start(t, fakeaws.World{Resources: []fakeaws.Resource{{
+	server := awstest.Start(t, fakeaws.World{Resources: []fakeaws.Resource{{
 		Type:       "AWS::SSM::Parameter",
 		Properties: tree.NewMap().With("Name", tree.NewString("/stored")).With("Type", tree.NewString("String")).With("Value", tree.NewString("stored")),
 	}}})
-	for _, f := range archive.File {
-		if !slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(f.Name)) {
-			continue
-		}
-		text, err := fs.ReadFile(archive, f.Name)
-		if err != nil {
-			t.Fatal(err)
-		}
+	for _, f := range harness.Templates(t, dataSet) {
 		// Two of the files are a macro's events.
-		if file, err := project.Read(f.Name, strings.NewReader(string(text))); err == nil {
+		if file, err := project.Read(f.Name, strings.NewReader(f.Text)); err == nil {
 			server.PutStack(deploy(file.Root))
 			visit(server, file)
 		}
@@ -125,7 +112,7 @@ func TestOneEditOfASampleNamesThatResource(t *testing.T) {
 // The guard and preview go by what a value could do, and plan by what it does. So they must foresee every loss that plan finds.
 func TestEveryLossThatPlanFindsWasForeseen(t *testing.T) {
 	random, changes, losses := rand.New(rand.NewPCG(5, 6)), 0, 0
-	for _, dataSet := range []string{"sample-templates.zip", "estates.zip"} {
+	for _, dataSet := range []string{harness.Samples, "estates.zip"} {
 		eachTemplate(t, dataSet, func(server *fakeaws.Server, file *project.File) {
 			parameters := slices.DeleteFunc(slices.Clone(file.Root.Get("Parameters").Entries()), func(p tree.Field) bool {
 				return p.Value.Get("AllowedValues") != nil || strings.Contains(p.Value.Get("Type").Scalar(), "SSM")

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"flag"
 	"maps"
 	"os"
 	"regexp"
@@ -10,15 +9,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/template"
+	"github.com/datalookup/datalookup/test/harness"
 	"github.com/datalookup/datalookup/tree"
-	"github.com/google/go-cmp/cmp"
 )
 
 const installerFile = "../../macro-template.yaml"
-
-var update = flag.Bool("update", false, "rewrite the role in macro-template.yaml, and its table in docs/install.md")
 
 func wordsIn(t *testing.T, path string) (words []string) {
 	t.Helper()
@@ -44,16 +43,10 @@ func keepGenerated(t *testing.T, path, pattern, want string) {
 	t.Helper()
 	text := readFile(t, path)
 	at := regexp.MustCompile(pattern).FindStringSubmatchIndex(text)
-	switch {
-	case at == nil:
+	if at == nil {
 		t.Fatalf("%s has nothing that matches %s", path, pattern)
-	case *update:
-		if err := os.WriteFile(path, []byte(text[:at[2]]+want+text[at[3]:]), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	case text[at[2]:at[3]] != want:
-		t.Errorf("%s is out of date: run go test ./internal/policy -run Installer -update\n%s", path, cmp.Diff(text[at[2]:at[3]], want))
 	}
+	harness.Golden(t, path, text[:at[2]]+want+text[at[3]:])
 }
 
 // installedTypes returns the types that a fresh installation can look up.
@@ -98,7 +91,7 @@ func TestInstallerTypesAreInTheManual(t *testing.T) {
 	for _, service := range slices.Sorted(maps.Keys(kinds)) {
 		rows.WriteString("| `" + service + "` | " + strings.Join(kinds[service], ", ") + " |\n")
 	}
-	keepGenerated(t, "../../docs/install.md", `\| Service \| Types \|\n.*\n((?:\|.*\n)+)`, rows.String())
+	keepGenerated(t, harness.InCheckout("docs/install.md"), `\| Service \| Types \|\n.*\n((?:\|.*\n)+)`, rows.String())
 }
 
 func readInstaller(t *testing.T) *tree.Node {

@@ -14,6 +14,7 @@ import (
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 )
 
 const account = `
@@ -81,15 +82,7 @@ func (l lookup) check(t *testing.T, from resolver.Source) {
 // recorder looks at the account, with those settings of the fake.
 func recorder(t *testing.T, settings string) *Recorder {
 	t.Helper()
-	world, err := fakeaws.Parse(settings + account)
-	if err != nil {
-		t.Fatal(err)
-	}
-	fake, err := fakeaws.Start(world)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(fake.Close)
+	fake := awstest.Serve(t, settings+account)
 	return NewRecorder(source.New(fake.Config(), ""), fakeaws.DefaultRegion)
 }
 

@@ -1,11 +1,7 @@
 package template
 
 import (
-	"archive/zip"
-	"bytes"
-	"io"
 	"math/rand/v2"
-	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +10,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/datalookup/datalookup/test/harness"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -101,26 +98,13 @@ func TestAnEditThatWouldChangeAnotherValueIsRefused(t *testing.T) {
 
 // TestSeededEditsOfSamples replaces, adds and removes values all over AWS's sample templates. Rewrite checks each result.
 func TestSeededEditsOfSamples(t *testing.T) {
-	archive, err := zip.OpenReader("../../../shared/data/sample-templates.zip")
-	if err != nil {
-		t.Skipf("AWS's sample templates are not at hand: %v", err)
-	}
-	defer archive.Close()
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, f := range archive.File {
-		if !slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(f.Name)) {
-			continue
-		}
-		r, err := f.Open()
+	for _, f := range harness.Templates(t, harness.Samples) {
+		editor, err := NewEditor(f.Name, strings.NewReader(f.Text))
 		if err != nil {
 			t.Fatal(err)
 		}
-		var file bytes.Buffer
-		editor, err := NewEditor(f.Name, io.TeeReader(r, &file))
-		if err != nil {
-			t.Fatal(err)
-		}
-		if same, err := editor.Rewrite(editor.Root); err != nil || !bytes.Equal(same, file.Bytes()) {
+		if same, err := editor.Rewrite(editor.Root); err != nil || string(same) != f.Text {
 			t.Errorf("%s changed without an edit (%v)", f.Name, err)
 		}
 		for range 2 {

@@ -1,7 +1,6 @@
 package template
 
 import (
-	"archive/zip"
 	"bytes"
 	"errors"
 	"io/fs"
@@ -12,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/test/harness"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -68,13 +68,7 @@ func TestAnyTreeWithAnyLayoutRoundTrips(t *testing.T) {
 }
 
 func TestSampleTemplatesRoundTrip(t *testing.T) {
-	archive, err := zip.OpenReader("../../../shared/data/sample-templates.zip")
-	if errors.Is(err, fs.ErrNotExist) {
-		t.Skip("AWS's sample templates are not here")
-	} else if err != nil {
-		t.Fatal(err)
-	}
-	defer func() { _ = archive.Close() }()
+	archive := harness.Archive(t, harness.Samples)
 	count := map[Format]int{}
 	for _, file := range archive.File {
 		if file.FileInfo().IsDir() || path.Ext(file.Name) == ".txt" {

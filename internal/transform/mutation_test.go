@@ -2,7 +2,6 @@ package transform_test
 
 import (
 	"flag"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/resolver"
+	"github.com/datalookup/datalookup/test/harness"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -20,10 +20,9 @@ var mutations = flag.Int("mutations", 500, "how many mutated templates to try")
 
 // seeds returns the templates of the other tests, but not those that run into a limit.
 func seeds(t testing.TB) (texts []string) {
-	for _, pattern := range []string{"testdata/check/*.txtar", "../../macro/testdata/[ir]*/*.txtar", "../../macro/testdata/loops/[^t]*.txtar"} {
-		cases := archives(t, pattern)
-		for _, path := range slices.Sorted(maps.Keys(cases)) {
-			if text := cases[path]["template.yaml"]; text != "" {
+	for _, pattern := range []string{"testdata/check/*.txtar", harness.InCheckout("macro/testdata/[ir]*/*.txtar"), harness.InCheckout("macro/testdata/loops/[^t]*.txtar")} {
+		for _, c := range harness.Cases(t, pattern) {
+			if text := c.Texts()["template.yaml"]; text != "" {
 				// The Source has queues only.
 				texts = append(texts, strings.NewReplacer("EC2::VPC", "SQS::Queue", "EC2::Subnet", "SQS::Queue", "Match: {VpcId:", "Match: {QueueUrl:").Replace(text))
 			}

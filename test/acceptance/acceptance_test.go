@@ -15,6 +15,7 @@ import (
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -31,15 +32,7 @@ func parse(t *testing.T, text string) *tree.Node {
 
 func TestTheMacroResolvesTheSuitesTemplates(t *testing.T) {
 	s := newSuite(aws.Config{}, fakeaws.DefaultAccount)
-	world, err := fakeaws.Parse("Resources: [{Type: AWS::SSM::Parameter, Properties: {Name: /" + s.prefix + ", Type: String, Value: stored}}]")
-	if err != nil {
-		t.Fatal(err)
-	}
-	server, err := fakeaws.Start(world)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer server.Close()
+	server := awstest.Serve(t, "Resources: [{Type: AWS::SSM::Parameter, Properties: {Name: /"+s.prefix+", Type: String, Value: stored}}]")
 	for file, want := range map[string]string{
 		"moved.yaml":     `"TopicName":{"Fn::Sub":"${AWS::StackName}-stored"}`,
 		"previous.yaml":  `"Condition":"DataLookupRenderedForAnotherOrdered"`,

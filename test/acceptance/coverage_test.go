@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+
+	"github.com/datalookup/datalookup/test/harness"
 )
 
 func TestEachUnknownOfCloudFormationHasACheck(t *testing.T) {
@@ -38,7 +40,7 @@ func TestEachUnknownOfCloudFormationHasACheck(t *testing.T) {
 	}
 	s := newSuite(aws.Config{}, "")
 	checks := slices.Concat(s.checksWithLookups(), s.checksWithoutLookups())
-	page, err := os.ReadFile("../../docs/not-verified.md")
+	page, err := os.ReadFile(harness.InCheckout("docs/not-verified.md"))
 	if err != nil {
 		t.Fatal(err)
 	}

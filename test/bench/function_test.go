@@ -22,6 +22,7 @@ import (
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 )
 
 // stackName is that of the stack which is being deployed.
@@ -134,12 +135,7 @@ func check(b *testing.B, err error) {
 
 func startFake(b *testing.B, text string) *fakeaws.Server {
 	b.Helper()
-	world, err := fakeaws.Parse(text)
-	check(b, err)
-	fake, err := fakeaws.Start(world)
-	check(b, err)
-	b.Cleanup(fake.Close)
-	return fake
+	return awstest.Serve(b, text)
 }
 
 func asJSON(b *testing.B, text string) []byte {

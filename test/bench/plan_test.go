@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/datalookup/datalookup/test/fakeaws"
-	"github.com/datalookup/datalookup/test/pty"
+	"github.com/datalookup/datalookup/test/harness"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -122,7 +122,7 @@ func BenchmarkDiffAll(b *testing.B) {
 	}
 	f := figures{}
 	for b.Loop() {
-		screen, terminal, err := pty.Open()
+		screen, terminal, err := harness.OpenTerminal()
 		check(b, err)
 		fake.Reset()
 		process, started := datalookup(fake, "diff", "--all"), time.Now()

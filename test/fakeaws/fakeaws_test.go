@@ -17,14 +17,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 )
-
-func start(t *testing.T, text string) *fakeaws.Server {
-	t.Helper()
-	server := must(fakeaws.Start(must(fakeaws.Parse(text))))
-	t.Cleanup(server.Close)
-	return server
-}
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -58,16 +52,13 @@ func TestBadWorlds(t *testing.T) {
 }
 
 func TestEnvSelectsTheAccount(t *testing.T) {
-	for _, variable := range start(t, "Account: 444455556666").Env() {
-		key, value, _ := strings.Cut(variable, "=")
-		t.Setenv(key, value)
-	}
+	awstest.Use(t, awstest.Serve(t, "Account: 444455556666"))
 	client := sts.NewFromConfig(must(config.LoadDefaultConfig(t.Context())))
 	expect(t, *must(client.GetCallerIdentity(t.Context(), nil)).Account, "444455556666")
 }
 
 func TestCloudControlHides(t *testing.T) {
-	client := cloudcontrol.NewFromConfig(start(t, `
+	client := cloudcontrol.NewFromConfig(awstest.Serve(t, `
 Deny: [sns:ListTagsForResource]
 Resources:
 - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-1, DefaultForAz: true, Ipv4NetmaskLength: 24, Tags: {"aws:x": a, Name: b}}}
@@ -80,7 +71,7 @@ Resources:
 }
 
 func TestEC2FiltersAndPages(t *testing.T) {
-	client := ec2.NewFromConfig(start(t, `
+	client := ec2.NewFromConfig(awstest.Serve(t, `
 Resources:
 - {Type: AWS::EC2::SecurityGroup, Count: 5, Properties: {Id: "sg-{n}", GroupName: other}}
 - {Type: AWS::EC2::SecurityGroup, Properties: {Id: sg-a, GroupName: "a*"}}
@@ -105,7 +96,7 @@ Resources:
 }
 
 func TestACMOmitsKeyTypesUnlessAsked(t *testing.T) {
-	client := acm.NewFromConfig(start(t, `
+	client := acm.NewFromConfig(awstest.Serve(t, `
 Resources:
 - {Type: AWS::CertificateManager::Certificate, Identifier: usual}
 - {Type: AWS::CertificateManager::Certificate, Identifier: big, Properties: {KeyAlgorithm: RSA_4096}}`).Config())
@@ -113,7 +104,7 @@ Resources:
 }
 
 func TestStacks(t *testing.T) {
-	client := cloudformation.NewFromConfig(start(t, `Stacks: [{Name: app, Parameters: {Size: 3}, Template: "a: <b>", Processed: {a: 1}}]`).Config())
+	client := cloudformation.NewFromConfig(awstest.Serve(t, `Stacks: [{Name: app, Parameters: {Size: 3}, Template: "a: <b>", Processed: {a: 1}}]`).Config())
 	name := aws.String("app")
 	stack := must(client.DescribeStacks(t.Context(), &cloudformation.DescribeStacksInput{StackName: name})).Stacks[0]
 	expect(t, *stack.Parameters[0].ParameterKey+"="+*stack.Parameters[0].ParameterValue, "Size=3")
@@ -128,7 +119,7 @@ func TestStacks(t *testing.T) {
 
 func TestShuffleFollowsTheSeed(t *testing.T) {
 	order := func(seed int) (ids []string) {
-		server := start(t, fmt.Sprintf(`{Shuffle: true, Seed: %d, Resources: [{Type: AWS::SNS::Topic, Count: 20, Identifier: "t{n}"}]}`, seed))
+		server := awstest.Serve(t, fmt.Sprintf(`{Shuffle: true, Seed: %d, Resources: [{Type: AWS::SNS::Topic, Count: 20, Identifier: "t{n}"}]}`, seed))
 		input := &cloudcontrol.ListResourcesInput{TypeName: aws.String("AWS::SNS::Topic")}
 		for _, d := range must(cloudcontrol.NewFromConfig(server.Config()).ListResources(t.Context(), input)).ResourceDescriptions {
 			ids = append(ids, *d.Identifier)

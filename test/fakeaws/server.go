@@ -95,6 +95,8 @@ func (s *Server) Env() []string {
 		"AWS_SECRET_ACCESS_KEY=" + secretKey,
 		"AWS_SESSION_TOKEN=",
 		"AWS_EC2_METADATA_DISABLED=true",
+		// The fake has no TLS, and the SDK would parse a developer's bundle again for each command.
+		"AWS_CA_BUNDLE=",
 		"AWS_CONFIG_FILE=" + os.DevNull,
 		"AWS_SHARED_CREDENTIALS_FILE=" + os.DevNull,
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 )
 
 const threeStacks = `
@@ -26,7 +27,7 @@ Stacks:
 `
 
 func TestStackIsAsAwkwardAsOnAWS(t *testing.T) {
-	server := start(t, threeStacks)
+	server := awstest.Serve(t, threeStacks)
 	client, shop := cloudformation.NewFromConfig(server.Config()), aws.String("shop")
 	body := func(name *string) string {
 		return *must(client.GetTemplate(t.Context(), &cloudformation.GetTemplateInput{StackName: name})).TemplateBody
@@ -42,7 +43,7 @@ func TestStackIsAsAwkwardAsOnAWS(t *testing.T) {
 }
 
 func TestStacksAndExportsComeInPages(t *testing.T) {
-	client := cloudformation.NewFromConfig(start(t, threeStacks).Config())
+	client := cloudformation.NewFromConfig(awstest.Serve(t, threeStacks).Config())
 	var got []string
 	for pages := cloudformation.NewDescribeStacksPaginator(client, &cloudformation.DescribeStacksInput{}); pages.HasMorePages(); {
 		got = append(got, *must(pages.NextPage(t.Context())).Stacks[0].StackName)

@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/datalookup/datalookup/internal/template"
+	"github.com/datalookup/datalookup/test/harness"
 )
 
 // This test is not parallel, because it builds the zip that another test builds too.
@@ -53,7 +54,7 @@ func TestAcceptanceSuiteAsFarAsMotoGoes(t *testing.T) {
 }
 
 func interruptOnceInstalled(sh shell) string {
-	command := sh.command(inCheckout(sh.t, "bin/acceptance"), "bin/datalookup-lambda.zip")
+	command := sh.command(harness.InCheckout("bin/acceptance"), "bin/datalookup-lambda.zip")
 	output := must(command.StdoutPipe())
 	command.Stderr = command.Stdout
 	if err := command.Start(); err != nil {
@@ -76,7 +77,7 @@ func TestAcceptanceWitness(t *testing.T) {
 	t.Parallel()
 	sh, _ := startMoto(t)
 	sh.run("aws", "cloudformation", "create-stack", "--stack-name", "app", "--template-body", `{"Resources": {}, "Outputs": {"Stamp": {"Value": "earlier"}}}`)
-	fixtures := must(template.Read("fixtures", bytes.NewReader(must(os.ReadFile(inCheckout(t, "test/acceptance/templates/fixtures.yaml"))))))
+	fixtures := must(template.Read("fixtures", bytes.NewReader(must(os.ReadFile(harness.InCheckout("test/acceptance/templates/fixtures.yaml"))))))
 	code := fixtures.Root.Get("Resources").Get("Function").Get("Properties").Get("Code").Get("ZipFile").Scalar()
 	got := sh.run("python", "-c", code+`
 for refuse in "0", "3":

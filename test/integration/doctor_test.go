@@ -9,7 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 )
 
 // The user and the function each get a fake AWS of their own, as they have permissions of their own.
@@ -20,13 +21,11 @@ Resources:
 - {Type: AWS::EC2::VPC, Properties: {VpcId: vpc-0a, Tags: {Name: prod}}}
 - {Type: AWS::Kinesis::Stream, Properties: {Name: events, Arn: "arn:aws:kinesis:eu-west-1:111122223333:stream/events"}}
 - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-0a, VpcId: vpc-0a}}`
-	users := must(fakeaws.Start(must(fakeaws.Parse(resources))))
-	t.Cleanup(users.Close)
-	roles := must(fakeaws.Start(must(fakeaws.Parse("Deny: [kinesis:*]" + strings.ReplaceAll(resources, "subnet-0a", "subnet-0b")))))
-	t.Cleanup(roles.Close)
+	users := awstest.Serve(t, resources)
+	roles := awstest.Serve(t, "Deny: [kinesis:*]"+strings.ReplaceAll(resources, "subnet-0a", "subnet-0b"))
 	address := freeAddress(t)
 	newShell(t, roles.Env()...).serve(address, "aws-lambda-rie",
-		"--runtime-interface-emulator-address", address, "--runtime-api-address", freeAddress(t), inCheckout(t, "bin/bootstrap"))
+		"--runtime-interface-emulator-address", address, "--runtime-api-address", freeAddress(t), harness.InCheckout("bin/bootstrap"))
 	// The emulator knows its function only by the name "function".
 	lambda := httptest.NewServer(&httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
 		r.Out.URL = &url.URL{Scheme: "http", Host: address, Path: strings.Replace(r.In.URL.Path, "/DataLookup/", "/function/", 1)}
@@ -50,7 +49,7 @@ Resources:
 		"{Type: Lookup::Kinesis::Stream, Properties: {Identifier: events}}": "the macro says: Found: access denied: kinesis:",
 		"{Type: Lookup::EC2::Subnet}":                                       "Found: the macro finds subnet-0b, but you find subnet-0a",
 	} {
-		if got := sh.fail(1, inCheckout(t, "bin/datalookup"), "doctor", using(lookup)); !strings.Contains(got, want) {
+		if got := sh.fail(1, harness.InCheckout("bin/datalookup"), "doctor", using(lookup)); !strings.Contains(got, want) {
 			t.Errorf("want %q, got:\n%s", want, got)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -28,8 +29,7 @@ func TestAMovedTagStopsADeploymentUntilTheAuthorChooses(t *testing.T) {
 		for _, id := range []string{"vpc-0a", "vpc-0b", "vpc-0c"} {
 			world += fmt.Sprintf("- {Type: AWS::EC2::VPC, Properties: {VpcId: %s, CidrBlock: 10.0.0.0/16, Tags: {Name: %s}}}\n", id, strings.Replace(id, prod, "prod", 1))
 		}
-		fake := must(fakeaws.Start(must(fakeaws.Parse(world))))
-		t.Cleanup(fake.Close)
+		fake := awstest.Serve(t, world)
 		accounts[prod] = account{fake, startFunction(t, fake)}
 	}
 	// deploy updates the stack if the function succeeds, and returns the group's VPC or else the failure.

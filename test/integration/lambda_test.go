@@ -11,13 +11,15 @@ import (
 
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 )
 
 // startFunction runs bin/bootstrap under the runtime emulator, and returns what sends it an event.
 func startFunction(t *testing.T, fake *fakeaws.Server) func(event string) macro.Response {
 	address := freeAddress(t)
 	newShell(t, append(fake.Env(), "DATALOOKUP_TIMEOUT=5s")...).serve(address, "aws-lambda-rie",
-		"--runtime-interface-emulator-address", address, "--runtime-api-address", freeAddress(t), inCheckout(t, "bin/bootstrap"))
+		"--runtime-interface-emulator-address", address, "--runtime-api-address", freeAddress(t), harness.InCheckout("bin/bootstrap"))
 
 	return func(event string) (response macro.Response) {
 		answer, err := http.Post("http://"+address+"/2015-03-31/functions/function/invocations", "application/json", strings.NewReader(event))
@@ -34,12 +36,11 @@ func startFunction(t *testing.T, fake *fakeaws.Server) func(event string) macro.
 
 func TestBootstrapUnderTheRuntimeEmulator(t *testing.T) {
 	t.Parallel()
-	fake := must(fakeaws.Start(must(fakeaws.Parse(`
+	fake := awstest.Serve(t, `
 Hang: [kms:*]
 Resources:
 - {Type: AWS::EC2::VPC, Count: 2, Properties: {VpcId: "vpc-0{n}", CidrBlock: "10.{n}.0.0/16", Tags: {Name: "net-{n}"}}}
-- {Type: AWS::SNS::Topic, Properties: {TopicArn: "arn:aws:sns:eu-west-1:111122223333:alerts", DisplayName: vpc-02}}`))))
-	t.Cleanup(fake.Close)
+- {Type: AWS::SNS::Topic, Properties: {TopicArn: "arn:aws:sns:eu-west-1:111122223333:alerts", DisplayName: vpc-02}}`)
 	invoke := startFunction(t, fake)
 	event := func(name, lookups string) string {
 		return `{"requestId": "r1", "region": "eu-west-1", "accountId": "111122223333", "transformId": "111122223333::DataLookup",

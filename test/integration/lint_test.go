@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"github.com/datalookup/datalookup/test/harness"
 )
 
 // cfnLint returns the arguments for python, because conda-forge's launcher for cfn-lint is broken.
@@ -14,7 +16,7 @@ func cfnLint(args ...string) []string {
 }
 
 func exampleTemplates(t *testing.T) []string {
-	templates := must(filepath.Glob(inCheckout(t, "examples/*/template.yaml")))
+	templates := must(filepath.Glob(harness.InCheckout("examples/*/template.yaml")))
 	if len(templates) == 0 {
 		t.Fatal("there are no examples")
 	}

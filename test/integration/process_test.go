@@ -15,17 +15,9 @@ import (
 	"syscall"
 	"testing"
 	"time"
-)
 
-// inCheckout returns the absolute path of a file of this project.
-func inCheckout(t *testing.T, path string) string {
-	t.Helper()
-	absolute, err := filepath.Abs(filepath.Join("..", "..", path))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return absolute
-}
+	"github.com/datalookup/datalookup/test/harness"
+)
 
 // shell runs programs in dir, with env in place of the developer's own AWS settings.
 type shell struct {
@@ -34,7 +26,7 @@ type shell struct {
 	env []string
 }
 
-func newShell(t *testing.T, env ...string) shell { return shell{t, inCheckout(t, "."), env} }
+func newShell(t *testing.T, env ...string) shell { return shell{t, harness.InCheckout("."), env} }
 
 func (s shell) in(dir string) shell { return shell{s.t, dir, s.env} }
 
@@ -77,7 +69,7 @@ func (s shell) fail(code int, name string, args ...string) string {
 
 func (s shell) datalookup(args ...string) string {
 	s.t.Helper()
-	return s.run(inCheckout(s.t, "bin/datalookup"), args...)
+	return s.run(harness.InCheckout("bin/datalookup"), args...)
 }
 
 // serve starts a server that lasts as long as the test, and waits until it listens at address.

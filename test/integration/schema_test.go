@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/datalookup/datalookup/test/harness"
 )
 
 // everyFeature is correct. It has functions in the place of values, a native-only type and its attribute.
@@ -53,7 +55,7 @@ func withSchemas(t *testing.T, templates ...string) shell {
 func TestCfnLintKnowsLookups(t *testing.T) {
 	t.Parallel()
 	sh, right := withSchemas(t), writeFile(t, "right.yaml", everyFeature)
-	configured := []string{"--config-file", inCheckout(t, "examples/.cfnlintrc.yaml"), "--template"}
+	configured := []string{"--config-file", harness.InCheckout("examples/.cfnlintrc.yaml"), "--template"}
 	sh.datalookup("check", right)
 	sh.run("python", cfnLint(slices.Concat(configured, exampleTemplates(t), []string{right})...)...)
 

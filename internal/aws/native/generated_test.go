@@ -1,9 +1,7 @@
 package native_test
 
 import (
-	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,22 +13,14 @@ import (
 	"github.com/datalookup/datalookup/internal/aws/native"
 	"github.com/datalookup/datalookup/internal/aws/reader"
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/test/harness"
 )
 
-var update = flag.Bool("update", false, "rewrite the files that are generated from the declarations")
-
-const (
-	factsFolder = "../../catalog/native"
-	manualPage  = "../../../docs/native-types.md"
-	tableHead   = "| Type | Adds | Narrowed by | Notes |\n|---|---|---|---|\n"
-)
+const tableHead = "| Type | Adds | Narrowed by | Notes |\n|---|---|---|---|\n"
 
 func TestGeneratedFilesAreFresh(t *testing.T) {
-	page, err := os.ReadFile(manualPage)
-	if err != nil {
-		t.Fatal(err)
-	}
-	introduction, _, _ := strings.Cut(string(page), tableHead)
+	factsFolder, manualPage := harness.InCheckout("internal/catalog/native"), harness.InCheckout("docs/native-types.md")
+	introduction, _, _ := strings.Cut(harness.ReadFile(t, manualPage), tableHead)
 	files, rows := map[string]string{}, []string{}
 	for _, r := range native.All() {
 		facts, err := json.Marshal(r.Facts(), json.Deterministic(true), jsontext.WithIndent("  "))
@@ -44,14 +34,7 @@ func TestGeneratedFilesAreFresh(t *testing.T) {
 	files[manualPage] = introduction + tableHead + strings.Join(rows, "")
 
 	for path, want := range files {
-		if got, _ := os.ReadFile(path); string(got) == want {
-			continue
-		}
-		if !*update {
-			t.Errorf("%s is out of date: run go generate ./internal/aws/native", path)
-		} else if err := os.WriteFile(path, []byte(want), 0o644); err != nil {
-			t.Fatal(err)
-		}
+		harness.Golden(t, path, want)
 	}
 	present, _ := filepath.Glob(filepath.Join(factsFolder, "*"))
 	for _, path := range present {

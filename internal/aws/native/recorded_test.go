@@ -10,6 +10,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/aws/reader"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -17,7 +18,7 @@ import (
 var recordings = sync.OnceValue(func() map[string][]*tree.Node {
 	byType := map[string][]*tree.Node{}
 	for _, name := range []string{"recorded-reads.jsonl", "recorded-readers.jsonl"} {
-		text, _ := os.ReadFile("../../../../shared/data/" + name)
+		text, _ := os.ReadFile(harness.InCheckout("../shared/data/" + name))
 		for line := range strings.Lines(string(text)) {
 			if row, err := tree.ParseJSON([]byte(line)); err == nil {
 				byType[row.Get("TypeName").Scalar()] = append(byType[row.Get("TypeName").Scalar()], row.Get("Properties"))

@@ -14,6 +14,7 @@ import (
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -80,11 +81,7 @@ func (s sample) start(t *testing.T, changes ...func(*fakeaws.World)) account {
 	for _, change := range changes {
 		change(&world)
 	}
-	fake, err := fakeaws.Start(world)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(fake.Close)
+	fake := awstest.Start(t, world)
 	return account{s, t, fake}
 }
 

@@ -18,6 +18,7 @@ import (
 
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 )
 
 // sourceAt returns a Source with the account's credentials that calls another loopback server, once for each call.
@@ -70,11 +71,8 @@ func TestSettingsAreExplained(t *testing.T) {
 			if err := os.WriteFile(file, []byte("[default]\n"+c.profile), 0o600); err != nil {
 				t.Fatal(err)
 			}
-			for _, variable := range append(a.fake.Env(), "HOME="+home, "AWS_CONFIG_FILE="+file, "AWS_PROFILE=", "AWS_DEFAULT_REGION=",
-				"AWS_CONTAINER_CREDENTIALS_FULL_URI=", "AWS_CONTAINER_CREDENTIALS_RELATIVE_URI=", "AWS_WEB_IDENTITY_TOKEN_FILE=", c.unset+"=") {
-				key, value, _ := strings.Cut(variable, "=")
-				t.Setenv(key, value)
-			}
+			awstest.Use(t, a.fake, "HOME="+home, "AWS_CONFIG_FILE="+file, "AWS_PROFILE=", "AWS_DEFAULT_REGION=",
+				"AWS_CONTAINER_CREDENTIALS_FULL_URI=", "AWS_CONTAINER_CREDENTIALS_RELATIVE_URI=", "AWS_WEB_IDENTITY_TOKEN_FILE=", c.unset+"=")
 			cfg, err := config.LoadDefaultConfig(t.Context())
 			if err != nil {
 				t.Fatal(err)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 )
 
 const twoRules = "\nResources: [{Type: AWS::Events::Rule, Count: 2, Identifier: 'r{n}'}]"
@@ -62,7 +63,7 @@ func TestAFaultThatLastsIsNamed(t *testing.T) {
 func answering(t *testing.T, body string) account {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) }))
 	t.Cleanup(server.Close)
-	cfg := start(t, fakeaws.World{}).Config()
+	cfg := awstest.Start(t, fakeaws.World{}).Config()
 	cfg.BaseEndpoint, cfg.RetryMaxAttempts = aws.String(server.URL), 1
 	return account{Source: New(cfg, fakeaws.DefaultAccount), t: t}
 }

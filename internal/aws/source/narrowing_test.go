@@ -8,6 +8,7 @@ import (
 
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -40,9 +41,9 @@ func TestNarrowedAndUnnarrowedSearchesAgree(t *testing.T) {
 			fakeaws.Resource{Type: group, Identifier: fmt.Sprint("sg-a", i), Properties: object(fields{"GroupName": tree.NewString(name), "Tags": tags})},
 			fakeaws.Resource{Type: group, Identifier: fmt.Sprint("sg-b", i), Properties: object(fields{"GroupName": tree.NewString(name)})})
 	}
-	narrowing := start(t, world)
+	narrowing := awstest.Start(t, world)
 	world.IgnoreNarrowing = true
-	ignoring := start(t, world)
+	ignoring := awstest.Start(t, world)
 
 	test := anyTest(rapid.OneOf(rapid.SampledFrom(names), rapid.StringOfN(rapid.RuneFrom([]rune(`aé*?\ `)), 1, 3, -1)), 2)
 	lookups := rapid.Custom(func(t *rapid.T) *tree.Node {

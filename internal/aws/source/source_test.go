@@ -11,6 +11,7 @@ import (
 
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -39,22 +40,8 @@ type account struct {
 
 func open(t testing.TB, text string) account {
 	t.Helper()
-	world, err := fakeaws.Parse(text)
-	if err != nil {
-		t.Fatal(err)
-	}
-	fake := start(t, world)
+	fake := awstest.Serve(t, text)
 	return account{New(fake.Config(), fakeaws.DefaultAccount), t, fake}
-}
-
-func start(t testing.TB, world fakeaws.World) *fakeaws.Server {
-	t.Helper()
-	fake, err := fakeaws.Start(world)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(fake.Close)
-	return fake
 }
 
 // list returns the sorted identifiers, or the message.

@@ -8,19 +8,12 @@ import (
 	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 )
 
 func account(t *testing.T, text string) *stack.Account {
 	t.Helper()
-	world, err := fakeaws.Parse(text)
-	if err != nil {
-		t.Fatal(err)
-	}
-	server, err := fakeaws.Start(world)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(server.Close)
+	server := awstest.Serve(t, text)
 	return stack.New(server.Config())
 }
 

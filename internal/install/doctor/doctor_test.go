@@ -16,7 +16,7 @@ import (
 	"github.com/datalookup/datalookup/internal/cli"
 	"github.com/datalookup/datalookup/internal/probe"
 	"github.com/datalookup/datalookup/macro"
-	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 )
 
 const (
@@ -38,28 +38,10 @@ Resources:
 `
 )
 
-func startFake(t *testing.T, world string) *fakeaws.Server {
-	t.Helper()
-	parsed, err := fakeaws.Parse(world)
-	if err != nil {
-		t.Fatal(err)
-	}
-	server, err := fakeaws.Start(parsed)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(server.Close)
-	return server
-}
-
 // serve points the command at a world, and at a stand-in for Lambda.
 func serve(t *testing.T, world string, lambda http.HandlerFunc) {
 	t.Helper()
-	t.Setenv("AWS_PROFILE", "")
-	for _, variable := range startFake(t, world).Env() {
-		key, value, _ := strings.Cut(variable, "=")
-		t.Setenv(key, value)
-	}
+	awstest.Use(t, awstest.Serve(t, world))
 	server := httptest.NewServer(lambda)
 	t.Cleanup(server.Close)
 	t.Setenv("AWS_ENDPOINT_URL_LAMBDA", server.URL)
@@ -68,7 +50,7 @@ func serve(t *testing.T, world string, lambda http.HandlerFunc) {
 
 // function runs the real macro, which sees a world of its own. Without a version it is a release that does not say.
 func function(t *testing.T, version, world string, events *[]string) http.HandlerFunc {
-	handler := &macro.Handler{Config: startFake(t, world).Config()}
+	handler := &macro.Handler{Config: awstest.Serve(t, world).Config()}
 	return func(w http.ResponseWriter, r *http.Request) {
 		event, _ := io.ReadAll(r.Body)
 		response, _ := probe.Answer(version)

@@ -1,5 +1,4 @@
-// Package pty opens a pseudo-terminal, on which tests and benchmarks see what a user would.
-package pty
+package harness
 
 import (
 	"fmt"
@@ -8,9 +7,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Open returns a terminal for a command to write to, and the screen from which to read that.
+// OpenTerminal returns a terminal for a command to write to, and the screen from which to read that.
 // A read of the screen ends in an error once the terminal is closed.
-func Open() (screen, terminal *os.File, err error) {
+func OpenTerminal() (screen, terminal *os.File, err error) {
 	if screen, err = os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0); err != nil {
 		return nil, nil, err
 	}
