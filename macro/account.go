@@ -32,7 +32,7 @@ func newStackSource(ctx context.Context, source resolver.Source, account string)
 		if err != nil || own == account {
 			return err
 		}
-		return &resolver.Error{
+		return diag.Diagnostic{
 			Code:  diag.WrongAccount,
 			Cause: fmt.Sprintf("the stack is in account %s, but the macro would look in its own, %s", account, own),
 			Fix:   "Give the lookup a RoleArn, or install the macro in the stack's account.",

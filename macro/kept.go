@@ -2,7 +2,6 @@ package macro
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"regexp"
 	"slices"
@@ -38,7 +37,7 @@ func (r Request) stacks(ctx context.Context, live *source.Source, deployed *stac
 	connect := sync.OnceValues(func() (*stack.Account, error) {
 		// A stack of that name in the function's own account would be another one.
 		if refusal := deployed.refusal(); refusal != nil {
-			if failure := new(resolver.Error); errors.As(refusal, &failure) && failure.Code == diag.WrongAccount {
+			if diag.Is(refusal, diag.WrongAccount) {
 				return nil, diag.Diagnostic{
 					Code: diag.WrongAccount, Cause: "the macro is in another account than the stack, and cannot read the stack's answers",
 					Fix: "Install the macro in the stack's account.",

@@ -30,7 +30,7 @@ func (h *Handler) process(ctx context.Context, request Request) ([]byte, error) 
 	repeated := slices.DeleteFunc(cfn.RepeatedKeys(template, repeats), func(d diag.Diagnostic) bool { return d.Warning })
 	switch {
 	case err != nil:
-		return nil, problem(diag.Syntax, "the template cannot be read: "+err.Error(), "")
+		return nil, problem(diag.Syntax, fmt.Sprintf("the template cannot be read: line %d: %s", diag.Of(err).Line, diag.Of(err).Cause), "")
 	case len(repeated) > 0:
 		return nil, repeated
 	case template.Get("Resources") == nil:

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
@@ -23,7 +22,9 @@ type Finding struct {
 }
 
 // String returns the finding as the command prints it.
-func (f Finding) String() string { return diag.Diagnostic(f).Error() }
+func (f Finding) String() string {
+	return diag.Diagnostic{Code: f.Code, Warning: f.Warning, Subject: f.Subject, Cause: f.Cause, Fix: f.Fix, File: f.File, Line: f.Line}.Error()
+}
 
 // Error has all the findings of a run that failed, its warnings too.
 type Error struct {
@@ -44,15 +45,7 @@ func (e *Error) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-func asError(err error) *Error {
-	var several diag.List
-	if errors.As(err, &several) {
-		return &Error{Findings: publish(several)}
-	}
-	one := diag.Diagnostic{Code: diag.Internal, Cause: err.Error()}
-	errors.As(err, &one)
-	return &Error{Findings: publish(diag.List{one})}
-}
+func asError(err error) *Error { return &Error{Findings: publish(diag.All(err))} }
 
 func publish(findings diag.List) (public []Finding) {
 	for _, d := range findings {
@@ -67,7 +60,7 @@ func publish(findings diag.List) (public []Finding) {
 		default:
 			d.Fix = strings.ReplaceAll(d.Fix, "pass --stack", "set StackName")
 		}
-		public = append(public, Finding(d))
+		public = append(public, Finding{Code: d.Code, Warning: d.Warning, Subject: d.Subject, Cause: d.Cause, Fix: d.Fix, File: d.File, Line: d.Line})
 	}
 	return public
 }

@@ -97,15 +97,15 @@ func (s *search) keys(matches []*candidate, property, path string) (map[*candida
 	keys := make(map[*candidate]*tree.Node, len(matches))
 	for _, c := range matches {
 		if err := c.Withheld(path); err != nil {
-			return nil, asError(err).at(s.Line(property))
+			return nil, asError(err).At(s.Line(property))
 		}
 		switch keys[c] = c.Value(path); {
 		case keys[c] == nil:
-			return nil, failure(diag.NoValue, "%s needs %s, which %s lacks", property, path, c.Identifier).
-				fix("Keep such resources out with Match: {%s: {Exists: true}}.", path).at(s.Line(property))
+			return nil, diag.New(diag.NoValue, "%s needs %s, which %s lacks", property, path, c.Identifier).
+				WithFix("Keep such resources out with Match: {%s: {Exists: true}}.", path).At(s.Line(property))
 		case !keys[c].IsScalar():
-			return nil, failure(diag.InvalidLookup, "%s needs a single value, but %s of %s is %s", property, path, c.Identifier, query.Show(keys[c])).
-				fix("Name a single value inside it.").at(s.Line(property))
+			return nil, diag.New(diag.InvalidLookup, "%s needs a single value, but %s of %s is %s", property, path, c.Identifier, query.Show(keys[c])).
+				WithFix("Name a single value inside it.").At(s.Line(property))
 		}
 	}
 	return keys, nil
@@ -122,8 +122,8 @@ func (s *search) assertUnique(matches []*candidate) error {
 	holders := map[string]*candidate{}
 	for _, c := range matches {
 		if other := holders[keys[c].Text]; other != nil {
-			return failure(diag.AssertionFailed, "AssertUnique fails: %s and %s share %s=%s", other.Identifier, c.Identifier, s.AssertUnique, query.Show(keys[c])).
-				fix("Add a filter that leaves one of them out.").at(s.Line("AssertUnique"))
+			return diag.New(diag.AssertionFailed, "AssertUnique fails: %s and %s share %s=%s", other.Identifier, c.Identifier, s.AssertUnique, query.Show(keys[c])).
+				WithFix("Add a filter that leaves one of them out.").At(s.Line("AssertUnique"))
 		}
 		holders[keys[c].Text] = c
 	}
@@ -135,11 +135,11 @@ func (s *search) assert(ctx context.Context, selected []*candidate) error {
 		for _, assertion := range s.Asserts {
 			holds, err := assertion.Holds(ctx, c.Resource)
 			if err != nil {
-				return asError(err).at(assertion.Line)
+				return asError(err).At(assertion.Line)
 			}
 			if !holds {
-				return failure(diag.AssertionFailed, "Assert fails on %s: wanted %s, found %s", c.Identifier, assertion.Term(), found(assertion, c.Resource)).
-					fix("If this change is intended, update Assert.").at(assertion.Line)
+				return diag.New(diag.AssertionFailed, "Assert fails on %s: wanted %s, found %s", c.Identifier, assertion.Term(), found(assertion, c.Resource)).
+					WithFix("If this change is intended, update Assert.").At(assertion.Line)
 			}
 		}
 	}

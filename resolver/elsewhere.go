@@ -21,7 +21,7 @@ func (s *search) lookedElsewhere(ctx context.Context) error {
 	}
 	region, owner := diag.Clip(parts[3], 40), parts[4]
 	if region != "" && region != s.place.Region {
-		return failure(diag.InvalidLookup, "its ARN is in %s, but it was looked for in %s", region, s.place.Region).fix("Add Region: %s.", region)
+		return diag.New(diag.InvalidLookup, "its ARN is in %s, but it was looked for in %s", region, s.place.Region).WithFix("Add Region: %s.", region)
 	}
 	// One part of a longer identifier may name another account's resource, to which this account's is attached.
 	if !accountForm.MatchString(owner) || len(s.Type.Identifier) > 1 {
@@ -34,6 +34,6 @@ func (s *search) lookedElsewhere(ctx context.Context) error {
 	case err != nil || account == owner:
 		return err
 	}
-	return failure(diag.HiddenData, "its ARN is of account %s, but it was looked for in %s, where it cannot be seen", owner, account).
-		fix("Check the ARN, or look in that account with RoleArn.")
+	return diag.New(diag.HiddenData, "its ARN is of account %s, but it was looked for in %s, where it cannot be seen", owner, account).
+		WithFix("Check the ARN, or look in that account with RoleArn.")
 }

@@ -125,8 +125,8 @@ func valueAt(path string, c *candidate) string { return path + "=" + query.Show(
 
 func (s *search) tiedAtLimit(ctx context.Context, tied []*candidate) error {
 	list, narrow := s.tellApart(ctx, tied)
-	return failure(diag.Ambiguous, "%d %s tie by %s where Limit: %d cuts the list in %s: %s", len(tied), s.Type.Name, valueAt(s.SortBy, tied[0]), s.Limit, s.where(ctx), list).
-		fix("%s, change Limit, or sort by a value that differs.", narrow).at(s.Line("Limit"))
+	return diag.New(diag.Ambiguous, "%d %s tie by %s where Limit: %d cuts the list in %s: %s", len(tied), s.Type.Name, valueAt(s.SortBy, tied[0]), s.Limit, s.where(ctx), list).
+		WithFix("%s, change Limit, or sort by a value that differs.", narrow).At(s.Line("Limit"))
 }
 
 func (s *search) sharedValue(ctx context.Context, group []*candidate) error {
@@ -135,20 +135,20 @@ func (s *search) sharedValue(ctx context.Context, group []*candidate) error {
 	if s.Pick != "" {
 		tie, choose = fmt.Sprintf(", and tie for %s by %s", s.Pick, valueAt(s.SortBy, group[0])), "sort by a value that differs"
 	}
-	return failure(diag.Ambiguous, "OnePer is ambiguous: %d %s share %s in %s%s: %s", len(group), s.Type.Name, valueAt(s.OnePer, group[0]), s.where(ctx), tie, list).
-		fix("%s, or %s.", narrow, choose).at(s.Line("OnePer"))
+	return diag.New(diag.Ambiguous, "OnePer is ambiguous: %d %s share %s in %s%s: %s", len(group), s.Type.Name, valueAt(s.OnePer, group[0]), s.where(ctx), tie, list).
+		WithFix("%s, or %s.", narrow, choose).At(s.Line("OnePer"))
 }
 
 func (s *search) tooMany(ctx context.Context, matches []*candidate) error {
 	list, narrow := s.tellApart(ctx, matches)
 	switch {
 	case s.Pick != "" && !s.Expect.List:
-		return failure(diag.Ambiguous, "%d %s tie for %s by %s=%s in %s: %s", len(matches), s.Type.Name, s.Pick, s.SortBy, query.Show(matches[0].Value(s.SortBy)), s.where(ctx), list).
-			fix("%s, or sort by a value that differs.", narrow)
+		return diag.New(diag.Ambiguous, "%d %s tie for %s by %s=%s in %s: %s", len(matches), s.Type.Name, s.Pick, s.SortBy, query.Show(matches[0].Value(s.SortBy)), s.where(ctx), list).
+			WithFix("%s, or sort by a value that differs.", narrow)
 	case s.Expect.List:
-		return failure(diag.WrongCount, "%s: %s", s.matching(ctx, len(matches)), list).fix("%s, or raise Expect's Max.", narrow)
+		return diag.New(diag.WrongCount, "%s: %s", s.matching(ctx, len(matches)), list).WithFix("%s, or raise Expect's Max.", narrow)
 	}
-	return failure(diag.Ambiguous, "%s: %s", s.matching(ctx, len(matches)), list).fix("%s, or set Expect: OneOrMore.", narrow)
+	return diag.New(diag.Ambiguous, "%s: %s", s.matching(ctx, len(matches)), list).WithFix("%s, or set Expect: OneOrMore.", narrow)
 }
 
 func (s *search) tooFew(ctx context.Context, matches []*candidate) error {
@@ -181,9 +181,9 @@ func (s *search) tooFew(ctx context.Context, matches []*candidate) error {
 		cause += fmt.Sprintf(": %d examined", len(examined))
 	}
 	if s.plan.TagIndex {
-		return failure(code, "%s%s", cause, s.goneFromIndex()).fix("%sCheck the filters, the account and the region, or remove Search.", s.indexCaveat())
+		return diag.New(code, "%s%s", cause, s.goneFromIndex()).WithFix("%sCheck the filters, the account and the region, or remove Search.", s.indexCaveat())
 	}
-	return failure(code, "%s", cause).fix("%sCheck the filters, the account and the region, or %s.", s.caveat(), looser)
+	return diag.New(code, "%s", cause).WithFix("%sCheck the filters, the account and the region, or %s.", s.caveat(), looser)
 }
 
 // examined returns the resources to compare with the filters in a message.

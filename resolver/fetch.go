@@ -36,7 +36,7 @@ func (s *search) list(ctx context.Context, plan query.Plan) ([]*query.Resource, 
 			return nil, err
 		}
 		if len(listed) > MaxCandidates {
-			return nil, failure(diag.TooLarge, "there are more than %d %s to search", MaxCandidates, s.Type.Name).fix("Give an Identifier.")
+			return nil, diag.New(diag.TooLarge, "there are more than %d %s to search", MaxCandidates, s.Type.Name).WithFix("Give an Identifier.")
 		}
 		resources := make([]*query.Resource, len(listed))
 		for i, resource := range listed {
@@ -67,8 +67,8 @@ func (s *search) get(ctx context.Context, identifier string, paths, alongside []
 		return s.normal(resource), nil
 	})
 	if err == nil && len(resource.Unread(paths)) > 0 {
-		return nil, failure(diag.IncompleteSearch, "the source did not return %s", strings.Join(resource.Unread(paths), ", ")).
-			fix("If the source is a snapshot, record it again.")
+		return nil, diag.New(diag.IncompleteSearch, "the source did not return %s", strings.Join(resource.Unread(paths), ", ")).
+			WithFix("If the source is a snapshot, record it again.")
 	}
 	return resource, err
 }

@@ -26,8 +26,8 @@ func (s *search) refuseHiddenTags(ctx context.Context, clauses []*query.Clause, 
 	for _, clause := range clauses {
 		for _, test := range clause.TagTests() {
 			if test.System && s.mayHideSystemTags(ctx) {
-				return failure(diag.HiddenData, "%s cannot be tested: no %s shows a tag that starts with aws:, and AWS hides those on some types",
-					test.Subject(), s.Type.Name).fix("Test a tag of your own.").at(clause.Line)
+				return diag.New(diag.HiddenData, "%s cannot be tested: no %s shows a tag that starts with aws:, and AWS hides those on some types",
+					test.Subject(), s.Type.Name).WithFix("Test a tag of your own.").At(clause.Line)
 			}
 			if err := s.refuseNegation(ctx, clause, test, resourcesOf(passed)); err != nil {
 				return err
@@ -64,8 +64,8 @@ func (s *search) refuseNegation(ctx context.Context, clause *query.Clause, test 
 	if slices.ContainsFunc(peers, test.ShownBy) || err != nil {
 		return err
 	}
-	return failure(diag.HiddenData, "%s cannot be tested on %s: it belongs to account %s, whose tags are hidden from this one",
-		test.Subject(), lacking[0].Identifier, ownerOf(lacking[0])).fix(sharedFix).at(clause.Line)
+	return diag.New(diag.HiddenData, "%s cannot be tested on %s: it belongs to account %s, whose tags are hidden from this one",
+		test.Subject(), lacking[0].Identifier, ownerOf(lacking[0])).WithFix(sharedFix).At(clause.Line)
 }
 
 // refuseHiddenMatch fails a search that found nothing, if a resource of another account may match by a hidden tag.
@@ -90,8 +90,8 @@ func (s *search) refuseHiddenMatch(ctx context.Context) error {
 	if len(possible) == 0 {
 		return nil
 	}
-	return failure(diag.HiddenData, "no %s, but %s may: it belongs to account %s, whose tags are hidden from this one",
-		s.match(ctx, 0), possible[0].Identifier, ownerOf(possible[0])).fix(sharedFix)
+	return diag.New(diag.HiddenData, "no %s, but %s may: it belongs to account %s, whose tags are hidden from this one",
+		s.match(ctx, 0), possible[0].Identifier, ownerOf(possible[0])).WithFix(sharedFix)
 }
 
 // whateverTheirTags returns the candidates, and the resources that AWS left out for their tags.
@@ -142,7 +142,7 @@ func ownerOf(r *query.Resource) string {
 	return accountForm.FindString(r.Value(ownerProperty).Scalar())
 }
 
-func notInSnapshot(err error) bool { return err != nil && asError(err).Code == diag.NotInSnapshot }
+func notInSnapshot(err error) bool { return diag.Is(err, diag.NotInSnapshot) }
 
 func resourcesOf(candidates []*candidate) []*query.Resource {
 	resources := make([]*query.Resource, len(candidates))

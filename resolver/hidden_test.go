@@ -16,7 +16,7 @@ import (
 func outcome(ctx context.Context, t *testing.T, r *resolver.Resolver, typeName, properties string, attributes ...string) string {
 	t.Helper()
 	result, err := r.Resolve(ctx, resolver.Query{Type: "AWS::" + typeName, Properties: yaml(t, properties), Attributes: attributes})
-	if failure := new(resolver.Error); errors.As(err, &failure) {
+	if failure := (diag.Diagnostic{}); errors.As(err, &failure) {
 		return fmt.Sprintf("%s: %v", failure.Code, err)
 	}
 	return fmt.Sprint(result.Identifiers())

@@ -71,8 +71,8 @@ func (s *search) readKept(ctx context.Context, readings []reading) error {
 	_ = group.Wait() // each failure is in errs, so that the first is the same on every run
 	for i, err := range errs {
 		if errors.Is(err, ErrNotFound) {
-			return failure(diag.CannotKeep, "the kept resource %s no longer exists, so it cannot be read", readings[i].Identifier).
-				fix("Use only the values that were kept, without Assert, or give the lookup a new Revision.")
+			return diag.New(diag.CannotKeep, "the kept resource %s no longer exists, so it cannot be read", readings[i].Identifier).
+				WithFix("Use only the values that were kept, without Assert, or give the lookup a new Revision.")
 		}
 		if err != nil {
 			e := asError(err)

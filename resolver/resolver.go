@@ -46,7 +46,7 @@ type Resolver struct {
 // New returns a Resolver that looks in region unless a query names another.
 func New(source Source, region string) *Resolver { return &Resolver{source: source, region: region} }
 
-// Resolve answers a query. Its error is an *Error, or several joined by errors.Join.
+// Resolve answers a query. Its error is an Error, or several joined by errors.Join.
 func (r *Resolver) Resolve(ctx context.Context, q Query) (*Result, error) {
 	return r.answer(ctx, q, func(s *search) (*Result, error) { return s.run(ctx) })
 }
@@ -75,7 +75,7 @@ func (r *Resolver) answer(ctx context.Context, q Query, run func(*search) (*Resu
 
 func (r *Resolver) prepare(ctx context.Context, q Query) (*search, error) {
 	if !q.Properties.Known() || q.Properties != nil && !q.Properties.Is(tree.Map) {
-		return nil, failure(diag.InvalidLookup, "the properties of a lookup must be a map of known values")
+		return nil, diag.New(diag.InvalidLookup, "the properties of a lookup must be a map of known values")
 	}
 	place, err := r.place(q.Properties)
 	if err != nil {
@@ -114,7 +114,7 @@ func (r *Resolver) describe(ctx context.Context, place Place, name string) (*cat
 		return t, nil
 	}
 	if !query.ValidTypeName(name) {
-		return nil, failure(diag.UnknownType, "%q is not the name of a type", diag.Clip(name, 100)).fix("Write it as Company::Service::Kind.")
+		return nil, diag.New(diag.UnknownType, "%q is not the name of a type", diag.Clip(name, 100)).WithFix("Write it as Company::Service::Kind.")
 	}
 	return r.types.Do(key(place, name), func() (*catalog.Type, error) {
 		schema, err := r.source.Schema(ctx, place, name)
@@ -124,12 +124,12 @@ func (r *Resolver) describe(ctx context.Context, place Place, name string) (*cat
 		near := query.NearestType(name)
 		switch {
 		case near != "" && near != name && errors.Is(err, ErrNotFound):
-			return nil, failure(diag.UnknownType, "there is no type %s", name).fix("Did you mean %s?", near)
+			return nil, diag.New(diag.UnknownType, "there is no type %s", name).WithFix("Did you mean %s?", near)
 		case near != "" && near != name:
-			return nil, failure(diag.UnknownType, "type %s is not in the catalog, and %s", name, asError(err).Cause).fix("Did you mean %s?", near)
+			return nil, diag.New(diag.UnknownType, "type %s is not in the catalog, and %s", name, asError(err).Cause).WithFix("Did you mean %s?", near)
 		case errors.Is(err, ErrNotFound):
-			return nil, failure(diag.UnknownType, "there is no type %s in the registry of %s", name, place.Region).
-				fix("Check its spelling; a third-party type must first be activated there.")
+			return nil, diag.New(diag.UnknownType, "there is no type %s in the registry of %s", name, place.Region).
+				WithFix("Check its spelling; a third-party type must first be activated there.")
 		}
 		return nil, err
 	})

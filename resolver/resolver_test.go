@@ -1,11 +1,13 @@
 package resolver_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strings"
 	"testing"
 
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -64,8 +66,8 @@ func TestAttributeSaysWhyThereIsNoValue(t *testing.T) {
 		{none, "ShardCoun", "ShardCoun", nil, `AWS::Kinesis::Stream has no property ShardCoun. Did you mean ShardCount?`},
 	} {
 		_, err := resolve(t, r, "Kinesis::Stream", c.properties, c.asked).Attribute(c.attribute)
-		var failure *resolver.Error
-		if !errors.As(err, &failure) || !errors.Is(failure.Err, c.is) || err.Error() != c.message {
+		var failure diag.Diagnostic
+		if !errors.As(err, &failure) || errors.Is(err, cmp.Or(c.is, resolver.ErrNoValue)) != (c.is != nil) || err.Error() != c.message {
 			t.Errorf("%q of %s: got %#v, want %q wrapping %v", c.attribute, c.properties, err, c.message, c.is)
 		}
 	}
@@ -75,10 +77,10 @@ func TestAMistakeMakesNoCallAndHasItsLine(t *testing.T) {
 	r, fake := open(t, "")
 	for _, c := range []struct{ typeName, properties, want string }{
 		{"AWS::SNS::Topic", "Expect: One\nPick: First\nWhere: keys(@)", "Where is refused: keys() gives its result in no fixed order. Correct the JMESPath.\nPick needs SortBy. Add SortBy, with the path that says which is first."},
-		{"Acme::Shop::Widget", "\n\nRegion: example.com/", `Region "example.com/" is not a region's name, such as eu-west-1`},
+		{"Acme::Shop::Widget", "\n\nRegion: example.com/", `Region "example.com/" is not a region's name, such as eu-west-1.`},
 	} {
 		_, err := r.Resolve(t.Context(), resolver.Query{Type: c.typeName, Properties: yaml(t, c.properties)})
-		var failure *resolver.Error
+		var failure diag.Diagnostic
 		if !errors.As(err, &failure) || failure.Line != 3 || err.Error() != c.want {
 			t.Errorf("got %v (%+v), want %s on line 3", err, failure, c.want)
 		}

@@ -17,7 +17,7 @@ var (
 	// ErrNothingFound means that nothing matched a ZeroOrOne query that has no Default.
 	ErrNothingFound = errors.New("nothing found")
 	// ErrNoValue means that the attribute could exist, but this result lacks it.
-	ErrNoValue = errors.New("no value")
+	ErrNoValue = query.ErrNoValue
 	// ErrUnread means that the attribute needs a read: resolve again with it among Query.Attributes.
 	ErrUnread = errors.New("not read")
 )
@@ -65,7 +65,7 @@ func (r *Result) Properties() []*tree.Node {
 	return properties
 }
 
-// Attribute returns what Fn::GetAtt gives, or for "" what Ref gives. Its error is an *Error.
+// Attribute returns what Fn::GetAtt gives, or for "" what Ref gives. Its error is an Error.
 func (r *Result) Attribute(name string) (*tree.Node, error) {
 	answer, ok := r.computed[name]
 	if !ok {
@@ -125,7 +125,7 @@ func (r *Result) attribute(ctx context.Context, name string) (*tree.Node, error)
 
 func (r *Result) read(ctx context.Context, member *query.Resource, name string) (*tree.Node, error) {
 	if len(member.Unread(r.query.Reads(name))) > 0 {
-		return nil, failure(diag.NoValue, "attribute %q was not read", name).fix("Name it in the query's Attributes.").because(ErrUnread)
+		return nil, diag.New(diag.NoValue, "attribute %q was not read", name).WithFix("Name it in the query's Attributes.").Because(ErrUnread)
 	}
 	return r.query.Read(ctx, member, name)
 }
@@ -141,8 +141,8 @@ func (r *Result) withoutMatch(ctx context.Context, name string) (*tree.Node, err
 	if r.query.Expect.List {
 		return props.Flat(nil), nil
 	}
-	return nil, failure(diag.NoValue, "nothing matched, so there is no value to use here").
-		fix("Give the lookup a Default, or guard this use with a condition on %s.", query.Found).because(ErrNothingFound)
+	return nil, diag.New(diag.NoValue, "nothing matched, so there is no value to use here").
+		WithFix("Give the lookup a Default, or guard this use with a condition on %s.", query.Found).Because(ErrNothingFound)
 }
 
 // member splits an attribute of a list into the member that it starts with, if any, and the rest.
@@ -155,18 +155,18 @@ func (r *Result) member(attribute string) (*query.Resource, string, error) {
 	named, name := r.named(attribute)
 	switch {
 	case isIndex && index < len(r.members) && named != nil && named != r.members[index]:
-		return nil, "", failure(diag.Ambiguous, "%s is both an index and the identifier of another member", first).fix("Use Fn::Select on the whole list.")
+		return nil, "", diag.New(diag.Ambiguous, "%s is both an index and the identifier of another member", first).WithFix("Use Fn::Select on the whole list.")
 	case isIndex && index < len(r.members):
 		return r.members[index], rest, nil
 	case named != nil && (isIndex || r.query.NotInCatalog(first) != nil):
 		// A property wins over a member of the same name, which anyone who can name a resource could plant.
 		return named, strings.TrimPrefix(attribute[len(name):], "."), nil
 	case isIndex:
-		return nil, "", failure(diag.NoValue, "there is no member %d: %s found", index, diag.Count(len(r.members), "resource")).
-			fix("Members count from 0. Set Expect: {Min: %d} to require enough.", index+1).because(ErrNoValue)
+		return nil, "", diag.New(diag.NoValue, "there is no member %d: %s found", index, diag.Count(len(r.members), "resource")).
+			WithFix("Members count from 0. Set Expect: {Min: %d} to require enough.", index+1).Because(ErrNoValue)
 	case strings.ContainsAny(first, "-:/|") && r.query.NotInCatalog(first) != nil:
-		return nil, "", failure(diag.NoValue, "%s names no member", diag.Clip(attribute, 100)).
-			fix("It found [%s].", diag.Some(r.Identifiers(), namedCandidates)).because(ErrNoValue)
+		return nil, "", diag.New(diag.NoValue, "%s names no member", diag.Clip(attribute, 100)).
+			WithFix("It found [%s].", diag.Some(r.Identifiers(), namedCandidates)).Because(ErrNoValue)
 	}
 	return nil, attribute, nil
 }

@@ -90,8 +90,8 @@ func (s *search) readAll(ctx context.Context, readings []reading) error {
 	first := slices.IndexFunc(errs, func(err error) bool { return err != nil })
 	switch {
 	case first < 0:
-		return failure(diag.Timeout, "reading %d %s to test them would take about %s, so it stopped after %d",
-			len(readings), s.Type.Name, estimate.Round(time.Second), done.Load()).fix("%s Or allow more time.", s.narrower())
+		return diag.New(diag.Timeout, "reading %d %s to test them would take about %s, so it stopped after %d",
+			len(readings), s.Type.Name, estimate.Round(time.Second), done.Load()).WithFix("%s Or allow more time.", s.narrower())
 	case errors.Is(errs[first], context.DeadlineExceeded):
 		return s.outOfTime(errs[first], fmt.Sprintf("after reading %d of %d %s", done.Load(), len(readings), s.Type.Name))
 	}
@@ -115,7 +115,7 @@ func hopeless(ctx context.Context, started time.Time, finished, waiting int) tim
 func (s *search) unreadable(c *candidate, err error) error {
 	e := asError(err)
 	if errors.Is(err, ErrNotFound) {
-		e = failure(diag.IncompleteSearch, "AWS lists it but does not find it").fix("It may be in another region, or just deleted.")
+		e = diag.New(diag.IncompleteSearch, "AWS lists it but does not find it").WithFix("It may be in another region, or just deleted.")
 	}
 	if c.selected {
 		e.Cause = fmt.Sprintf("cannot read %s: %s", c.Identifier, e.Cause)
@@ -141,10 +141,10 @@ func (s *search) outOfTime(err error, progress string) error {
 	default:
 		fix = s.indexAdvice() + "Give an Identifier, or allow more time."
 	}
-	if asError(err).Code == diag.Throttled {
+	if diag.Is(err, diag.Throttled) {
 		progress += ", as AWS throttled the calls"
 	}
-	return failure(diag.Timeout, "time ran out %s", progress).fix("%s", fix).because(err)
+	return diag.New(diag.Timeout, "time ran out %s", progress).WithFix("%s", fix).Because(err)
 }
 
 // narrower says how to read fewer resources.

@@ -47,8 +47,8 @@ func (s *search) run(ctx context.Context) (*Result, error) {
 		result, readings, err := s.decide(ctx)
 		switch {
 		case errors.Is(err, context.DeadlineExceeded):
-			return nil, failure(diag.Timeout, "time ran out while testing %d %s", len(s.candidates), s.Type.Name).
-				fix("Narrow the search with Tags or Match, simplify any JMESPath, or allow more time.").because(err)
+			return nil, diag.New(diag.Timeout, "time ran out while testing %d %s", len(s.candidates), s.Type.Name).
+				WithFix("Narrow the search with Tags or Match, simplify any JMESPath, or allow more time.").Because(err)
 		case err != nil:
 			return nil, err
 		case len(readings) == 0:
@@ -77,8 +77,8 @@ func (s *search) gather(ctx context.Context) error {
 		return s.outOfTime(err, stage+s.Type.Name)
 	}
 	if errors.Is(err, ErrNotFound) && s.plan.Model != nil {
-		return failure(diag.IncompleteSearch, "cannot list %s: AWS does not find the parent %s in %s", s.Type.Name, query.Show(s.plan.Model), s.where(ctx)).
-			fix("Check the parent, the account and the region.")
+		return diag.New(diag.IncompleteSearch, "cannot list %s: AWS does not find the parent %s in %s", s.Type.Name, query.Show(s.plan.Model), s.where(ctx)).
+			WithFix("Check the parent, the account and the region.")
 	}
 	if err == nil && s.plan.TagIndex {
 		return s.confirm(ctx, resources)
@@ -233,7 +233,7 @@ func (s *search) judge(ctx context.Context, c *candidate) (missing []string, fai
 		}
 		switch holds, err := clause.Holds(ctx, c.Resource); {
 		case err != nil && failure == nil:
-			failure = asError(err).at(clause.Line)
+			failure = asError(err).At(clause.Line)
 		case err == nil && !holds:
 			c.decided = true
 			return nil, nil

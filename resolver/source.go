@@ -14,7 +14,7 @@ const MaxCandidates = 25_000
 var ErrNotFound = errors.New("not found")
 
 // Source is where resources come from. Its methods are called from many
-// goroutines. A failure that has a known fix is an *Error.
+// goroutines. A failure that has a known fix is an Error.
 type Source interface {
 	// List returns every resource that the request could match, in any order, or
 	// an error. It may return more, because every filter is checked again.

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/datalookup/datalookup/internal/diag"
 )
 
 func mustParse(t *testing.T, text string) *Node {
@@ -58,15 +60,15 @@ func TestParseJSONRefuses(t *testing.T) {
 		{"[" + strings.Repeat("0,", MaxValues) + "0]", "line 1: there are more than 600000 values"},
 	} {
 		_, err := ParseJSON([]byte(c.text))
-		if !errors.As(err, new(*SyntaxError)) || err.Error() != c.want {
+		if d := diag.Of(err); fmt.Sprintf("line %d: %s", d.Line, d.Cause) != c.want {
 			t.Errorf("%.20q\ngot  %v\nwant %s", c.text, err, c.want)
 		}
 	}
 }
 
 func TestSyntaxErrorsHaveCodes(t *testing.T) {
-	for text, want := range map[string]Code{"[1,": "syntax", `{"a":1,"a":2}`: "repeated-key", strings.Repeat("[", MaxDepth+2): "too-large"} {
-		var syntax *SyntaxError
+	for text, want := range map[string]diag.Code{"[1,": "syntax", `{"a":1,"a":2}`: "repeated-key", strings.Repeat("[", MaxDepth+2): "too-large"} {
+		var syntax diag.Diagnostic
 		if _, err := ParseJSON([]byte(text)); !errors.As(err, &syntax) || syntax.Code != want || syntax.Fix == "" {
 			t.Errorf("%.20q: got %#v, want the code %s and a fix", text, err, want)
 		}
@@ -108,7 +110,7 @@ func FuzzParseJSON(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		n, err := ParseJSON(text)
-		if syntax := new(SyntaxError); err != nil {
+		if syntax := (diag.Diagnostic{}); err != nil {
 			if !errors.As(err, &syntax) || syntax.Line < 1 || syntax.Line > 1+bytes.Count(text, []byte("\n")) {
 				t.Fatalf("no line of the text: %v", err)
 			}

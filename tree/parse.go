@@ -16,27 +16,12 @@ const (
 	MaxValues = 600_000
 )
 
-// SyntaxError says why text is no tree, and where.
-type SyntaxError struct {
-	Line  int
-	Cause string
-	// Fix is advice in whole sentences.
-	Fix string
-	// Code is "syntax", "repeated-key" or "too-large".
-	Code Code
-}
-
-// Code names the kind of an error. Programs can rely on it, while wording may change.
-type Code = diag.Code
-
 const (
 	fixSyntax  = "Check the commas, quotes and brackets on this line and the one before."
 	fixComment = "JSON has no comments: remove this one, or write YAML."
 )
 
-func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Cause) }
-
-// ParseJSON reads one JSON value, in which no object may repeat a key. Its error is a *SyntaxError.
+// ParseJSON reads one JSON value, in which no object may repeat a key. Its error has a code, a line and a fix.
 func ParseJSON(text []byte) (*Node, error) {
 	p := parser{text: text}
 	return p.parse()
@@ -45,7 +30,7 @@ func ParseJSON(text []byte) (*Node, error) {
 // ParseJSONWithRepeats is ParseJSON, but takes a repeated key as CloudFormation does: the last value wins.
 func ParseJSONWithRepeats(text []byte) (*Node, []Repeat, error) {
 	root, err := ParseJSON(text)
-	if syntax := new(SyntaxError); !errors.As(err, &syntax) || syntax.Code != diag.RepeatedKey {
+	if !diag.Is(err, diag.RepeatedKey) {
 		return root, nil, err
 	}
 	p := parser{text: text, allowRepeats: true}
@@ -63,7 +48,7 @@ func (p *parser) parse() (*Node, error) {
 	if _, err := p.decoder.ReadToken(); !errors.Is(err, io.EOF) {
 		rest := bytes.TrimLeft(text[p.counted:], " \t\r\n")
 		line := p.originAt(int64(len(text) - len(rest))).Line
-		return nil, &SyntaxError{Code: diag.Syntax, Line: int(line), Cause: "more text follows the end of the JSON value", Fix: fixAt(rest)}
+		return nil, diag.Diagnostic{Code: diag.Syntax, Line: int(line), Cause: "more text follows the end of the JSON value", Fix: fixAt(rest)}
 	}
 	return root, nil
 }
@@ -179,12 +164,12 @@ func (p *parser) fields(n *Node, depth int) error {
 	}
 }
 
-func (p *parser) tooLarge(cause, fix string) *SyntaxError {
-	return &SyntaxError{Code: diag.TooLarge, Line: int(p.line), Cause: cause, Fix: fix}
+func (p *parser) tooLarge(cause, fix string) diag.Diagnostic {
+	return diag.Diagnostic{Code: diag.TooLarge, Line: int(p.line), Cause: cause, Fix: fix}
 }
 
-func (p *parser) explain(err error) *SyntaxError {
-	out := &SyntaxError{Code: diag.Syntax, Cause: err.Error(), Fix: fixSyntax}
+func (p *parser) explain(err error) diag.Diagnostic {
+	out := diag.Diagnostic{Code: diag.Syntax, Cause: err.Error(), Fix: fixSyntax}
 	if errors.As(err, &out) {
 		return out
 	}

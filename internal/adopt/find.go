@@ -80,10 +80,8 @@ func (f *finder) locate(named id) (string, error) {
 }
 
 func couldNotRead(err error) refusal {
-	if failure := new(resolver.Error); errors.As(err, &failure) {
-		return refusal(strings.TrimSuffix("it could not be looked up: "+failure.Cause+". "+failure.Fix, ". "))
-	}
-	return refusal("it could not be looked up: " + err.Error())
+	failure := diag.Of(err)
+	return refusal(strings.TrimSuffix("it could not be looked up: "+failure.Cause+". "+failure.Fix, ". "))
 }
 
 // isOwn reports whether any of the IDs is that of the root stack, or of something that is deployed with it.
@@ -119,7 +117,7 @@ func (f *finder) readOwn(stack *stack.Stack) error {
 		if err == nil && child.ParentID == stack.ID {
 			err = f.readOwn(child)
 		}
-		if failure := (diag.Diagnostic{}); err != nil && (!errors.As(err, &failure) || failure.Code != diag.NoStack) {
+		if err != nil && !diag.Is(err, diag.NoStack) {
 			return err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -13,7 +14,7 @@ import (
 func FromSchema(schema []byte) (*Type, error) {
 	document, err := tree.ParseJSON(schema)
 	if err != nil {
-		return nil, fmt.Errorf("the schema is not JSON: %w", err)
+		return nil, fmt.Errorf("the schema is not JSON: line %d: %s", diag.Of(err).Line, diag.Of(err).Cause)
 	}
 	name := document.Get("typeName").Scalar()
 	if name == "" {

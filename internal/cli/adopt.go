@@ -78,7 +78,7 @@ func (a *app) adopt(ctx context.Context, path string, f adoptFlags) error {
 		if errors.As(err, new(usageError)) {
 			return err
 		}
-		findings = append(findings, asFindings(err)...)
+		findings = append(findings, diag.All(err)...)
 	}
 	if a.json {
 		result.Findings = findingsJSON(findings)

@@ -84,13 +84,13 @@ func (a *app) inspect(ctx context.Context, paths []string, options project.Optio
 	if misuse := usageError(""); errors.As(err, &misuse) {
 		return nil, nil, misuse
 	} else if err != nil {
-		findings = asFindings(err)
+		findings = diag.All(err)
 	}
 	options.Arguments = arguments
 	for _, file := range files {
 		top, err := project.Walk(ctx, file, options)
 		if err != nil {
-			findings = append(findings, asFindings(err)...)
+			findings = append(findings, diag.All(err)...)
 			continue
 		}
 		tops, findings = append(tops, top), slices.Concat(findings, top.Findings(), top.Omissions())

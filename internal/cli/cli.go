@@ -153,7 +153,7 @@ func (a *app) action(work func(ctx context.Context, args []string) error) func(*
 		if err == nil || errors.As(err, new(exit)) || errors.As(err, new(usageError)) {
 			return err
 		}
-		return a.report(asFindings(err))
+		return a.report(diag.All(err))
 	}
 }
 

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -16,7 +15,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -83,28 +81,6 @@ func (a *app) report(findings diag.List) error {
 func (a *app) warn(finding diag.Diagnostic) {
 	finding.Warning = true
 	_ = a.report(diag.List{finding}) // a warning calls for no exit
-}
-
-func asFindings(err error) (findings diag.List) {
-	var (
-		one     diag.Diagnostic
-		joined  interface{ Unwrap() []error }
-		failure *resolver.Error
-	)
-	switch {
-	case errors.As(err, &failure) && error(failure) == err: //nolint:errorlint // what it wraps is already explained
-		return diag.List{{Code: failure.Code, Cause: failure.Cause, Fix: failure.Fix}}
-	case errors.As(err, &joined):
-		for _, part := range joined.Unwrap() {
-			findings = append(findings, asFindings(part)...)
-		}
-		return findings
-	case errors.As(err, &findings):
-		return findings
-	case errors.As(err, &one):
-		return diag.List{one}
-	}
-	return diag.List{{Code: diag.Internal, Cause: err.Error()}}
 }
 
 // findingJSON is a finding in --json output.

@@ -83,7 +83,7 @@ func (a *app) diff(ctx context.Context, path string, gate gateFlags) error {
 	findings := slices.Concat(top.Findings(), top.Omissions(), uncompared(top))
 	report, err := drift.Compare(ctx, plan.Input{Deployed: p.stack, Today: top, Arguments: arguments, Source: p.session.source})
 	if err != nil {
-		return append(findings, asFindings(err)...)
+		return append(findings, diag.All(err)...)
 	}
 	if report.Findings = append(findings, report.Findings...); !report.Findings.Failed() {
 		if err := a.save(ctx, p.session); err != nil {

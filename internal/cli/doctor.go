@@ -99,7 +99,7 @@ func (a *app) try(ctx context.Context, function *doctor.Function, file *project.
 	options.Watch = (&progress{console: a.stderr}).watch
 	top, err := project.Walk(ctx, file, options)
 	if err != nil {
-		return []doctor.Trial{{File: file.Name, Outcome: doctor.NotTried}}, asFindings(err)
+		return []doctor.Trial{{File: file.Name, Outcome: doctor.NotTried}}, diag.All(err)
 	}
 	return function.Try(ctx, top, options)
 }

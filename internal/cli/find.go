@@ -201,8 +201,8 @@ func (a *app) search(ctx context.Context, s *session, q resolver.Query, f filter
 	// A lookup that needs a match fails with the nearest miss, which is worth showing.
 	result, err := resolve(f.expect())
 	switch {
-	case err != nil && asFindings(err)[0].Code == diag.NoMatch:
-		a.warn(missOf(q, asFindings(err)[0]))
+	case diag.Is(err, diag.NoMatch):
+		a.warn(missOf(q, diag.Of(err)))
 		return nil, nil
 	case err != nil:
 		return nil, cmp.Or(s.signedOut(ctx), err)
@@ -218,7 +218,7 @@ func (a *app) search(ctx context.Context, s *session, q resolver.Query, f filter
 		result = detailed
 	} else {
 		// Some resources can be listed but not read.
-		a.warn(diag.Diagnostic{Code: diag.NoValue, Cause: "some attributes are missing: " + asFindings(err)[0].Cause})
+		a.warn(diag.Diagnostic{Code: diag.NoValue, Cause: "some attributes are missing: " + diag.Of(err).Cause})
 	}
 	return matchesOf(result, f.picksOne()), nil
 }

@@ -138,7 +138,7 @@ func checkRefreshed(k project.Keeping, tops ...*project.Stack) error {
 type noCalls struct{ account string }
 
 func (noCalls) refusal() error {
-	return &resolver.Error{Code: diag.NotInLockFile, Cause: "that takes a call to AWS, and with --account none is made", Fix: "Leave out --account."}
+	return diag.Diagnostic{Code: diag.NotInLockFile, Cause: "that takes a call to AWS, and with --account none is made", Fix: "Leave out --account."}
 }
 
 func (n noCalls) List(context.Context, resolver.ListRequest) ([]resolver.Resource, error) {

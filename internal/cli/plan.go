@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/datalookup/datalookup/internal/aws/stack"
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/plan"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/resolver"
@@ -120,7 +121,7 @@ func (p *planner) plan(ctx context.Context, file *project.File, given []project.
 	}
 	result, err := plan.Compare(ctx, plan.Input{Deployed: p.stack, Today: top, Arguments: arguments, Source: p.session.source})
 	if err != nil {
-		return nil, append(top.Findings(), asFindings(err)...)
+		return nil, append(top.Findings(), diag.All(err)...)
 	}
 	result.Findings = slices.Concat(top.Findings(), result.Findings)
 	return result, nil

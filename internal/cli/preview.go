@@ -45,7 +45,7 @@ func (a *app) preview(ctx context.Context, args []string) error {
 	traceErr := top.Trace(limited)
 	risks, err := top.Risks(limited)
 	if err := cmp.Or(traceErr, err); err != nil {
-		return append(findings, asFindings(err)...)
+		return append(findings, diag.All(err)...)
 	}
 	if a.keep.account == "" {
 		findings = append(findings, top.AskAgain(limited)...)

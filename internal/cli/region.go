@@ -69,7 +69,7 @@ func inStack(stack *stack.Stack, err error) diag.List {
 	if err == nil {
 		return nil
 	}
-	findings := slices.Clone(asFindings(err))
+	findings := slices.Clone(diag.All(err))
 	for i := range findings {
 		findings[i].File = cmp.Or(findings[i].File, stack.Label())
 	}

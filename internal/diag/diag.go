@@ -18,7 +18,35 @@ type Diagnostic struct {
 	Cause, Fix string
 	File       string
 	Line       int
+	// Err is what errors.Is and errors.As look through to, or nil. It is never shown.
+	Err error
 }
+
+// New returns a failure with that cause.
+func New(code Code, format string, args ...any) Diagnostic {
+	return Diagnostic{Code: code, Cause: fmt.Sprintf(format, args...)}
+}
+
+// WithFix returns the finding with that fix.
+func (d Diagnostic) WithFix(format string, args ...any) Diagnostic {
+	d.Fix = fmt.Sprintf(format, args...)
+	return d
+}
+
+// At returns the finding on that line.
+func (d Diagnostic) At(line int) Diagnostic {
+	d.Line = line
+	return d
+}
+
+// Because returns the finding with that Err.
+func (d Diagnostic) Because(err error) Diagnostic {
+	d.Err = err
+	return d
+}
+
+// Unwrap returns Err.
+func (d Diagnostic) Unwrap() error { return d.Err }
 
 // Message returns the finding on one line, without its location.
 func (d Diagnostic) Message() string {
@@ -68,7 +96,7 @@ func (l List) Error() string {
 func (l List) Distinct() (out List) {
 	seen := make(map[Diagnostic]bool, len(l))
 	for _, d := range l {
-		if !seen[d] {
+		if d.Err = nil; !seen[d] {
 			seen[d], out = true, append(out, d)
 		}
 	}

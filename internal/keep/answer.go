@@ -27,7 +27,7 @@ type Answer struct {
 	stored []Value
 	result *resolver.Result
 	// unreadable says why result lacks attributes that the question asked for.
-	unreadable *resolver.Error
+	unreadable error
 }
 
 // Identifiers returns those of the selected resources, in order.
@@ -41,13 +41,13 @@ func (a *Answer) Properties() []*tree.Node {
 	return a.result.Properties()
 }
 
-// Attribute returns what Fn::GetAtt gives, or for "" what Ref gives. Its error is a *resolver.Error.
+// Attribute returns what Fn::GetAtt gives, or for "" what Ref gives.
 func (a *Answer) Attribute(name string) (value *tree.Node, err error) {
 	err = resolver.ErrUnread
 	if a.result != nil {
 		value, err = a.result.Attribute(name)
 	}
-	if failure := new(resolver.Error); errors.As(err, &failure) && failure.Code == diag.Secret {
+	if diag.Is(err, diag.Secret) {
 		// It may have been stored before it was known for a secret.
 		return nil, err
 	}
@@ -56,10 +56,8 @@ func (a *Answer) Attribute(name string) (value *tree.Node, err error) {
 	}
 	if errors.Is(err, resolver.ErrUnread) && a.unreadable != nil && slices.Contains(a.question.Attributes, name) {
 		// Like an absent value, this fails the deployment only where CloudFormation would use it.
-		return nil, &resolver.Error{
-			Code: a.unreadable.Code, Fix: a.unreadable.Fix, Err: resolver.ErrNoValue,
-			Cause: diag.Clip(a.question.key(name).Attribute, 100) + " was not kept, and " + a.unreadable.Cause,
-		}
+		why := diag.Of(a.unreadable)
+		return nil, diag.New(why.Code, "%s was not kept, and %s", diag.Clip(a.question.key(name).Attribute, 100), why.Cause).WithFix("%s", why.Fix).Because(resolver.ErrNoValue)
 	}
 	return value, err
 }

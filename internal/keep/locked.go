@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -98,8 +97,8 @@ func (l Locked) takeTwin(ctx context.Context, q Question, question *tree.Node) (
 	return a, l.Lock.add(question, a, fromStack)
 }
 
-func (l Locked) missing(cause string) *resolver.Error {
-	return &resolver.Error{Code: diag.NotInLockFile, Cause: cause, Fix: "Run datalookup lock with the same template, parameters and --lock."}
+func (l Locked) missing(cause string) diag.Diagnostic {
+	return diag.Diagnostic{Code: diag.NotInLockFile, Cause: cause, Fix: "Run datalookup lock with the same template, parameters and --lock."}
 }
 
 // plainAttributes names the stored values that no JMESPath computes. A refresh reads them all, so that other templates still find theirs.

@@ -3,7 +3,6 @@ package keep
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/memo"
-	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -101,20 +99,12 @@ func (s *Stack) candidates(ctx context.Context) ([]*Deployed, error) {
 
 // fallsBack reports whether a failure to find the stack leaves the region's stacks to stand in for it.
 func (s *Stack) fallsBack(err error) bool {
-	return s.All != nil && (hasCode(err, diag.NoStack) || hasCode(err, diag.StackNotNamed))
-}
-
-func hasCode(err error, code diag.Code) bool {
-	var d diag.Diagnostic
-	return errors.As(err, &d) && d.Code == code
+	return s.All != nil && (diag.Is(err, diag.NoStack) || diag.Is(err, diag.StackNotNamed))
 }
 
 func (s *Stack) cannotTell(ctx context.Context, err error) error {
-	d := diag.Diagnostic{Code: diag.Internal, Cause: err.Error()}
-	if failure := new(resolver.Error); errors.As(err, &failure) {
-		d = diag.Diagnostic{Code: failure.Code, Cause: failure.Cause, Fix: failure.Fix}
-	}
-	if errors.As(err, &d); d.Subject != "" && d.Code != diag.NoStack {
+	d := diag.Of(err)
+	if d.Subject != "" && d.Code != diag.NoStack {
 		d.Cause = "cannot read stack " + d.Subject + ": " + d.Cause
 	}
 	if _, unnamed := s.named(ctx); s.fallsBack(unnamed) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/catalog"
-	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/resolver"
 )
@@ -71,7 +70,7 @@ func (a *Answer) restore(ctx context.Context, identifiers []string, stored []Val
 		if _, mistakes := query.Parse(query.OpenType(a.question.Type), a.question.Properties); len(mistakes) > 0 {
 			return mistakes[0]
 		}
-		a.unreadable, err = AsFailure(err), nil
+		a.unreadable, err = err, nil
 	}
 	return err
 }
@@ -87,7 +86,7 @@ func (a *Answer) readMissing(ctx context.Context) {
 		return
 	}
 	if result, err := a.search.resolver.Reread(ctx, a.question.reading(missing), a.identifiers); err != nil {
-		a.unreadable = AsFailure(err)
+		a.unreadable = err
 	} else {
 		a.result = result
 	}
@@ -100,14 +99,4 @@ func (a *Answer) assert(ctx context.Context) error {
 	}
 	_, err := a.search.resolver.Reread(ctx, resolver.Query{Type: a.question.Type, Properties: a.question.Properties}, a.identifiers)
 	return err
-}
-
-// AsFailure returns the error of an Answer as a cause and a fix. Of several, it takes the first.
-func AsFailure(err error) *resolver.Error {
-	failure := &resolver.Error{Code: diag.CannotKeep, Cause: err.Error()}
-	if d := (diag.Diagnostic{}); errors.As(err, &d) {
-		return &resolver.Error{Code: d.Code, Cause: d.Cause, Fix: d.Fix}
-	}
-	errors.As(err, &failure)
-	return failure
 }

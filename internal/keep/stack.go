@@ -54,7 +54,7 @@ func (s *Stack) read(ctx context.Context) (*Record, error) {
 		}
 		var failure diag.Diagnostic
 		switch {
-		case s.fallsBack(err) && hasCode(err, diag.NoStack):
+		case s.fallsBack(err) && diag.Is(err, diag.NoStack):
 			// Holders makes sure that the name was not just wrong.
 			return nil, nil
 		case errors.As(err, &failure) && failure.Subject != "" && failure.Code != diag.NoStack:

@@ -232,7 +232,7 @@ func (s *side) importValue(name *value) *value {
 	}
 	exports, err := s.Deployed.Exports(s.ctx)
 	if err != nil {
-		return newCall(function, "the exports cannot be read: "+findingOf(err).Cause, name)
+		return newCall(function, "the exports cannot be read: "+diag.Of(err).Cause, name)
 	}
 	if exported, ok := exports[name.text]; ok {
 		return newText(exported.Value)

@@ -131,7 +131,7 @@ func (p *stackPair) child(name string) *stackPair {
 			err = child.setDeployed(held)
 		}
 		if err != nil {
-			finding := findingOf(err)
+			finding := diag.Of(err)
 			child.obstacle, finding.Subject = "the deployed stack cannot be read", child.id
 			p.warn(finding)
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/aws/stack"
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/template/params"
 	"github.com/datalookup/datalookup/resolver"
@@ -118,7 +119,7 @@ func (s *side) storedValue(parameter string, storedName *value) *value {
 		stored, err = result.Attribute("Value")
 	}
 	if err != nil {
-		return newUnknown("parameter " + parameter + " cannot be read from the parameter store: " + findingOf(err).Cause)
+		return newUnknown("parameter " + parameter + " cannot be read from the parameter store: " + diag.Of(err).Cause)
 	}
 	return newData(stored)
 }

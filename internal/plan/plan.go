@@ -4,7 +4,6 @@ package plan
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -194,14 +193,4 @@ func Compare(ctx context.Context, in Input) (*Plan, error) {
 func (p *planner) warn(finding diag.Diagnostic) {
 	finding.Warning = true
 	p.findings = append(p.findings, finding)
-}
-
-func findingOf(err error) (finding diag.Diagnostic) {
-	if failure := new(resolver.Error); errors.As(err, &failure) {
-		return diag.Diagnostic{Code: failure.Code, Cause: failure.Cause, Fix: failure.Fix}
-	}
-	if !errors.As(err, &finding) {
-		return diag.Diagnostic{Code: diag.Internal, Cause: err.Error()}
-	}
-	return finding
 }

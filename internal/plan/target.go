@@ -6,6 +6,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/cfn/sam"
+	"github.com/datalookup/datalookup/internal/diag"
 )
 
 // target is a resource's attribute, or its Ref if the attribute is "".
@@ -115,7 +116,7 @@ func (t target) deployedValue() (string, bool) {
 	}
 	ids, err := p.held.PhysicalIDs(p.ctx)
 	if err != nil {
-		p.warn(findingOf(err))
+		p.warn(diag.Of(err))
 	}
 	return ids[t.resource], ids[t.resource] != ""
 }

@@ -2,7 +2,6 @@ package project
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
@@ -100,13 +99,13 @@ func (k Keeping) named(ctx context.Context, s *Stack, input transform.Input) (*k
 
 // unlessNew passes on a failure to read the named stack, unless it is only that a stack which may be new does not exist.
 func (k Keeping) unlessNew(err error) error {
-	var failure diag.Diagnostic
 	switch {
-	case !errors.As(err, &failure) || failure.Code != diag.NoStack:
+	case !diag.Is(err, diag.NoStack):
 		return err
 	case k.AllowNew:
 		return nil
 	}
+	failure := diag.Of(err)
 	return diag.Diagnostic{Code: diag.NoStack, Cause: failure.Cause, Fix: failure.Fix + " If this is its first deployment, pass --allow-new."}
 }
 
@@ -126,7 +125,7 @@ func (k Keeping) previous(ctx context.Context, parameter string) intrinsics.Answ
 	}
 	value, found, err := k.Account.Parameter(ctx, k.Stack, parameter)
 	if err = k.unlessNew(err); err != nil {
-		failure := keep.AsFailure(err)
+		failure := diag.Of(err)
 		return failed(failure.Code, "parameter "+parameter+" is not given, and its value in stack "+k.Stack+" is not known: "+failure.Cause,
 			strings.TrimSpace("Give the value with -p "+parameter+"=VALUE. "+failure.Fix))
 	}

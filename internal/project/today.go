@@ -52,7 +52,7 @@ func (s *Stack) AskAgain(ctx context.Context) (warnings diag.List) {
 	for _, stack := range s.Followed() {
 		for _, l := range stack.Output.Lookups {
 			if today := stack.Today[l.Name]; today != nil && today.Err != nil {
-				failure := keep.AsFailure(today.Err)
+				failure := diag.Of(today.Err)
 				warnings = append(warnings, stack.Located(diag.Diagnostic{
 					Code: diag.NotCompared, Warning: true, File: stack.Name, Line: l.Line, Subject: stack.nameOf(l.Name),
 					Cause: "could not compare the kept answer with today's: " + failure.Cause, Fix: cmp.Or(failure.Fix, "The kept answer still deploys."),

@@ -3,6 +3,7 @@ package query
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -19,8 +20,8 @@ const (
 	Identifier = "Lookup.Identifier"
 )
 
-// Absence is an attribute that the type can have but this resource lacks.
-type Absence struct{ diag.Diagnostic }
+// ErrNoValue is behind the failure to read an attribute that the type can have but this resource lacks.
+var ErrNoValue = errors.New("no value")
 
 // Reads returns the paths that must be known to give an attribute of one resource.
 func (q *Query) Reads(attribute string) []string {
@@ -75,7 +76,7 @@ func (q *Query) NotInCatalog(attribute string) error {
 	return unknownProperty(q.Type, attribute, d, tree.Origin{})
 }
 
-// Read returns an attribute of a resource that knows all that Reads names. The error may be an Absence.
+// Read returns an attribute of a resource that knows all that Reads names. The error may wrap ErrNoValue.
 func (q *Query) Read(ctx context.Context, r *Resource, attribute string) (*tree.Node, error) {
 	if err := q.Refuse(attribute); err != nil {
 		return nil, err
@@ -88,8 +89,8 @@ func (q *Query) Read(ctx context.Context, r *Resource, attribute string) (*tree.
 	if r == q.Default {
 		holder = "Default"
 	} else if q.Attributes[attribute] != nil {
-		return nil, Absence{finding(diag.NoValue, tree.Origin{}, "Correct the JMESPath, or end it with || and a value to fall back on.",
-			"attribute %s is null for %s", attribute, holder)}
+		return nil, finding(diag.NoValue, tree.Origin{}, "Correct the JMESPath, or end it with || and a value to fall back on.",
+			"attribute %s is null for %s", attribute, holder).Because(ErrNoValue)
 	}
 	if attribute == "" || attribute == Identifier {
 		paths, _ := q.Type.RefNeeds()
@@ -112,7 +113,7 @@ func (q *Query) Read(ctx context.Context, r *Resource, attribute string) (*tree.
 		lack.Code = diag.UnknownProperty
 		return nil, lack
 	}
-	return nil, Absence{lack}
+	return nil, lack.Because(ErrNoValue)
 }
 
 func (q *Query) value(ctx context.Context, r *Resource, attribute string) (*tree.Node, error) {

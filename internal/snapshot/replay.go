@@ -206,7 +206,7 @@ func (s *Snapshot) Schema(_ context.Context, place resolver.Place, typeName stri
 // Account returns the stored account ID.
 func (s *Snapshot) Account(context.Context) (string, error) {
 	if s.account == "" {
-		return "", &resolver.Error{Code: diag.NotInSnapshot, Cause: "the snapshot has no Account", Fix: "Record it again with --record, or add Account to it."}
+		return "", diag.Diagnostic{Code: diag.NotInSnapshot, Cause: "the snapshot has no Account", Fix: "Record it again with --record, or add Account to it."}
 	}
 	return s.account, nil
 }
@@ -223,5 +223,5 @@ func (s *Snapshot) where(place resolver.Place) string {
 }
 
 func missing(what, section string) error {
-	return &resolver.Error{Code: diag.NotInSnapshot, Cause: "the snapshot has no " + what, Fix: "Record it again with --record, or add an entry to its " + section + "."}
+	return diag.Diagnostic{Code: diag.NotInSnapshot, Cause: "the snapshot has no " + what, Fix: "Record it again with --record, or add an entry to its " + section + "."}
 }

@@ -161,13 +161,13 @@ func FuzzRead(f *testing.F) {
 			return
 		}
 		resources, err := replay.List(t.Context(), resolver.ListRequest{Type: typeName})
-		if err != nil && !errors.As(err, new(*resolver.Error)) {
+		if err != nil && !errors.As(err, new(diag.Diagnostic)) {
 			t.Fatalf("a listing failed without a fix: %v", err)
 		}
 		switch resource, err := replay.Get(t.Context(), resolver.GetRequest{Type: typeName, Identifier: identifier}); {
 		case err == nil:
 			resources = append(resources, resource)
-		case !errors.Is(err, resolver.ErrNotFound) && !errors.As(err, new(*resolver.Error)):
+		case !errors.Is(err, resolver.ErrNotFound) && !errors.As(err, new(diag.Diagnostic)):
 			t.Fatalf("a read failed without a fix: %v", err)
 		}
 		for _, resource := range resources {

@@ -89,11 +89,14 @@ func parse(text []byte) (*Document, []tree.Repeat, error) {
 	if err == nil {
 		return &Document{Root: root, Format: JSON}, repeats, nil
 	}
-	var syntax *tree.SyntaxError
-	if meantAsJSON(text) && errors.As(err, &syntax) {
-		return nil, nil, explainJSON(syntax)
+	if !meantAsJSON(text) {
+		return parseYAML(text)
 	}
-	return parseYAML(text)
+	mistake := diag.Of(err)
+	if mistake.Code == diag.Syntax {
+		mistake.Cause = "invalid JSON: " + mistake.Cause
+	}
+	return nil, nil, mistake
 }
 
 // meantAsJSON tells broken JSON from flow-style YAML by the quote on its first
@@ -111,13 +114,6 @@ const (
 	fixTooMuch = "Split the file into smaller ones."
 	fixTooDeep = "Flatten the structure."
 )
-
-func explainJSON(err *tree.SyntaxError) error {
-	if err.Code == diag.Syntax {
-		return problem(err.Code, err.Line, "invalid JSON: "+err.Cause, err.Fix)
-	}
-	return problem(err.Code, err.Line, err.Cause, err.Fix)
-}
 
 func problem(code diag.Code, line int, cause, fix string) error {
 	return diag.Diagnostic{Code: code, Line: line, Cause: cause, Fix: fix}

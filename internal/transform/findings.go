@@ -2,7 +2,6 @@ package transform
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -10,7 +9,6 @@ import (
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/intrinsics"
-	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -97,29 +95,6 @@ func diagnosticsOf(problems []intrinsics.Problem) (list diag.List) {
 func prefixed(prefix string, list diag.List) diag.List {
 	for i := range list {
 		list[i].Cause = prefix + list[i].Cause
-	}
-	return list
-}
-
-func diagnosticOf(err error) (d diag.Diagnostic) {
-	var failure *resolver.Error
-	switch {
-	case errors.As(err, &failure):
-		return diag.Diagnostic{Code: failure.Code, Cause: failure.Cause, Fix: failure.Fix, Line: failure.Line}
-	case errors.As(err, &d):
-		return d
-	}
-	return diag.Diagnostic{Code: diag.Internal, Cause: err.Error()}
-}
-
-// diagnosticsOfError takes apart what errors.Join put together.
-func diagnosticsOfError(err error) (list diag.List) {
-	joined, ok := err.(interface{ Unwrap() []error })
-	if !ok {
-		return diag.List{diagnosticOf(err)}
-	}
-	for _, part := range joined.Unwrap() {
-		list = append(list, diagnosticOf(part))
 	}
 	return list
 }

@@ -33,7 +33,7 @@ func (r *run) guard(stack *keep.Stack, out *Output) diag.List {
 	}
 	holders, err := stack.Holders(r.ctx, answers, onlyNested)
 	if err != nil {
-		d := diagnosticOf(err)
+		d := diag.Of(err)
 		d.Subject, d.Line = unchecked[0].Name, unchecked[0].Line
 		d.Cause = "another answer could replace a resource, and it is not known whether the answer has moved: " + d.Cause
 		d.Fix = strings.TrimSpace(d.Fix + " To follow the answer wherever it goes, set Keep: Never.")

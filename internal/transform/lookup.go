@@ -101,7 +101,7 @@ func expected(q *query.Query, attribute string) intrinsics.Answer {
 	}
 	shape, err := q.Shape(attribute)
 	if err != nil {
-		d := diagnosticOf(err)
+		d := diag.Of(err)
 		return failed(d.Code, d.Cause, d.Fix)
 	}
 	return intrinsics.Answer{State: intrinsics.Unknown, Value: &tree.Node{Kind: shape.Kind, Data: true}}
@@ -112,7 +112,7 @@ func read(result *keep.Answer, attribute string) intrinsics.Answer {
 	if err == nil {
 		return known(value)
 	}
-	d := diagnosticOf(err)
+	d := diag.Of(err)
 	answer := failed(d.Code, d.Cause, d.Fix)
 	switch {
 	case errors.Is(err, resolver.ErrUnread):

@@ -39,7 +39,7 @@ func (g *parameters) fetchPseudo(name string) intrinsics.Answer {
 	case name == "AWS::AccountId":
 		account, err := g.Source.Account(g.ctx)
 		if err != nil {
-			d := diagnosticOf(err)
+			d := diag.Of(err)
 			return failed(d.Code, "AWS::AccountId is not known: "+d.Cause, d.Fix)
 		}
 		return known(tree.NewString(account))

@@ -197,7 +197,7 @@ func (s *scheduler) finish(l *lookup, o *outcome) {
 	l.started, l.outcome = true, o
 	l.Result, l.Answered, l.SkippedBy, l.Skipped = o.result, o.result != nil, o.skippedBy, o.skippedBy != ""
 	if o.err != nil {
-		s.findings.reportLookup(l, diagnosticsOfError(o.err))
+		s.findings.reportLookup(l, diag.All(o.err))
 	}
 	last := s.outcomes[l.Name]
 	if last == nil {

@@ -105,7 +105,7 @@ func (v *review) checkAttribute(use intrinsics.Use) {
 		return
 	}
 	if shape, err := l.Query.Shape(use.Attribute); err == nil && shape.Doubt != nil {
-		d := diagnosticOf(shape.Doubt)
+		d := diag.Of(shape.Doubt)
 		v.findings.warn(d.Code, use.Path, l.Name, int(use.Origin.Line), d.Fix, "%s (used in %s)", d.Cause, impact.PlaceName(use.Path[:min(2, len(use.Path))]))
 	}
 }

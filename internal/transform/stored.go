@@ -57,7 +57,7 @@ func (g *parameters) fromStore(name string, declaration, given *tree.Node) intri
 	}
 	switch {
 	case err != nil:
-		d := diagnosticOf(err)
+		d := diag.Of(err)
 		return failed(d.Code, "parameter "+name+" cannot be read from the parameter store: "+d.Cause, cmp.Or(d.Fix, "Try again, or pass the value in a parameter of type String."))
 	case value == nil && isName:
 		return failed(diag.InvalidParameter, "parameter "+name+" names the SSM parameter "+query.Show(given)+", which does not exist", "Check its spelling, the account and the region.")

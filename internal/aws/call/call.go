@@ -80,7 +80,7 @@ func Send[Client, Options, In, Out any](
 	if err == nil || ctx.Err() == nil {
 		return out, explain(service.action(err), err)
 	}
-	stopped := &resolver.Error{Code: stopCode(ctx.Err()), Cause: "no answer had come from " + service.ID, Err: abandoned{ctx.Err()}}
+	stopped := diag.Diagnostic{Code: stopCode(ctx.Err()), Cause: "no answer had come from " + service.ID, Err: abandoned{ctx.Err()}}
 	switch status := statusOf(tries.fault); {
 	case status >= http.StatusInternalServerError:
 		stopped.Cause = fmt.Sprintf("%s was failing with HTTP status %d", service.ID, status)
@@ -142,8 +142,7 @@ func (c *Conn) WithNotFound(codes []string) *Conn {
 }
 
 func (c *Conn) asNotFound(err error) error {
-	var failed *resolver.Error
-	if !errors.As(err, &failed) || failed.Code != diag.AWSFailure {
+	if !diag.Is(err, diag.AWSFailure) {
 		return err
 	}
 	answer := answerIn(err)

@@ -142,8 +142,8 @@ func (s *Session) assume(ctx context.Context, place resolver.Place) (aws.Credent
 }
 
 func cannotAssume(role string, err error) error {
-	failed := &resolver.Error{Code: diag.AccessDenied, Cause: "cannot assume " + role + ": ", Err: errors.Unwrap(err)}
-	var explained *resolver.Error
+	failed := diag.Diagnostic{Code: diag.AccessDenied, Cause: "cannot assume " + role + ": ", Err: errors.Unwrap(err)}
+	var explained diag.Diagnostic
 	switch {
 	case ErrorCode(err) == "AccessDenied":
 		failed.Cause += "sts:AssumeRole was denied"

@@ -11,13 +11,13 @@ import (
 	"github.com/datalookup/datalookup/resolver"
 )
 
-func failure(code diag.Code, cause, fix string) *resolver.Error {
-	return &resolver.Error{Code: code, Cause: cause, Fix: fix}
+func failure(code diag.Code, cause, fix string) diag.Diagnostic {
+	return diag.Diagnostic{Code: code, Cause: cause, Fix: fix}
 }
 
 // NotFound returns a resolver.ErrNotFound that says why.
-func NotFound(cause string) *resolver.Error {
-	return &resolver.Error{Code: diag.NoMatch, Cause: cause, Err: resolver.ErrNotFound}
+func NotFound(cause string) diag.Diagnostic {
+	return diag.Diagnostic{Code: diag.NoMatch, Cause: cause, Err: resolver.ErrNotFound}
 }
 
 // UnlessGone turns a NotFound about something known to exist into a failure, so that it never counts as "no match".

@@ -18,7 +18,6 @@ import (
 	smithyhttp "github.com/aws/smithy-go/transport/http"
 
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/resolver"
 )
 
 // Cloud Control passes on what another service told its handler only as text.
@@ -32,11 +31,11 @@ var (
 )
 
 // Explain turns an error of the AWS SDK into one plain line with a fix: a
-// *resolver.Error that is the same for every call. Other errors come back as they are.
+// diag.Diagnostic that is the same for every call. Other errors come back as they are.
 func Explain(err error) error { return explain(actionOf(err), err) }
 
 func explain(action string, err error) error {
-	var explained *resolver.Error
+	var explained diag.Diagnostic
 	if errors.As(err, &explained) {
 		return explained
 	}
@@ -66,7 +65,7 @@ func explain(action string, err error) error {
 }
 
 // explainAnswer goes by code, since nearly every refusal has HTTP status 400.
-func explainAnswer(action string, answer smithy.APIError) *resolver.Error {
+func explainAnswer(action string, answer smithy.APIError) diag.Diagnostic {
 	code, message := answer.ErrorCode(), answer.ErrorMessage()
 	switch {
 	case isThrottle(answer):
@@ -102,29 +101,29 @@ func explainAnswer(action string, answer smithy.APIError) *resolver.Error {
 	return failure(diag.AWSFailure, fmt.Sprintf("%s failed with %s%s", action, diag.Printable(code), quote(message)), "")
 }
 
-func explainDenial(action, code, message string) *resolver.Error {
+func explainDenial(action, code, message string) diag.Diagnostic {
 	if named := deniedAction.FindStringSubmatch(message); named != nil {
 		action = strings.ToLower(named[1]) + ":" + named[2]
 	} else if wrapsAnother(code) || strings.Contains(message, "(Service: ") {
-		return &resolver.Error{
+		return diag.Diagnostic{
 			Code:  diag.AccessDenied,
 			Cause: "access denied: the handler behind " + action + " was refused a call, and AWS does not say which",
 			Fix:   "Allow the type's read actions; datalookup policy prints them.",
 		}
 	}
-	return &resolver.Error{
+	return diag.Diagnostic{
 		Code:  diag.AccessDenied,
 		Cause: "access denied: " + action + " is not allowed",
 		Fix:   "Allow it for the role that does the lookup; datalookup policy prints all that a template needs.",
 	}
 }
 
-func explainModel(message string) *resolver.Error {
+func explainModel(message string) diag.Diagnostic {
 	var keys []string
 	for _, match := range requiredKey.FindAllStringSubmatch(message, -1) {
 		keys = append(keys, match[1])
 	}
-	failed := &resolver.Error{Code: diag.InvalidLookup, Cause: "listing this type needs a valid ResourceModel", Fix: "Name the parent resource under ResourceModel, or use Identifier."}
+	failed := diag.Diagnostic{Code: diag.InvalidLookup, Cause: "listing this type needs a valid ResourceModel", Fix: "Name the parent resource under ResourceModel, or use Identifier."}
 	if len(keys) > 0 {
 		failed.Cause += ", and AWS asks for " + strings.Join(keys, ", ")
 	}
@@ -136,13 +135,13 @@ func explainCredentials(err error) error {
 	text := err.Error()
 	switch code := ErrorCode(err); {
 	case errors.As(err, new(*ssocreds.InvalidTokenError)), strings.Contains(text, "SSO token"), code == "UnauthorizedException":
-		return &resolver.Error{Code: diag.NoCredentials, Cause: "the AWS SSO session has expired", Fix: "Run aws sso login."}
+		return diag.Diagnostic{Code: diag.NoCredentials, Cause: "the AWS SSO session has expired", Fix: "Run aws sso login."}
 	case strings.Contains(text, "no EC2 IMDS role found"):
 		return noCredentials()
 	case code != "":
-		return &resolver.Error{Code: diag.NoCredentials, Cause: "cannot get AWS credentials: " + actionOf(err) + " failed with " + diag.Printable(code), Fix: "Check the profile's role and its source."}
+		return diag.Diagnostic{Code: diag.NoCredentials, Cause: "cannot get AWS credentials: " + actionOf(err) + " failed with " + diag.Printable(code), Fix: "Check the profile's role and its source."}
 	}
-	return &resolver.Error{Code: diag.NoCredentials, Cause: "cannot get AWS credentials from their configured source", Fix: "Run aws sts get-caller-identity to see why."}
+	return diag.Diagnostic{Code: diag.NoCredentials, Cause: "cannot get AWS credentials from their configured source", Fix: "Run aws sts get-caller-identity to see why."}
 }
 
 // explainSilence covers calls that got no usable answer.
@@ -150,13 +149,13 @@ func explainSilence(action string, err error) error {
 	var request *url.Error
 	switch {
 	case errors.As(err, new(*http.MaxBytesError)):
-		return &resolver.Error{Code: diag.TooLarge, Cause: fmt.Sprintf("the answer to %s is over %d MB", action, maxAnswerBytes>>20), Fix: narrowIt}
+		return diag.Diagnostic{Code: diag.TooLarge, Cause: fmt.Sprintf("the answer to %s is over %d MB", action, maxAnswerBytes>>20), Fix: narrowIt}
 	case errors.Is(err, errStalled):
-		return &resolver.Error{Code: diag.AWSFailure, Cause: "no answer came to " + action + " in any attempt", Fix: "Check the network and AWS_ENDPOINT_URL."}
+		return diag.Diagnostic{Code: diag.AWSFailure, Cause: "no answer came to " + action + " in any attempt", Fix: "Check the network and AWS_ENDPOINT_URL."}
 	case errors.Is(err, errEmptyAnswer):
 		return EmptyAnswer(action)
 	case errors.As(err, new(*smithy.CanceledError)), errors.Is(err, context.Canceled):
-		return &resolver.Error{Code: stopCode(err), Cause: "no answer had come to " + action, Err: err}
+		return diag.Diagnostic{Code: stopCode(err), Cause: "no answer had come to " + action, Err: err}
 	case errors.As(err, new(*smithyhttp.RequestSendError)) && errors.As(err, &request):
 		// The error is not wrapped, because a dial's timeout would pass for the lookup's deadline.
 		cause := "cannot reach AWS"
@@ -166,36 +165,36 @@ func explainSilence(action string, err error) error {
 		if errors.As(err, new(*net.DNSError)) {
 			cause += ": no such host"
 		}
-		return &resolver.Error{Code: diag.AWSFailure, Cause: cause, Fix: "Check the network, the region and AWS_ENDPOINT_URL."}
+		return diag.Diagnostic{Code: diag.AWSFailure, Cause: cause, Fix: "Check the network, the region and AWS_ENDPOINT_URL."}
 	case errors.Is(err, context.DeadlineExceeded):
-		return &resolver.Error{Code: stopCode(err), Cause: "no answer had come to " + action, Err: err}
+		return diag.Diagnostic{Code: stopCode(err), Cause: "no answer had come to " + action, Err: err}
 	case statusOf(err) >= http.StatusInternalServerError:
 		return serverFailure(action, statusOf(err))
 	case errors.As(err, new(*smithyhttp.ResponseError)), errors.As(err, new(*smithy.DeserializationError)):
 		return UnreadableAnswer(action)
 	}
-	return &resolver.Error{Code: diag.AWSFailure, Cause: action + " could not be sent" + quote(errors.Unwrap(err).Error()), Err: err}
+	return diag.Diagnostic{Code: diag.AWSFailure, Cause: action + " could not be sent" + quote(errors.Unwrap(err).Error()), Err: err}
 }
 
-func noRegion() *resolver.Error {
-	return &resolver.Error{Code: diag.AWSSettings, Cause: "no AWS region is set", Fix: "Pass --region, or set AWS_REGION."}
+func noRegion() diag.Diagnostic {
+	return diag.Diagnostic{Code: diag.AWSSettings, Cause: "no AWS region is set", Fix: "Pass --region, or set AWS_REGION."}
 }
 
-func noCredentials() *resolver.Error {
-	return &resolver.Error{Code: diag.NoCredentials, Cause: "no AWS credentials were found", Fix: "Pass --profile, or run aws configure."}
+func noCredentials() diag.Diagnostic {
+	return diag.Diagnostic{Code: diag.NoCredentials, Cause: "no AWS credentials were found", Fix: "Pass --profile, or run aws configure."}
 }
 
 // UnreadableAnswer is the failure of a call whose answer lacks what it must have.
-func UnreadableAnswer(action string) *resolver.Error {
-	return &resolver.Error{Code: diag.AWSFailure, Cause: "the answer to " + action + " cannot be understood", Fix: "Try again, and check AWS_ENDPOINT_URL if it is set."}
+func UnreadableAnswer(action string) diag.Diagnostic {
+	return diag.Diagnostic{Code: diag.AWSFailure, Cause: "the answer to " + action + " cannot be understood", Fix: "Try again, and check AWS_ENDPOINT_URL if it is set."}
 }
 
 // EmptyAnswer is the failure of a call that was answered with nothing, or with a page that lacks its list.
-func EmptyAnswer(action string) *resolver.Error {
+func EmptyAnswer(action string) diag.Diagnostic {
 	return failure(diag.AWSFailure, "the answer to "+action+" is empty", "Try again, and check AWS_ENDPOINT_URL if it is set.")
 }
 
-func serverFailure(action string, status int) *resolver.Error {
+func serverFailure(action string, status int) diag.Diagnostic {
 	return failure(diag.AWSFailure, fmt.Sprintf("%s failed with HTTP status %d", action, status), "Try again later.")
 }
 

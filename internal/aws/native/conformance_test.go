@@ -112,7 +112,7 @@ func (s sample) checkPages(t *testing.T) {
 }
 
 func codeOf(err error) diag.Code {
-	if failed := new(resolver.Error); errors.As(err, &failed) {
+	if failed := (diag.Diagnostic{}); errors.As(err, &failed) {
 		return failed.Code
 	}
 	return ""

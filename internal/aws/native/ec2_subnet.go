@@ -13,7 +13,6 @@ import (
 	"github.com/datalookup/datalookup/internal/aws/reader"
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -73,7 +72,7 @@ func subnetRouting(ctx context.Context, c *call.Conn, subnet *tree.Node) (fields
 		i = slices.IndexFunc(tables, isMainTable)
 	}
 	if i < 0 {
-		return nil, &resolver.Error{
+		return nil, diag.Diagnostic{
 			Code:  diag.HiddenData,
 			Cause: "the route table of " + id + " cannot be seen from this account",
 			Fix:   "Look in the account that owns the VPC with RoleArn, or do without RouteTableId and SubnetType.",

@@ -15,7 +15,6 @@ import (
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -101,7 +100,7 @@ func readContainerImage(ctx context.Context, c *call.Conn, target reader.Target)
 	parts := imageURIParts.FindStringSubmatch(target.ID)
 	registry, region, repository, digest := parts[1], parts[2], parts[3], parts[4]
 	if here := c.Config().Region; region != here {
-		return containerImage{}, &resolver.Error{
+		return containerImage{}, diag.Diagnostic{
 			Code: diag.InvalidLookup, Cause: "its URI is in " + region + ", but it was looked for in " + here, Fix: "Add Region: " + region + ".",
 		}
 	}

@@ -15,7 +15,6 @@ import (
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/query/props"
-	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -90,7 +89,7 @@ func recordProperties(r route53Record) []reader.Property {
 func listRecords(ctx context.Context, c *call.Conn, search reader.Search) ([]route53Record, error) {
 	zoneID := search.Input("HostedZoneId")
 	if !route53ZoneID().MatchString(zoneID) {
-		return nil, &resolver.Error{
+		return nil, diag.Diagnostic{
 			Code: diag.InvalidLookup, Cause: fmt.Sprintf("%q is not the ID of a hosted zone", zoneID),
 			Fix: "Give HostedZoneId in Match, such as Z0123456789ABCDEFGHIJ, without /hostedzone/.",
 		}

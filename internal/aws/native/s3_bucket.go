@@ -17,7 +17,6 @@ import (
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -125,7 +124,7 @@ func readBucket(ctx context.Context, c *call.Conn, target reader.Target) (bucket
 		return bucket{}, err
 	}
 	// Cloud Control can read another account's bucket if its policy opens all its settings to this one.
-	return bucket{}, &resolver.Error{
+	return bucket{}, diag.Diagnostic{
 		Code:  diag.AccessDenied,
 		Cause: "the bucket " + target.ID + " is not one of this account's",
 		Fix:   "Check the name. If another account owns the bucket, look there with RoleArn.",

@@ -15,7 +15,6 @@ import (
 	"github.com/datalookup/datalookup/internal/aws/reader"
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/resolver"
 )
 
 // objectVersion is an entry in a listing of versions. A delete marker has only a key, and is never current.
@@ -103,7 +102,7 @@ func listVersions(ctx context.Context, c *call.Conn, bucketName, prefix string, 
 			return page, aws.ToBool(out.IsTruncated) && (!firstOnly || len(page) == 0)
 		})
 	if region := diag.Printable(redirectedTo(err)); region != "" {
-		return nil, &resolver.Error{Code: diag.InvalidLookup, Cause: "the bucket " + bucketName + " is in " + region, Fix: "Give the lookup that Region."}
+		return nil, diag.Diagnostic{Code: diag.InvalidLookup, Cause: "the bucket " + bucketName + " is in " + region, Fix: "Give the lookup that Region."}
 	}
 	if unreadable != nil {
 		return nil, call.UnreadableAnswer("s3:ListBucketVersions")

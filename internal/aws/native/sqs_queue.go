@@ -95,7 +95,7 @@ func listQueues(ctx context.Context, c *call.Conn, search reader.Search) ([]queu
 func readQueue(ctx context.Context, c *call.Conn, target reader.Target) (queue, error) {
 	// SQS goes by the URL's path, so it could answer for a queue of the same name in this region.
 	if match := queueRegion().FindStringSubmatch(target.ID); match != nil && match[1] != c.Place().Region {
-		return queue{}, &resolver.Error{
+		return queue{}, diag.Diagnostic{
 			Code: diag.InvalidLookup, Cause: "its URL is in " + match[1] + ", but it was looked for in " + c.Place().Region, Fix: "Add Region: " + match[1] + ".",
 		}
 	}
@@ -117,7 +117,7 @@ func queueOfAnotherAccount(ctx context.Context, c *call.Conn, url string) error 
 	if err != nil || account == owner[1] {
 		return err
 	}
-	return &resolver.Error{
+	return diag.Diagnostic{
 		Code:  diag.HiddenData,
 		Cause: "its URL is of account " + owner[1] + ", but it was looked for in " + account + ", where it cannot be seen",
 		Fix:   "Check the URL, or look in that account with RoleArn.",

@@ -15,7 +15,6 @@ import (
 	"github.com/datalookup/datalookup/internal/aws/reader"
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -101,7 +100,7 @@ func parameterPrefixes(search reader.Search) ([]string, error) {
 	for i, prefix := range prefixes {
 		switch {
 		case partOfPublicPath.MatchString(prefix):
-			return nil, &resolver.Error{
+			return nil, diag.Diagnostic{
 				Code:  diag.InvalidLookup,
 				Cause: "AWS's public parameters can be searched only one service at a time",
 				Fix:   "Name the service before the first wildcard, as in /aws/service/ecs/*.",
@@ -138,7 +137,7 @@ func parameterFilter(key string, prefixes []string) types.ParameterStringFilter 
 
 func readParameter(ctx context.Context, c *call.Conn, target reader.Target) (types.ParameterMetadata, error) {
 	if reservedParameterName.MatchString(target.ID) && !strings.HasPrefix(target.ID, publicParameters) {
-		return types.ParameterMetadata{}, &resolver.Error{
+		return types.ParameterMetadata{}, diag.Diagnostic{
 			Code:  diag.InvalidLookup,
 			Cause: fmt.Sprintf("no parameter can be called %q: SSM reserves the names that start with aws or ssm", target.ID),
 			Fix:   "Correct the name. Those of AWS's public parameters start with " + publicParameters + ".",

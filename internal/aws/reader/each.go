@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/aws/call"
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/resolver"
 )
 
@@ -16,15 +17,14 @@ func ReadEach[Item any](ctx context.Context, noun string, ids []string, read fun
 	items, errs := call.Each(ids, read)
 	var found []Item
 	for i, err := range errs {
-		var failed *resolver.Error
+		var failed diag.Diagnostic
 		switch {
 		case err == nil:
 			found = append(found, items[i])
 		case errors.Is(err, resolver.ErrNotFound):
 		case ctx.Err() == nil && errors.As(err, &failed):
-			named := *failed
-			named.Cause = "cannot read the " + noun + " " + ids[i] + ": " + failed.Cause
-			return nil, &named
+			failed.Cause = "cannot read the " + noun + " " + ids[i] + ": " + failed.Cause
+			return nil, failed
 		default:
 			return nil, err
 		}

@@ -141,7 +141,7 @@ func (r *Reader) Parse(identifier string) (string, error) {
 	}
 	match := r.form().FindStringSubmatch(id)
 	if match == nil || id == "" {
-		return "", &resolver.Error{
+		return "", diag.Diagnostic{
 			Code:  diag.InvalidLookup,
 			Cause: fmt.Sprintf("the identifier %q is malformed", identifier),
 			Fix:   "Write one such as " + r.Identifier.Example + ", or search with Match or Tags.",

@@ -29,7 +29,7 @@ type listedKey struct {
 // List returns a superset of the matches, with the properties that the listing itself settles.
 func (run *Run) List(ctx context.Context, c *call.Conn, r *Reader, request resolver.ListRequest) ([]resolver.Resource, error) {
 	if r.Rules.NeedsOwners && len(request.Owners) == 0 {
-		return nil, &resolver.Error{
+		return nil, diag.Diagnostic{
 			Code:  diag.InvalidLookup,
 			Cause: "a search for " + r.Name + " needs Owners, since anyone can publish one under any name",
 			Fix:   "Add Owners: [self], [amazon] or account IDs.",

@@ -40,7 +40,7 @@ func (s *Source) listResources(ctx context.Context, c *call.Conn, request resolv
 			}
 			more := call.Follow(&next.NextToken, out.NextToken)
 			if count := len(out.ResourceDescriptions); count > 0 && t != nil && count == t.ListStopsAt && len(listing.Resources) == 0 && !more {
-				return false, &resolver.Error{
+				return false, diag.Diagnostic{
 					Code:  diag.IncompleteSearch,
 					Cause: fmt.Sprintf("AWS listed exactly %d %s, where it is known to cut the list off, so there may be more", count, request.Type),
 					Fix:   "Look the resource up by Identifier.",

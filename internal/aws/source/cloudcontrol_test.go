@@ -94,7 +94,7 @@ Resources:
 		{"AWS::Events::Rule", "q", "AWS Cloud Control cannot read this type. Pass the value as a parameter, or keep it in an SSM parameter and look that up.", 1},
 		{"AWS::ApiGateway::Stage", "api|live", stage, 1},
 		{"AWS::ApiGateway::Stage", `{"StageName":"live","RestApiId":"api"}`, stage, 1},
-		{"AWS::ApiGateway::Stage", "api", "cloudformation:GetResource failed with ValidationException: Identifier api is not valid for identifier [/properties/RestApiId, /properties/StageName]", 1},
+		{"AWS::ApiGateway::Stage", "api", "cloudformation:GetResource failed with ValidationException: Identifier api is not valid for identifier [/properties/RestApiId, /properties/StageName].", 1},
 		{"AWS::CloudFormation::StackSet", "id", `id {"StackSetId":"id"} without [TemplateBody]`, 1},
 		{"AWS::IVS::StreamKey", "k", `k {"Arn":"k"} without [Value]`, 1},
 	} {

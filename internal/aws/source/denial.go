@@ -47,11 +47,11 @@ func (s *Source) advise(ctx context.Context, place resolver.Place, err error) er
 
 // withFix copies the failure, which other lookups may share.
 func withFix(err error, fix string) error {
-	var denied *resolver.Error
+	var denied diag.Diagnostic
 	if !errors.As(err, &denied) {
 		return err
 	}
-	return &resolver.Error{Code: diag.AccessDenied, Cause: denied.Cause, Fix: fix, Err: denied.Err}
+	return diag.Diagnostic{Code: diag.AccessDenied, Cause: denied.Cause, Fix: fix, Err: denied.Err}
 }
 
 // caller names the identity behind the Source's own credentials. STS answers that whatever the policies say.

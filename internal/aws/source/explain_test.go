@@ -36,8 +36,8 @@ func TestAnswersAreExplained(t *testing.T) {
 		refusal("UnrecognizedClientException", "invalid"):                                                  "AWS does not accept the credentials. Check them and this machine's clock, and that the account has enabled the region.",
 		refusal("GeneralServiceException", "Access Denied (Service: S3, Status Code: 403, Request ID: 7)"): "access denied: the handler behind cloudformation:GetResource was refused a call, and AWS does not say which. Allow it for the caller; datalookup policy prints all that a template needs.",
 		refusal("GeneralServiceException", "role/throttled is not authorized to perform: SNS:Get"):         "access denied: sns:Get is not allowed. Allow it for the caller; datalookup policy prints all that a template needs.",
-		refusal("GeneralServiceException", "It\nbroke. (Service: Sns, Status Code: 404, Request ID: 7)"):   "cloudformation:GetResource failed with GeneralServiceException: It broke",
-		refusal("HandlerFailureException", `Bad model: {"Password":"hidden"}`):                             "cloudformation:GetResource failed with HandlerFailureException: Bad model",
+		refusal("GeneralServiceException", "It\nbroke. (Service: Sns, Status Code: 404, Request ID: 7)"):   "cloudformation:GetResource failed with GeneralServiceException: It broke.",
+		refusal("HandlerFailureException", `Bad model: {"Password":"hidden"}`):                             "cloudformation:GetResource failed with HandlerFailureException: Bad model.",
 		`{"ResourceDescription":{"Identifier":"t","Properties":"{\"Password\":hidden}"}}`:                  unreadable,
 		`{"ResourceDescription":{"Identifier":"t"}}`:                                                       unreadable,
 		`<html>`: unreadable,
@@ -113,11 +113,11 @@ func TestTimeRunsOut(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
 	_, err := a.List(ctx, resolver.ListRequest{Type: vpc})
-	expect(t, fmt.Sprint(err, errors.Is(err, context.DeadlineExceeded)), "no answer had come from EC2 true")
+	expect(t, fmt.Sprint(err, errors.Is(err, context.DeadlineExceeded)), "no answer had come from EC2. true")
 
 	a = open(t, "Throttle: {First: 1000}")
 	_, err = a.List(a.until(2), resolver.ListRequest{Type: vpc})
-	expect(t, fmt.Sprint(err, errors.Is(err, context.Canceled)), "AWS was throttling calls to EC2 true")
+	expect(t, fmt.Sprint(err, errors.Is(err, context.Canceled)), "AWS was throttling calls to EC2. true")
 }
 
 func TestOneCallerGivingUpDoesNotFailAnother(t *testing.T) {
@@ -125,6 +125,6 @@ func TestOneCallerGivingUpDoesNotFailAnother(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	_, err := a.List(ctx, resolver.ListRequest{Type: stream})
-	expect(t, err, "no answer had come from CloudControl")
+	expect(t, err, "no answer had come from CloudControl.")
 	expect(t, a.list(resolver.ListRequest{Type: stream}), "t1 t2 t3")
 }

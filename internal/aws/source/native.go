@@ -25,7 +25,7 @@ func (s *Source) listNatively(ctx context.Context, c *call.Conn, r *reader.Reade
 		return slices.Clone(resources), err
 	}
 	if r.CloudControl == reader.NotInCloudControl && !r.Takes(request.Model) {
-		return nil, &resolver.Error{
+		return nil, diag.Diagnostic{
 			Code: diag.InvalidLookup, Cause: "ResourceModel has a key by which " + r.Name + " cannot be listed", Fix: "Move its keys to Match.",
 		}
 	}

@@ -29,7 +29,7 @@ func (s *Source) listTagged(ctx context.Context, c *call.Conn, request resolver.
 		return nil, err
 	}
 	if t == nil {
-		return nil, &resolver.Error{Code: diag.UnsupportedFeature, Cause: "the tag index cannot find " + request.Type, Fix: "Remove Search."}
+		return nil, diag.Diagnostic{Code: diag.UnsupportedFeature, Cause: "the tag index cannot find " + request.Type, Fix: "Remove Search."}
 	}
 	index, err := t.TagIndex()
 	if err != nil {

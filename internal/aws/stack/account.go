@@ -104,9 +104,7 @@ const stackActions = "cloudformation:DescribeStacks and cloudformation:GetTempla
 
 // explain returns a failed call as a diag.Diagnostic. If it was denied, the fix names the actions to allow.
 func explain(err error, actions string) error {
-	failure := &resolver.Error{Code: diag.AWSFailure, Cause: err.Error()}
-	errors.As(err, &failure)
-	finding := diag.Diagnostic{Code: failure.Code, Cause: failure.Cause, Fix: failure.Fix}
+	finding := diag.OfCall(err)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		finding = diag.Diagnostic{Code: diag.Timeout, Cause: "time ran out while reading from CloudFormation", Fix: "Raise --timeout, or try again."}

@@ -25,7 +25,7 @@ func (a *Account) Named(ctx context.Context, name string, path ...string) (*keep
 			break
 		}
 		child, err := s.Child(ctx, logicalID)
-		if failure := (diag.Diagnostic{}); errors.As(err, &failure) && failure.Code == diag.NoStack {
+		if diag.Is(err, diag.NoStack) {
 			return nil, nil
 		} else if err != nil {
 			return nil, about(s.Name, err)
@@ -89,9 +89,8 @@ func (s *Stack) kept(ctx context.Context) (*tree.Node, *keep.Record, error) {
 	// While a direct create runs the macro, the stack exists but its template has not been processed.
 	creating := types.StackStatus(s.Status) == types.StackStatusCreateInProgress
 	document, err := s.Processed(ctx)
-	var failure diag.Diagnostic
 	switch {
-	case creating && errors.As(err, &failure) && failure.Code == diag.UnreadableStack:
+	case creating && diag.Is(err, diag.UnreadableStack):
 		return nil, nil, nil
 	case err != nil && s.hasNoLookups(ctx):
 		return nil, nil, nil

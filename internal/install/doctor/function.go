@@ -88,10 +88,10 @@ func (f *Function) invoke(ctx context.Context, event []byte) ([]byte, error) {
 	}
 	var crash struct{ ErrorType, ErrorMessage string }
 	_ = json.Unmarshal(out.Payload, &crash) // without these details the message still says what to do
-	return nil, errors.Join(errCrashed, diag.Diagnostic{
+	return nil, diag.Diagnostic{
 		Code: diag.AWSFailure, Cause: "function " + f.name + " failed: " + diag.Clip(crash.ErrorType+": "+crash.ErrorMessage, 300),
-		Fix: "Read its log group, or run datalookup install to replace its code.",
-	})
+		Fix: "Read its log group, or run datalookup install to replace its code.", Err: errCrashed,
+	}
 }
 
 func (f *Function) malformed() error {

@@ -18,7 +18,6 @@ import (
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/memo"
 	"github.com/datalookup/datalookup/internal/template"
-	"github.com/datalookup/datalookup/resolver"
 )
 
 // Fetch returns the content of an object in S3.
@@ -75,20 +74,15 @@ func readWithinAttempt(stack *middleware.Stack) error {
 }
 
 // explain says why an object could not be fetched.
-func explain(err error) (d diag.Diagnostic) {
-	var (
-		refusal   smithy.APIError
-		explained *resolver.Error
-	)
+func explain(err error) diag.Diagnostic {
+	var refusal smithy.APIError
 	switch {
-	case errors.As(err, &d):
-		return d
 	case errors.Is(err, context.DeadlineExceeded):
 		return diag.Diagnostic{Code: diag.Timeout, Cause: "time ran out", Fix: "Try again, or raise --timeout."}
 	case errors.Is(err, context.Canceled):
 		return diag.Diagnostic{Code: diag.Interrupted, Cause: "interrupted"}
-	case !errors.As(err, &refusal) && errors.As(err, &explained):
-		return diag.Diagnostic{Code: explained.Code, Cause: explained.Cause, Fix: explained.Fix}
+	case !errors.As(err, &refusal) && errors.As(err, new(diag.Diagnostic)):
+		return diag.OfCall(err)
 	case refusal == nil:
 		return diag.Diagnostic{Code: diag.AWSFailure, Cause: err.Error(), Fix: "Check the credentials and the network."}
 	}
