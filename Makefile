@@ -11,7 +11,6 @@ CONDA_PACKAGES := moto=5.1.22 flask=3.1.3 flask-cors=6.0.2 awscli=2.36.47 cfn-li
 LINT_PACKAGE   := golangci-lint=2.12.2
 TOFU_PACKAGES  := opentofu=1.11.5 terraform-provider-aws=6.46.0
 RIE_PACKAGE    := github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@v0.0.0-20261030222936-bef5c4ba774d
-APIDIFF        := golang.org/x/exp/cmd/apidiff@v0.0.0-20261121134650-e1094eeca1b5
 SPEC_VERSION   := 0.1.239
 PLATFORMS      := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
 
@@ -20,7 +19,7 @@ go_flags    = -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 go_build    = CGO_ENABLED=0 go build $(go_flags)
 lambda_zip := bin/datalookup-lambda.zip
 
-.PHONY: build test demo test-integration test-aws tools bench bench-opentofu fuzz lint api catalog lambda bundle deploy install dist clean
+.PHONY: build test demo test-integration test-aws tools bench bench-opentofu fuzz lint catalog lambda bundle deploy install dist clean
 
 build:
 	$(go_build) -o bin/datalookup ./cmd/datalookup
@@ -30,8 +29,8 @@ build:
 test test-integration bench bench-opentofu fuzz: export AWS_EC2_METADATA_DISABLED := true
 
 # With the flags of the build, these share its compiled EC2 client, which takes over a minute.
-lint api test-integration: export GOFLAGS += -trimpath
-lint api test-integration: export CGO_ENABLED := 0
+lint test-integration: export GOFLAGS += -trimpath
+lint test-integration: export CGO_ENABLED := 0
 
 test:
 	go test -race -timeout 30m ./...
@@ -82,17 +81,6 @@ fuzz:
 lint: $(tools_dir)/lint/bin/golangci-lint
 	go vet -tags integration ./...
 	$< run --build-tags integration ./...
-
-$(tools_dir)/bin/apidiff:
-	GOBIN=$(tools_dir)/bin go install $(APIDIFF)
-
-# api/NAME.export describes the public package NAME as it was released. apidiff exits 0 whatever it finds.
-api: $(tools_dir)/bin/apidiff
-	@set -e; for stored in api/*.export; do \
-		package=$$(basename $$stored .export); \
-		broken=$$($< -incompatible $$stored ./$$package); \
-		if [ -n "$$broken" ]; then echo "$$package breaks its released API:"; echo "$$broken"; exit 1; fi; \
-	done; echo "The public packages keep their released API."
 
 catalog:
 	$(if $(SCHEMAS),,$(error Name AWS's schemas: make catalog SCHEMAS=CloudformationSchema.zip))

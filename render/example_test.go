@@ -2,9 +2,12 @@ package render_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"os"
+
+	"github.com/aws/aws-sdk-go-v2/config"
 
 	"github.com/datalookup/datalookup/render"
 )
@@ -48,4 +51,30 @@ Resources:
 	// Output:
 	// Vpc [vpc-0a1b2c3d4e5f60718]
 	// repeated-key 11
+}
+
+// This one needs an AWS account, so it is only compiled. It has the names that docs/library.md teaches.
+func ExampleLive() {
+	ctx := context.Background()
+	cfg, err := config.LoadDefaultConfig(ctx)
+	if err != nil {
+		log.Fatal(err)
+	}
+	text, err := os.ReadFile("shop.yaml")
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := render.Template(ctx, render.Live(cfg), text, render.Options{
+		File: "shop.yaml", StackName: "shop", Parameters: map[string]string{"Env": "prod"},
+		AllowNew: true, Refresh: []string{"Image"}, RefreshAll: false, NoGuard: false,
+	})
+	if mistakes := new(render.Error); errors.As(err, &mistakes) {
+		for _, finding := range mistakes.Findings {
+			log.Println(finding.Code, finding)
+		}
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s", result.Template)
 }

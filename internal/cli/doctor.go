@@ -124,8 +124,6 @@ func (a *app) printDiagnosis(d diagnosis) error {
 		t.add("Version", d.Version)
 	case d.Version != "":
 		t.add("Version", d.Version+"; this command is "+d.CommandVersion)
-	case d.MayInvoke == doctor.Yes:
-		t.add("Version", "the function does not say; datalookup install upgrades it")
 	}
 	if d.RoleArn != "" {
 		t.add("Role", d.RoleArn)

@@ -53,28 +53,6 @@ func templateUsing(lookup string, attributes ...string) string {
 	return text
 }
 
-func TestRolesThatTheReleasedPolicyWroteStillWork(t *testing.T) {
-	fixture, installed := treeOf(t, readFile(t, "testdata/released/roles.yaml")), installedActions(t)
-	for _, c := range fixture.Get("Cases").Elements() {
-		t.Run(strings.TrimPrefix(c.Get("Lookup").Get("Type").Text, "Lookup::"), func(t *testing.T) {
-			text := templateUsing(string(c.Get("Lookup").JSON()), c.Get("Attribute").Text)
-			// Those roles read no stacks, so they serve only the lookups that are not guarded.
-			text = strings.Replace(text, "DataLookup", "[{Name: DataLookup, Parameters: {Keep: Never}}]", 1)
-			// The fake takes denials, so it is denied all else that a lookup could ask for today.
-			serve(t, fixture.Get("World").Text, slices.DeleteFunc(append(grantedActions(t, text), installed...), func(action string) bool {
-				return slices.Contains(textsOf(c.Get("Granted")), action)
-			})...)
-			got := run(text, "render", "-")
-			if got.code != exitDone {
-				t.Fatalf("%s: %s", c.Get("Lookup").JSON(), got.stderr)
-			}
-			if value := props.Get(treeOf(t, got.stdout), "Resources.Use.Properties.Value0"); value.Scalar() != c.Get("Value").Text {
-				t.Errorf("%s gives %s, want %s", c.Get("Lookup").JSON(), value.JSON(), c.Get("Value").Text)
-			}
-		})
-	}
-}
-
 // The table counts the lookups of public Terraform repositories, and is not part of the project. Run with -v for the share.
 func TestMostOfWhatPeopleLookUpWorksAsInstalled(t *testing.T) {
 	const leastPercent = 97

@@ -31,13 +31,11 @@ func TestMain(m *testing.M) {
 //	calls               prints the calls that the fake got since they were last printed
 //	aws FILE            starts another fake
 //	deploy NAME TEMPLATE FILE   does so too, with a stack that was deployed from a plain template
-func TestScripts(t *testing.T) { runScripts(t, "testdata/script", harness.Updating()) }
-
-func runScripts(t *testing.T, dir string, update bool) {
+func TestScripts(t *testing.T) {
 	examples := harness.InCheckout("examples")
 	testscript.Run(t, testscript.Params{
-		Dir:           dir,
-		UpdateScripts: update,
+		Dir:           "testdata/script",
+		UpdateScripts: harness.Updating(),
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("EXAMPLES", examples)
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
@@ -52,7 +50,6 @@ func runScripts(t *testing.T, dir string, update bool) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits,
-			"keeps": keeps,
 			"deploy": func(ts *testscript.TestScript, _ bool, args []string) {
 				fake := ts.Value(scriptAWS{}).(*scriptAWS)
 				ts.Check(fake.start(ts.ReadFile(args[2]), ts))

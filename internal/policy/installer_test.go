@@ -64,10 +64,9 @@ func installedTypes(t *testing.T) (types []*catalog.Type) {
 func TestInstallerRoleIsWhatPolicyGivesForTheInstalledTypes(t *testing.T) {
 	var needs []Need
 	for _, kind := range installedTypes(t) {
-		needs = append(needs, Need{Type: kind, List: true, Read: true, TagIndex: true, Properties: []string{"*"}, Described: true})
+		needs = append(needs, Need{Type: kind, List: true, Read: true, TagIndex: true, Properties: []string{"*"}, Described: true, Guarded: true})
 	}
-	// An upgrade never takes an action away, as a template may rely on it to read a type that is not in the list.
-	needed := Policy{Actions: sorted(append(Build(needs)[0].Actions, wordsIn(t, "testdata/released/installer-actions.txt")...))}
+	needed := Build(needs)[0]
 	if statements := needed.statements(); len(statements) != 1 {
 		t.Fatalf("some actions are safe on certain resources only, and the installer has no statement for them: %s", needed.Document().JSON())
 	}
@@ -79,6 +78,23 @@ func TestInstallerRoleIsWhatPolicyGivesForTheInstalledTypes(t *testing.T) {
 		}
 	}
 	keepGenerated(t, installerFile, `Sid: Read\n.*\n +Action:\n((?: +- .*\n)+)`, lines.String())
+}
+
+// The macro makes these calls whatever the types, so no row of installed.txt would show that one is lost.
+func TestInstallerRoleAllowsWhatTheMacroItselfCalls(t *testing.T) {
+	var allowed []string
+	for _, inline := range readInstaller(t).Get("Resources").Get("Role").Get("Properties").Get("Policies").Elements() {
+		allowed = append(allowed, actionsOf("Allow", inline.Get("PolicyDocument").Get("Statement").Elements()...)...)
+	}
+	for _, action := range []string{
+		"cloudformation:DescribeStacks", "cloudformation:GetTemplate", "cloudformation:ListStacks", // kept answers and the guard
+		"cloudformation:DescribeType", "cloudformation:GetResource", "cloudformation:ListResources", "tag:GetResources",
+		"ssm:GetParameters", // a template's parameters of an SSM type
+	} {
+		if !slices.Contains(allowed, action) {
+			t.Errorf("the installer's role lacks %s", action)
+		}
+	}
 }
 
 func TestInstallerTypesAreInTheManual(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 )
 
-// Question is the event that asks. A function from before this question refuses it as a malformed macro event.
+// Question is the event that asks.
 const Question = `{"dataLookup":"version"}`
 
 type answer struct {

@@ -38,7 +38,7 @@ func (s *suite) readerChecks() (checks []check) {
 	return checks
 }
 
-// comparison calls a reader itself, since a Source would quietly let Cloud Control stand in for one that is denied.
+// comparison calls a reader itself, since a Source would mix Cloud Control's properties into its answer.
 type comparison struct {
 	reader       *reader.Reader
 	session      *call.Session

@@ -3,10 +3,11 @@
 package integration
 
 import (
+	"encoding/json"
+	"reflect"
 	"strings"
 	"testing"
 
-	"github.com/datalookup/datalookup/internal/released"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -48,9 +49,15 @@ func TestTheRuleLintsAndTranslates(t *testing.T) {
 	translated := must(tree.ParseJSON([]byte(sh.run("python", "test/integration/testdata/translate.py", file))))
 	for _, section := range []string{"Rules", "Conditions", "Resources"} {
 		for _, f := range rendered.Get(section).Entries() {
-			if got := translated.Get(section).Get(f.Key); f.Key != "Table" && released.Lost(f.Value, got) != "" {
+			if got := translated.Get(section).Get(f.Key); f.Key != "Table" && !reflect.DeepEqual(unordered(f.Value), unordered(got)) {
 				t.Errorf("SAM made %s of %s.%s", got.JSON(), section, f.Key)
 			}
 		}
 	}
+}
+
+// unordered forgets the order of keys, which SAM does not keep.
+func unordered(n *tree.Node) (value any) {
+	_ = json.Unmarshal(n.JSON(), &value) // a node's JSON is valid
+	return value
 }

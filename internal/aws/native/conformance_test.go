@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	"github.com/datalookup/datalookup/internal/aws/native"
-	"github.com/datalookup/datalookup/internal/aws/reader"
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/query/props"
@@ -33,7 +32,7 @@ func TestConformance(t *testing.T) {
 			t.Run("actions", s.checkActions)
 			t.Run("narrowing", s.checkNarrowing)
 			t.Run("denial", s.checkDenial)
-			t.Run("older role", s.checkOlderRole)
+			t.Run("each denial", s.checkEachDenial)
 			t.Run("independence", s.checkIndependence)
 			t.Run("recordings", s.checkRecordings)
 		})
@@ -159,6 +158,9 @@ func (s sample) checkActions(t *testing.T) {
 
 // checkNarrowing shows that each filter keeps the resources that match it, by value and by pattern, and leaves some other out.
 func (s sample) checkNarrowing(t *testing.T) {
+	if len(s.facts.Narrowable) == 0 {
+		t.Skip("the reader has no filters")
+	}
 	a := s.start(t)
 	narrows := map[string]bool{}
 	for id, properties := range a.values() {
@@ -201,40 +203,22 @@ func (s sample) checkDenial(t *testing.T) {
 	}
 }
 
-// checkOlderRole gives a role only what Cloud Control needs, as the policy of an earlier release did.
-func (s sample) checkOlderRole(t *testing.T) {
-	if s.CloudControl != reader.Fallback {
-		return
+// checkEachDenial shows that a type has one behaviour whatever the role: denied any one call, a lookup fails or gives what it always does.
+func (s sample) checkEachDenial(t *testing.T) {
+	read := func(a account) (string, error) {
+		ids, listing := a.list(a.source())
+		whole, reading := a.get(a.source(), s.listed[0], "*")
+		return fmt.Sprint(ids, string(whole.Properties.JSON())), cmp.Or(listing, reading)
 	}
-	values := s.start(t).values()
-	withOnly := func(granted []string) account {
-		needed, _ := s.Actions(true, true, []string{"*"})
-		return s.start(t, func(w *fakeaws.World) {
-			w.Deny = slices.DeleteFunc(needed, func(action string) bool {
-				return slices.ContainsFunc(granted, func(other string) bool { return strings.EqualFold(action, other) })
-			})
-		})
+	want, err := read(s.start(t))
+	if err != nil {
+		t.Fatal(err)
 	}
-	id := s.listed[0]
-	if s.facts.Listable {
-		a := withOnly(s.facts.ListActions)
-		if ids, err := a.list(a.source()); !slices.Contains(ids, id) {
-			t.Errorf("listed %q, %v", ids, err)
-		}
-	}
-	a := withOnly(s.facts.ReadActions)
-	if whole, err := a.get(a.source(), id, "*"); err != nil || !whole.Complete && !slices.Contains(whole.Settled, "*") {
-		t.Errorf("the whole resource is not settled: %v", err)
-	}
-	for _, row := range s.Rows() {
-		got, err := a.get(a.source(), id, row.Name)
-		if slices.Contains(s.Added(), row.Name) && codeOf(err) == diag.AccessDenied {
-			continue
-		}
-		// Cloud Control's answer comes from the World, which need not spell out what the reader works out.
-		have, want := got.Properties.Get(row.Name), values[id].Get(row.Name)
-		if err != nil || s.normal(row.Name, have) != s.normal(row.Name, want) && (have != nil || slices.Contains(s.Added(), row.Name)) {
-			t.Errorf("%s is %s, %v; want %s", row.Name, have.JSON(), err, want.JSON())
+	actions, _ := s.Actions(true, true, []string{"*"})
+	for _, action := range actions {
+		got, err := read(s.start(t, func(w *fakeaws.World) { w.Deny = []string{action} }))
+		if err == nil && got != want || err != nil && (codeOf(err) != diag.AccessDenied || !strings.Contains(err.Error(), "datalookup policy")) {
+			t.Errorf("denied %s, got %s, %v; want a denial or %s", action, got, err, want)
 		}
 	}
 }

@@ -58,9 +58,7 @@ func manualRow(r *reader.Reader) string {
 		}
 	case reader.NeverAsked:
 		notes = append(notes, "Cloud Control is never asked.")
-	case reader.OtherProperties:
-		notes = append(notes, "Cloud Control does not stand in for it.")
-	case reader.Fallback:
+	case reader.OtherProperties, reader.OtherForms:
 	}
 	if r.Rules.NeedsOwners {
 		notes = append(notes, "A search needs `Owners`, since anyone can publish one.")

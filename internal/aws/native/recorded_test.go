@@ -32,8 +32,8 @@ var regionInIdentifier = regexp.MustCompile(`\b[a-z]{2}-[a-z]+-\d\b`)
 
 // checkRecordings serves each recorded resource from the fake's own service, and expects the reader to give the recording back.
 func (s sample) checkRecordings(t *testing.T) {
-	if s.CloudControl != reader.Fallback {
-		return
+	if s.CloudControl == reader.NotInCloudControl {
+		t.Skip("the reader does not follow a shape of Cloud Control's")
 	}
 	if len(recordings()[s.Name]) == 0 {
 		t.Skip("there are no recordings of this type")
@@ -44,6 +44,7 @@ func (s sample) checkRecordings(t *testing.T) {
 			rows = append(rows, row.Name)
 		}
 	}
+	checked := 0
 	for _, recorded := range recordings()[s.Name] {
 		var parts []string
 		for _, name := range s.Identifier.Properties {
@@ -56,6 +57,7 @@ func (s sample) checkRecordings(t *testing.T) {
 		if strings.HasSuffix(id, "/corpus-work-queue") || id == "corpus-bucket" {
 			continue // these were written by hand, with a number as a string or without a bucket's domain names
 		}
+		checked++
 		a := s.start(t, func(w *fakeaws.World) {
 			w.Resources = []fakeaws.Resource{{Type: s.Name, Identifier: id, Properties: recorded}}
 			w.Deny, w.Region = []string{"cloudformation:GetResource"}, regionInIdentifier.FindString(id+" "+recorded.Get("RegionalDomainName").Scalar())
@@ -71,4 +73,8 @@ func (s sample) checkRecordings(t *testing.T) {
 			}
 		}
 	}
+	if checked == 0 {
+		t.Skip("no recording of this type can be served")
+	}
+	t.Logf("checked %d of %d recordings", checked, len(recordings()[s.Name]))
 }

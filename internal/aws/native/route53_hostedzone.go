@@ -61,12 +61,9 @@ func route53HostedZone() *reader.Reader {
 
 func listZones(ctx context.Context, c *call.Conn, search reader.Search) (zones []hostedZone, err error) {
 	var listed []types.HostedZone
-	names := route53Names(search.Values("Name"))
-	if names != nil {
+	if names := route53Names(search.Values("Name")); names != nil {
 		listed, err = listEach(names, func(name string) ([]types.HostedZone, error) { return zonesNamed(ctx, c, name) })
-	}
-	// A role that an earlier release wrote may only list all zones.
-	if names == nil || call.DeniedAction(err) != "" {
+	} else {
 		listed, err = call.Pages(ctx, c, route53Service(), (*route53.Client).ListHostedZones, route53.ListHostedZonesInput{},
 			func(out *route53.ListHostedZonesOutput, next *route53.ListHostedZonesInput) ([]types.HostedZone, bool) {
 				return out.HostedZones, call.Follow(&next.Marker, out.NextMarker) || out.IsTruncated

@@ -45,9 +45,9 @@ type About struct {
 type CloudControlUse uint8
 
 const (
-	// Fallback is for a type that earlier releases read through Cloud Control. Cloud Control gives the
-	// properties that have no row, and also stands in for a reader that is denied, so that older roles keep working.
-	Fallback CloudControlUse = iota
+	// OtherForms asks Cloud Control for the properties that have no row, and for a lookup whose
+	// ResourceModel or form of identifier the reader does not take.
+	OtherForms CloudControlUse = iota
 	// OtherProperties asks Cloud Control only for the properties that have no row.
 	OtherProperties
 	// NeverAsked is for a type whose rows have all that Cloud Control could give.
@@ -56,7 +56,7 @@ const (
 	NotInCloudControl
 )
 
-// ErrTryCloudControl is wrapped by a failure of Read, on a Fallback type, for a resource that Cloud Control may still be able to read.
+// ErrTryCloudControl is wrapped by a failure of Read, for a resource that Cloud Control may still be able to read.
 var ErrTryCloudControl = errors.New("only Cloud Control could read it")
 
 // Identifier says how one resource is named.

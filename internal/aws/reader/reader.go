@@ -64,16 +64,6 @@ func (r *Reader) Added() []string {
 	return names(r.Rows(), func(row Property) bool { return row.Shape != "" || r.CloudControl == NotInCloudControl })
 }
 
-// AddedBy returns the added properties whose detail needs an IAM action.
-func (r *Reader) AddedBy(action string) (added []string) {
-	for _, detail := range r.Details {
-		if slices.Contains(detail.Actions, action) {
-			added = append(added, names(detail.Properties, func(row Property) bool { return row.Shape != "" })...)
-		}
-	}
-	return added
-}
-
 // Facts returns what the packages without the SDK need to know of the type.
 func (r *Reader) Facts() catalog.Native {
 	facts := catalog.Native{Rules: r.Rules, Shapes: map[string]catalog.Shape{}}

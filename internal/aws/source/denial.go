@@ -40,7 +40,7 @@ func (s *Source) advise(ctx context.Context, place resolver.Place, err error) er
 	case place.RoleArn != "":
 		return withFix(err, "Allow it for "+place.RoleArn+"; datalookup policy --role writes a role with all that a template needs.")
 	case s.inMacro:
-		return withFix(err, "Allow it for "+s.caller(ctx)+": make a managed policy from what datalookup policy prints, and add it to the installer's ExtraPolicyArns.")
+		return withFix(err, "Allow it for "+s.caller(ctx)+": run datalookup install again, or make a managed policy from what datalookup policy prints, and add it to the installer's ExtraPolicyArns.")
 	}
 	return withFix(err, "Allow it for "+s.caller(ctx)+"; datalookup policy prints all that a template needs.")
 }

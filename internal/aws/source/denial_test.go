@@ -33,7 +33,7 @@ func TestADenialInTheMacroNamesItsRoleAndTheParameterThatExtendsIt(t *testing.T)
 	const reader = "arn:aws:iam::444455556666:role/Reader"
 	for role, want := range map[string]string{
 		"": "access denied: cloudformation:ListResources is not allowed. Allow it for the role datalookup-Role-1A: " +
-			"make a managed policy from what datalookup policy prints, and add it to the installer's ExtraPolicyArns.",
+			"run datalookup install again, or make a managed policy from what datalookup policy prints, and add it to the installer's ExtraPolicyArns.",
 		reader: "cannot assume " + reader + ": sts:AssumeRole was denied. " +
 			"Add it to the installer's AssumableRoleArns, name the role datalookup-Role-1A in its trust policy, and check ExternalId.",
 	} {

@@ -20,7 +20,7 @@ func (s *Source) listNatively(ctx context.Context, c *call.Conn, r *reader.Reade
 	if err != nil {
 		return nil, err
 	}
-	if r.CloudControl == reader.Fallback && !r.Takes(request.Model) {
+	if r.CloudControl == reader.OtherForms && !r.Takes(request.Model) {
 		resources, err := s.listResources(ctx, c, request)
 		return slices.Clone(resources), err
 	}
@@ -30,15 +30,6 @@ func (s *Source) listNatively(ctx context.Context, c *call.Conn, r *reader.Reade
 		}
 	}
 	resources, err := s.native.List(ctx, c, r, request)
-	// Cloud Control's listing may lack the very resources that a test of an added property asks for.
-	testsAdded := slices.ContainsFunc(request.Narrowings, func(n resolver.Narrowing) bool {
-		name, _, _ := strings.Cut(n.Path, ".")
-		return slices.Contains(r.Added(), name)
-	})
-	if t.Listable && !testsAdded && mayFallBack(r, t.ListActions, err) {
-		others, otherErr := s.listResources(ctx, c, request)
-		return slices.Clone(others), preferred(err, otherErr)
-	}
 	for i := range resources {
 		redact(t, &resources[i])
 	}
@@ -54,11 +45,8 @@ func (s *Source) getNatively(ctx context.Context, c *call.Conn, r *reader.Reader
 	if err != nil {
 		// Cloud Control takes some forms of identifier that the service does not.
 		_, malformed := r.Parse(request.Identifier)
-		if malformed != nil && r.CloudControl == reader.Fallback || mayFallBack(r, t.ReadActions, err) || errors.Is(err, reader.ErrTryCloudControl) {
+		if malformed != nil && r.CloudControl == reader.OtherForms || errors.Is(err, reader.ErrTryCloudControl) {
 			return s.getInstead(ctx, c, r, t, request, err)
-		}
-		if denied := r.AddedBy(call.DeniedAction(err)); denied != nil && slices.Contains(request.Need, "*") {
-			return s.getAllBut(ctx, c, r, t, request, denied)
 		}
 		return resolver.Resource{}, err
 	}
@@ -88,39 +76,14 @@ func (s *Source) getInstead(
 		return resolver.Resource{}, refusal
 	}
 	resource, err := s.getResource(ctx, c, r.Name, request.Identifier)
+	if call.DeniedAction(err) != "" {
+		// The role need not allow Cloud Control for this type, so the reader's failure is the one to put right.
+		return resolver.Resource{}, refusal
+	}
 	if err != nil {
-		return resolver.Resource{}, preferred(refusal, err)
+		return resolver.Resource{}, err
 	}
 	return withUnread(resource, t, added, request.Need), nil
-}
-
-// getAllBut reads a whole resource without some added properties. A role from before
-// they were added does not allow their call, and its lookups must keep working.
-func (s *Source) getAllBut(
-	ctx context.Context, c *call.Conn, r *reader.Reader, t *catalog.Type, request resolver.GetRequest, denied []string,
-) (resolver.Resource, error) {
-	request.Need = append(except(slices.Collect(maps.Keys(t.Root.Fields)), denied), except(request.Need, []string{"*"})...)
-	resource, err := s.getNatively(ctx, c, r, request)
-	if err == nil && !resource.Complete {
-		resource.Settled = slices.Concat([]string{"*"}, resource.Settled)
-	}
-	return resource, err
-}
-
-// mayFallBack reports whether the reader was denied a call that Cloud Control's handler does not need. Denied
-// one that it does need, a handler fails too, or worse, hides the denial and shows a resource without its tags.
-func mayFallBack(r *reader.Reader, handlerActions []string, err error) bool {
-	denied := call.DeniedAction(err)
-	return r.CloudControl == reader.Fallback && denied != "" &&
-		!slices.ContainsFunc(handlerActions, func(action string) bool { return strings.EqualFold(action, denied) })
-}
-
-// preferred returns Cloud Control's result, unless that is a denial too. The reader's is then the one to put right.
-func preferred(fromReader, fromCloudControl error) error {
-	if call.DeniedAction(fromCloudControl) != "" {
-		return fromReader
-	}
-	return fromCloudControl
 }
 
 // withUnread marks properties as unread in a resource from Cloud Control, where they would otherwise count as absent.

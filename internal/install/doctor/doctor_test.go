@@ -48,7 +48,7 @@ func serve(t *testing.T, world string, lambda http.HandlerFunc) {
 	t.Chdir(t.TempDir())
 }
 
-// function runs the real macro, which sees a world of its own. Without a version it is a release that does not say.
+// function runs the real macro, which sees a world of its own. Without a version it refuses the probe.
 func function(t *testing.T, version, world string, events *[]string) http.HandlerFunc {
 	handler := &macro.Handler{Config: awstest.Serve(t, world).Config()}
 	return func(w http.ResponseWriter, r *http.Request) {
@@ -155,7 +155,7 @@ func TestInstallation(t *testing.T) {
 		"denied, with the fix":  {macroStack, denied, 1, "Attach arn:deployer to your identity."},
 		"denied and blind":      {blind, denied, 1, "Installed unknown May invoke no"},
 		"may only invoke":       {blind, function(t, "v2", "", nil), 0, "Installed yes May invoke yes Version v2"},
-		"an earlier release":    {macroStack, function(t, "", "", nil), 0, "Version the function does not say"},
+		"no version":            {macroStack, function(t, "", "", nil), 1, "does not answer as a macro must. Check that it is DataLookup's, and run datalookup install."},
 		"being deleted":         {macroStack + "  Status: DELETE_IN_PROGRESS", function(t, "v2", "", nil), 1, "its stack datalookup is DELETE_IN_PROGRESS"},
 		"a function alone":      {network, function(t, "v2", "", nil), 0, "warning: function DataLookup answers, but no stack from DataLookup's installer holds it"},
 		"another's function":    {network, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "null") }, 1, "function DataLookup does not answer as a macro must"},

@@ -32,16 +32,13 @@ func NewFunction(cfg aws.Config, account, name string) *Function {
 	return &Function{name: name, account: account, region: cfg.Region, client: lambda.NewFromConfig(cfg), deployed: stack.New(cfg)}
 }
 
-// version returns "" for a release that does not say.
 func (f *Function) version(ctx context.Context) (string, error) {
 	response, err := f.invoke(ctx, []byte(probe.Question))
 	if err != nil {
 		return "", err
 	}
-	// An earlier release refuses the question, but as a macro does.
-	var refusal macro.Response
 	version := probe.Version(response)
-	if version == "" && (json.Unmarshal(response, &refusal) != nil || refusal.Status == "") {
+	if version == "" {
 		return "", f.malformed()
 	}
 	return version, nil
