@@ -77,8 +77,12 @@ func TestAParameterFileErrorShowsNoValue(t *testing.T) {
 		samTOML(`"A=x zq9"`), samTOML(`'A=x"zq9"'`), samTOML(`"zq9"`),
 		`{"Parameters": {"A": "\zq9"}}`, `{"Parameters": {"A": zq9}}`, `{"Parameters": {"A": "\uzq9"}}`,
 	} {
-		_, err := Read("p", strings.NewReader(text), "")
-		if err == nil || !strings.HasPrefix(err.Error(), "p:") || strings.Contains(err.Error(), "z") {
+		name := "p"
+		if strings.HasPrefix(text, "[a.b]") || strings.HasPrefix(text, "version =") {
+			name = "p.toml"
+		}
+		_, err := Read(name, strings.NewReader(text), "")
+		if err == nil || !strings.HasPrefix(err.Error(), name+":") || strings.Contains(err.Error(), "z") {
 			t.Errorf("%q: got %v", text, err)
 		}
 	}
@@ -96,7 +100,9 @@ func TestARequestNamesItsStack(t *testing.T) {
 
 func TestTheExtensionDecidesWhetherQuotesAreTOMLs(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
-		{"p.toml", `A = "b"`, "b"}, {"p.env", `A = "b"`, `"b"`}, {"p.toml", "A=b", "b"},
+		{"p.toml", `A = "b"`, "b"}, {"p.env", `A = "b"`, `"b"`}, {"P.TOML", "A = 1.10", "1.10"}, {"p.toml", "A = 1_000", "1_000"},
+		{"p.toml", `A = [1.10, "b", true, 0x10]`, "1.10,b,true,0x10"},
+		{"p.toml", "A = []", ""}, {"p.toml", `A = ""`, ""}, {"p.toml", "\ufeffA = false\r\n", "false"},
 	} {
 		got, err := Read(c.name, strings.NewReader(c.text), "")
 		if err != nil || got.Parameters[0].Value != c.want {
@@ -110,9 +116,11 @@ func FuzzRead(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		_, err := Read("p", strings.NewReader(text), "")
-		if found := (diag.Diagnostic{}); err != nil && (!errors.As(err, &found) || found.Code == "" || found.Fix == "") {
-			t.Fatalf("no code or no fix: %v", err)
+		for _, name := range []string{"p", "p.toml"} {
+			_, err := Read(name, strings.NewReader(text), "")
+			if found := (diag.Diagnostic{}); err != nil && (!errors.As(err, &found) || found.Code == "" || found.Fix == "") {
+				t.Fatalf("%s: no code or no fix: %v", name, err)
+			}
 		}
 	})
 }

@@ -17,7 +17,8 @@ type Parameter struct {
 	Key, Value string
 	// UsePrevious asks for the deployed stack's value, and leaves Value empty.
 	UsePrevious bool
-	Line        int
+	// Line is 0 in a TOML file.
+	Line int
 	// FromArray is set if the value was an array, whose items Value joins with commas.
 	FromArray bool
 }
@@ -49,15 +50,8 @@ func read(name string, r io.Reader, environment string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	// Env = "prod" is both TOML and a KEY=VALUE line, in which the quotes would be part of the value.
-	if hasTables := hasTOMLTables(text); hasTables || strings.EqualFold(filepath.Ext(name), ".toml") {
-		root, err := parseTOML(text)
-		if err == nil && len(root.Fields) > 0 {
-			return document{&template.Document{Root: root}}.file(environment)
-		}
-		if lines, _ := assignmentLines(string(text)); err != nil && (hasTables || lines == nil) {
-			return File{}, err
-		}
+	if strings.EqualFold(filepath.Ext(name), ".toml") {
+		return readTOML(text, environment)
 	}
 	if parameters, err := assignmentLines(string(text)); parameters != nil || err != nil {
 		return File{Parameters: parameters}, err
@@ -73,10 +67,11 @@ func checkRepeats(parameters []Parameter) error {
 	lines := map[string]int{}
 	for _, p := range parameters {
 		if first, ok := lines[p.Key]; ok {
-			return diag.Diagnostic{
-				Code: diag.RepeatedKey, Line: p.Line,
-				Cause: fmt.Sprintf("duplicate parameter %s, first on line %d", p.Key, first), Fix: "Remove one of the two.",
+			cause := "duplicate parameter " + p.Key
+			if first > 0 {
+				cause += fmt.Sprintf(", first on line %d", first)
 			}
+			return diag.Diagnostic{Code: diag.RepeatedKey, Line: p.Line, Cause: cause, Fix: "Remove one of the two."}
 		}
 		lines[p.Key] = p.Line
 	}

@@ -54,7 +54,7 @@ func checkSection(command *tree.Node) error {
 	}
 	for _, f := range command.Get("parameters").Entries() {
 		if f.Key != key && diag.Nearest(f.Key, []string{key}) != "" {
-			return invalid(f.Origin.Line, "this line has an unknown key", "Did you mean "+key+"?")
+			return invalid(f.Origin.Line, "the key "+f.Key+" is unknown", "Did you mean "+key+"?")
 		}
 	}
 	return nil
@@ -65,6 +65,8 @@ func (d document) overrides(n *tree.Node) (parameters []Parameter, _ error) {
 	switch {
 	case n == nil, n.Is(tree.Null):
 		return nil, nil
+	case n.Is(tree.Number):
+		return nil, invalid(n.Origin.Line, "a part of parameter_overrides is not KEY=VALUE", `Write text such as "Env=prod".`)
 	case n.IsScalar():
 		return splitOverrides(n.Text, int(n.Origin.Line))
 	case n.Is(tree.Map) && n.Any(d.losesSpelling):

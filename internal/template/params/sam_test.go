@@ -15,6 +15,14 @@ func samYAML(overrides string) string {
 	return "version: 0.1\ndefault:\n  deploy:\n    parameters:\n      parameter_overrides: " + overrides + "\n"
 }
 
+// readSAM reads text under the name that its format needs.
+func readSAM(text string) (File, error) {
+	if strings.HasPrefix(text, "version: ") {
+		return Read("p", strings.NewReader(text), "")
+	}
+	return Read("p.toml", strings.NewReader(text), "")
+}
+
 func TestOverrides(t *testing.T) {
 	for text, want := range map[string]string{
 		samTOML(`"A=\"My shop\" B=\"\" C=007"`):                                          "A=My shop|B=|C=007|",
@@ -34,7 +42,7 @@ func TestOverrides(t *testing.T) {
 		samYAML("[A=yes, {B: '010'}, [C=3]]"):                "A=yes|B=010|C=3|",
 		samYAML("[{ParameterKey: A, ParameterValue: 'no'}]"): "A=no|",
 	} {
-		file, err := Read("p", strings.NewReader(text), "")
+		file, err := readSAM(text)
 		got := ""
 		for _, p := range file.Parameters {
 			got += p.Key + "=" + p.Value + "|"
@@ -61,43 +69,48 @@ parameter_overrides = [
   "Env=prod",
 ]`
 	for environment, want := range map[string]File{
-		"":     {Parameters: []Parameter{{Key: "Env", Value: "dev", Line: 4}}, StackName: "shop", SAM: true},
-		"prod": {Parameters: []Parameter{{Key: "Env", Value: "prod", Line: 13}}, Region: "eu-west-1", Profile: "live", SAM: true},
+		"":     {Parameters: []Parameter{{Key: "Env", Value: "dev"}}, StackName: "shop", SAM: true},
+		"prod": {Parameters: []Parameter{{Key: "Env", Value: "prod"}}, Region: "eu-west-1", Profile: "live", SAM: true},
 	} {
-		got, err := Read("p", strings.NewReader(text), environment)
+		got, err := Read("p.toml", strings.NewReader(text), environment)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("%q: error %v (-want +got):\n%s", environment, err, diff)
 		}
 	}
-	_, err := Read("p", strings.NewReader(text), "prd")
-	if want := "p: there is no environment prd. Choose one with --config-env: default, prod."; err == nil || err.Error() != want {
+	_, err := Read("p.toml", strings.NewReader(text), "prd")
+	if want := "p.toml: there is no environment prd. Choose one with --config-env: default, prod."; err == nil || err.Error() != want {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestSAMConfigRefuses(t *testing.T) {
 	for text, want := range map[string]string{
-		samTOML(`"A=My shop"`):                           "p:3: a part of parameter_overrides is not KEY=VALUE.",
-		samTOML(`"A= B=1"`):                              "p:3: a part of parameter_overrides is not KEY=VALUE.",
-		samTOML(`'A="a"b'`):                              "p:3: a value in parameter_overrides has a quote or a backslash out of place.",
-		samTOML(`"A=1 ParameterKey=B,ParameterValue=2"`): "p:3: parameter_overrides mixes KEY=VALUE with",
-		samTOML(`"A=1 A=2"`):                             "p:3: duplicate parameter A, first on line 3.",
-		samTOML("[\n'A=1',\n'A=2']"):                     "p:5: duplicate parameter A, first on line 4.",
-		samTOML(`["file://p.yaml"]`):                     "p:3: parameter_overrides names another file",
-		samTOML("''\nparameter_overrides = ''"):          "p:4: this line repeats a key or a table.",
-		samTOML("''\n[default.deploy.parameters]"):       "p:4: this line repeats a key or a table.",
-		samTOML("''\nparameter-overrides = ''"):          "p:4: this line has an unknown key. Did you mean parameter_overrides?",
-		samTOML("{A = true}"):                            "p:3: a value in this map is true, false or a number such as 1.10",
-		samTOML("{A = [1_000]}"):                         "p:3: a value in this map is",
+		samTOML(`"A=My shop"`):                           "p.toml: a part of parameter_overrides is not KEY=VALUE.",
+		samTOML(`"A= B=1"`):                              "p.toml: a part of parameter_overrides is not KEY=VALUE.",
+		samTOML(`'A="a"b'`):                              "p.toml: a value in parameter_overrides has a quote or a backslash out of place.",
+		samTOML(`"A=1 ParameterKey=B,ParameterValue=2"`): "p.toml: parameter_overrides mixes KEY=VALUE with",
+		samTOML(`"A=1 A=2"`):                             "p.toml: duplicate parameter A.",
+		samTOML("[\n'A=1',\n'A=2']"):                     "p.toml: duplicate parameter A.",
+		samTOML(`["file://p.yaml"]`):                     "p.toml: parameter_overrides names another file",
+		samTOML("''\nparameter_overrides = ''"):          "p.toml:4: this line repeats a key or a table.",
+		samTOML("''\n[default.deploy.parameters]"):       "p.toml:4: this line repeats a key or a table.",
+		samTOML("''\nparameter-overrides = ''"):          "p.toml: the key parameter-overrides is unknown. Did you mean parameter_overrides?",
+		samTOML("{A = true}"):                            "p.toml: a value in this map is true, false or a number such as 1.10",
+		samTOML("{A = [1.0]}"):                           "p.toml: a value in this map is",
+		samTOML("[1.5]"):                                 "p.toml: a part of parameter_overrides is not KEY=VALUE.",
+		"[Parameters]\nA = 1.10":                         "p.toml: this TOML file has a table",
+		"A = 2027-01-01":                                 "p.toml: this TOML file has a table, a nested array or a date without quotes",
+		"A = [[1.10]]":                                   "p.toml: ",
+		"A=b":                                            "p.toml:1: this is not valid TOML.",
 		samYAML("{A: 1.10}"):                             "p:5: a value in this map is",
 		samYAML("[{A: 010}]"):                            "p:5: a value in this map is",
-		samTOML("{A = 007}"):                             "p:3: this is not valid TOML.",
-		samTOML(strings.Repeat("[", 200_000)):            "p:3: this is not valid TOML.",
+		samTOML("{A = 007}"):                             "p.toml:3: this is not valid TOML.",
+		samTOML(strings.Repeat("[", 200_000)):            "p.toml:3: this is not valid TOML.",
 		samYAML("|\n        A=1\n        B=2"):           "p:5: parameter_overrides has a line break or a tab where SAM needs a space.",
 		samYAML("|\n        A='1'\n        B=2"):         "p:5: parameter_overrides has a line break or a tab where SAM needs a space.",
 		samYAML("''\n    parameter_overrides: A=1"):      "p:6: SAM does not read parameter_overrides here.",
 	} {
-		if _, err := Read("p", strings.NewReader(text), ""); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := readSAM(text); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%.200s\ngot  %v\nwant %s", text, err, want)
 		}
 	}

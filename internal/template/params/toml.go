@@ -2,125 +2,102 @@ package params
 
 import (
 	"errors"
-	"regexp"
+	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/pelletier/go-toml/v2"
-	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/tree"
 )
 
 // maxTOMLBytes bounds the time to find repeated keys. A samconfig file has a few kilobytes.
 const maxTOMLBytes = 256 << 10
 
-var (
-	// A YAML block of text may hold a line such as [default] too, but such a file starts otherwise.
-	tomlStart = regexp.MustCompile(`\A(?:\s|#.*\n)*(?:\[|[\w."-]+[ \t]*=)`)
-	tomlTable = regexp.MustCompile(`(?m)^[ \t]*(?:\[[ \t]*(?:[\w-]+|"[\w .-]+"\.)[\w ."'-]*\][ \t]*(?:#.*)?$|[\w."-]+\.parameters\.\w+[ \t]*=)`)
-)
-
-// hasTOMLTables reports whether a file has a line such as [default.deploy.parameters], or the same as a dotted key.
-func hasTOMLTables(text []byte) bool { return tomlStart.Match(text) && tomlTable.Match(text) }
-
-// parseTOML returns a tree in which every scalar has its text as typed, so that 1.10 stays 1.10.
-func parseTOML(text []byte) (*tree.Node, error) {
+// readTOML reads a samconfig file or a flat map. The decoder keeps no lines, so only a syntax error has one.
+func readTOML(text []byte, environment string) (File, error) {
 	if len(text) > maxTOMLBytes {
-		return nil, diag.Diagnostic{Code: diag.TooLarge, Cause: "the TOML file is larger than 256 KB", Fix: "Split it into smaller ones."}
+		return File{}, diag.Diagnostic{Code: diag.TooLarge, Cause: "the TOML file is larger than 256 KB", Fix: "Split it into smaller ones."}
 	}
-	// The decoder checks the file. Only the parser beneath it keeps lines and spellings.
-	refusal := toml.Unmarshal(text, new(map[string]any))
-	b := tomlBuilder{root: &tree.Node{Kind: tree.Map, Origin: tree.Origin{Line: 1}}}
-	for i, char := range text {
-		if char == '\n' {
-			b.lineEnds = append(b.lineEnds, i)
+	var values map[string]any
+	if err := toml.Unmarshal(text, &values); err != nil {
+		return File{}, notTOML(err)
+	}
+	if len(values) == 0 {
+		return File{}, diag.Diagnostic{Code: diag.UnreadableFile, Line: 1, Cause: "the file is empty", Fix: "Check the path, and that the file was saved."}
+	}
+	d := document{&template.Document{Root: tomlNode(values)}}
+	if len(samEnvironments(d.Root)) > 0 {
+		return d.samConfig(environment)
+	}
+	// Decoding again gives each value as it was typed, so that 1.10 stays 1.10.
+	var flat map[string]typedValue
+	if d.Root.Any(func(n *tree.Node) bool { return n != d.Root && n.Is(tree.Map) }) || toml.Unmarshal(text, &flat) != nil {
+		return File{}, invalid(0, "this TOML file has a table, a nested array or a date without quotes, and is no samconfig file",
+			`Write KEY = "VALUE" lines with no table, or put parameter_overrides under [default.deploy.parameters].`)
+	}
+	for _, f := range d.Root.Fields {
+		scalars := f.Value.Items
+		if f.Value.IsScalar() {
+			scalars = []*tree.Node{f.Value}
+		}
+		for i, scalar := range scalars {
+			if scalar.IsScalar() {
+				scalar.Kind, scalar.Text = tree.String, flat[f.Key][i].text
+			}
 		}
 	}
-	var parser unstable.Parser
-	parser.Reset(text)
-	for table := b.root; parser.NextExpression(); {
-		if expression := parser.Expression(); expression.Kind == unstable.KeyValue {
-			b.set(table, expression)
-		} else {
-			table = b.reach(b.root, expression)
-		}
-	}
-	if refusal == nil {
-		return b.root, nil
-	}
-	// The library's own message may quote a value.
+	parameters, err := d.parameters(d.Root)
+	return File{Parameters: parameters}, err
+}
+
+// notTOML leaves out the library's own message, which may quote a value.
+func notTOML(err error) error {
 	finding := diag.Diagnostic{Code: diag.Syntax, Cause: "this is not valid TOML", Fix: "Check the quotes and brackets. Text needs quotes, as does a number such as 007."}
-	if parser.Error() == nil && b.repeats {
+	if strings.Contains(err.Error(), "already") {
 		finding = diag.Diagnostic{Code: diag.RepeatedKey, Cause: "this line repeats a key or a table", Fix: "Remove one of the two."}
 	}
-	if located := new(toml.DecodeError); errors.As(refusal, &located) {
+	if located := new(toml.DecodeError); errors.As(err, &located) {
 		finding.Line, _ = located.Position()
 	}
-	return nil, finding
+	return finding
 }
 
-type tomlBuilder struct {
-	root     *tree.Node
-	lineEnds []int
-	// repeats is set once a key or a table's header is met a second time.
-	repeats bool
-}
-
-// reach returns the value that a dotted key names, and adds the tables on the way.
-func (b *tomlBuilder) reach(table *tree.Node, keyed *unstable.Node) *tree.Node {
-	for keys := keyed.Key(); keys.Next(); {
-		key := string(keys.Node().Data)
-		next := table.Get(key)
-		if next == nil {
-			next = &tree.Node{Kind: tree.Map, Origin: b.origin(keys.Node(), tree.Origin{})}
-			table.Fields = append(table.Fields, tree.Field{Key: key, Value: next, Origin: next.Origin})
-		} else if keys.IsLast() {
-			b.repeats = true
+func tomlNode(value any) *tree.Node {
+	switch value := value.(type) {
+	case map[string]any:
+		table := tree.NewMap()
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			table.Fields = append(table.Fields, tree.Field{Key: key, Value: tomlNode(value[key])})
 		}
-		table = next
-	}
-	if keyed.Kind == unstable.ArrayTable {
-		item := &tree.Node{Kind: tree.Map, Origin: table.Origin}
-		table.Kind, table.Items = tree.List, append(table.Items, item)
-		return item
-	}
-	return table
-}
-
-func (b *tomlBuilder) set(table *tree.Node, pair *unstable.Node) {
-	place := b.reach(table, pair)
-	*place = *b.value(pair.Value(), place.Origin)
-}
-
-func (b *tomlBuilder) value(v *unstable.Node, around tree.Origin) *tree.Node {
-	n := &tree.Node{Origin: b.origin(v, around)}
-	switch v.Kind {
-	case unstable.Array:
-		n.Kind = tree.List
-		for items := v.Children(); items.Next(); {
-			n.Items = append(n.Items, b.value(items.Node(), n.Origin))
+		return table
+	case []any:
+		list := tree.NewList()
+		for _, item := range value {
+			list.Items = append(list.Items, tomlNode(item))
 		}
-	case unstable.InlineTable:
-		n.Kind = tree.Map
-		for pairs := v.Children(); pairs.Next(); {
-			b.set(n, pairs.Node())
-		}
-	case unstable.Bool:
-		n.Kind, n.Text = tree.Bool, string(v.Data)
-	case unstable.Integer, unstable.Float:
-		n.Kind, n.Text = tree.Number, string(v.Data)
-	default:
-		n.Kind, n.Text = tree.String, string(v.Data)
+		return list
+	case string, int64, toml.LocalDate:
+		return tree.NewString(fmt.Sprint(value))
 	}
-	return n
+	// A fraction, a boolean or a time has lost its spelling. As a number without text, losesSpelling refuses it.
+	return &tree.Node{Kind: tree.Number}
 }
 
-// origin returns a node's line or, where the parser gives none, that of what is around it.
-func (b *tomlBuilder) origin(n *unstable.Node, around tree.Origin) tree.Origin {
-	if n.Raw.Length == 0 {
-		return around
-	}
-	before, _ := slices.BinarySearch(b.lineEnds, int(n.Raw.Offset))
-	return tree.Origin{Line: int32(before + 1)}
+// typedValue is an array of scalars, or one scalar.
+type typedValue []typedScalar
+
+func (v *typedValue) UnmarshalText(text []byte) error {
+	*v = typedValue{{string(text)}}
+	return nil
+}
+
+type typedScalar struct{ text string }
+
+func (s *typedScalar) UnmarshalText(text []byte) error {
+	s.text = string(text)
+	return nil
 }
