@@ -292,7 +292,7 @@ func TestWhichTemplatesAreSent(t *testing.T) {
 	refusingAll := func(w http.ResponseWriter, r *http.Request) {
 		var request macro.Request
 		_ = json.NewDecoder(r.Body).Decode(&request) // the question about the version is no request
-		fmt.Fprintf(w, `{"requestId": %q, "status": "failure", "errorMessage": "no"}`, request.RequestID)
+		fmt.Fprintf(w, `{"dataLookupVersion": "v2", "requestId": %q, "status": "failure", "errorMessage": "no"}`, request.RequestID)
 	}
 	serve(t, network, refusingAll)
 	write(t, "loop.yaml", loop)
