@@ -48,19 +48,16 @@ func (a *adoption) checkReplacedEarlier(name string) diag.List {
 	return project.Undeclared([]project.Argument{argument}, a.Today.File)
 }
 
-func isNoEcho(parameter *tree.Node) bool {
-	return strings.EqualFold(parameter.Get("NoEcho").Scalar(), "true")
-}
-
 func (a *adoption) adoptParameter(parameter tree.Field) (err error) {
-	if isNoEcho(parameter.Value) {
+	declared := cfn.Parameter{Node: parameter.Value}
+	if declared.NoEcho() {
 		return refusal("it is NoEcho, and a lookup's value is written into the template")
 	}
 	if inRules(a.Editor.Root.Get("Rules"), parameter.Key) {
 		return refusal("Rules refer to it, and they cannot read a lookup")
 	}
-	if valueType, stored := strings.CutPrefix(parameter.Value.Get("Type").Scalar(), "AWS::SSM::Parameter::Value<"); stored {
-		a.parameters[parameter.Key] = a.storedParameter(parameter, strings.Contains(valueType, "List"))
+	if declared.Stored() {
+		a.parameters[parameter.Key] = a.storedParameter(parameter, declared)
 	} else if a.parameters[parameter.Key], err = a.resourceParameter(parameter); err != nil {
 		return err
 	}
@@ -77,8 +74,8 @@ func inRules(rules *tree.Node, name string) (found bool) {
 }
 
 // storedParameter returns what stands for a parameter of an SSM type: a lookup of the name that it is given.
-func (a *adoption) storedParameter(parameter tree.Field, isList bool) *tree.Node {
-	name := parameter.Value.Get("Default").Scalar()
+func (a *adoption) storedParameter(parameter tree.Field, declared cfn.Parameter) *tree.Node {
+	name := declared.Default().Scalar()
 	if i := slices.IndexFunc(a.Arguments, func(given project.Argument) bool { return given.Key == parameter.Key }); i >= 0 && !a.Arguments[i].UsePrevious {
 		name = a.Arguments[i].Value
 	}
@@ -88,7 +85,7 @@ func (a *adoption) storedParameter(parameter tree.Field, isList bool) *tree.Node
 	if value, known := a.Today.Analysis.Value(ref(parameter.Key)); known && value.IsScalar() {
 		a.expect(l, "Value", value.Text)
 	}
-	if isList {
+	if declared.GivesList() {
 		return object("Fn::Split", tree.NewList(tree.NewString(","), l.value("Value")))
 	}
 	return l.value("Value")

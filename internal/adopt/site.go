@@ -110,7 +110,7 @@ func (a *adoption) sitesIn(root *tree.Node) []*site {
 func (w *siteFinder) parameter(parameter tree.Field) {
 	for _, f := range parameter.Value.Entries() {
 		at := place{stay: "it is the default of a parameter, which --replace-parameter " + parameter.Key + " would replace"}
-		if f.Key != "Default" || isNoEcho(parameter.Value) {
+		if f.Key != "Default" || (cfn.Parameter{Node: parameter.Value}).NoEcho() {
 			at = at.ignored()
 		}
 		w.value(f.Value, at)

@@ -97,7 +97,7 @@ func (s Settings) changes(t *Template, deployed map[string]string) (changes []ch
 			}
 		}
 		if to != from {
-			changes = append(changes, change{key, from, to, t.declaration(key).Get("Type").Scalar() == "CommaDelimitedList"})
+			changes = append(changes, change{key, from, to, t.declaration(key).TakesList()})
 		}
 	}
 	return changes, nil

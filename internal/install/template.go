@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -45,12 +46,12 @@ func (t *Template) SettingNames() (names []string) {
 	return names
 }
 
-func (t *Template) declaration(parameter string) *tree.Node {
-	return t.root.Get("Parameters").Get(parameter)
+func (t *Template) declaration(parameter string) cfn.Parameter {
+	return cfn.ParameterOf(t.root, parameter)
 }
 
 func (t *Template) defaultOf(parameter string) string {
-	return t.declaration(parameter).Get("Default").Scalar()
+	return t.declaration(parameter).Default().Scalar()
 }
 
 // actions returns what the macro's role may call on any resource, whatever the settings are. An action may be a pattern.

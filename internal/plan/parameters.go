@@ -3,17 +3,15 @@ package plan
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/datalookup/datalookup/internal/aws/stack"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/template/params"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
-
-const storedPrefix = "AWS::SSM::Parameter::Value<"
 
 // Arguments returns those given, and the stack's values for the template's other parameters, as
 // aws cloudformation deploy would pass them. A value that the stack masks stays UsePrevious.
@@ -40,11 +38,11 @@ func (s *side) parameter(name string) *value {
 	// Met again before it is replaced below, this entry ends a cycle through nested stacks.
 	s.parameters[name] = newUnknown("parameter " + name + " depends on itself")
 	v := s.argument(name)
-	typeName, stored := strings.CutPrefix(s.declarations[name].Get("Type").Scalar(), storedPrefix)
-	if stored {
+	declared := cfn.Parameter{Node: s.declarations[name]}
+	if declared.Stored() {
 		v = s.storedValue(name, v)
 	}
-	if strings.HasPrefix(typeName, "List<") || strings.HasPrefix(typeName, "CommaDelimitedList") {
+	if declared.GivesList() {
 		v = asList(v)
 	}
 	if s.before.hides(name) || s.after.hides(name) {
@@ -56,7 +54,7 @@ func (s *side) parameter(name string) *value {
 
 // hides reports whether a side, which may be nil, declares a parameter NoEcho.
 func (s *side) hides(parameter string) bool {
-	return s != nil && strings.EqualFold(s.declarations[parameter].Get("NoEcho").Scalar(), "true")
+	return s != nil && cfn.Parameter{Node: s.declarations[parameter]}.NoEcho()
 }
 
 // argument returns what a parameter is given. A nested stack gets what its parent passes, on both
@@ -130,11 +128,7 @@ func asList(v *value) *value {
 	case list, unknown:
 		return v
 	case literal:
-		texts := strings.Split(v.text, ",")
-		for i, text := range texts {
-			texts[i] = strings.TrimSpace(text)
-		}
-		return newList(texts)
+		return newList(cfn.SplitList(v.text))
 	default:
 		return splitParts(v)
 	}
@@ -152,11 +146,11 @@ func splitParts(v *value) *value {
 			item = append(item, part)
 			continue
 		}
-		for i, text := range strings.Split(part.text, ",") {
+		for i, text := range cfn.SplitList(part.text) {
 			if i > 0 {
 				out.items, item = append(out.items, newJoined(item)), nil
 			}
-			item = append(item, newText(strings.TrimSpace(text)))
+			item = append(item, newText(text))
 		}
 	}
 	out.items = append(out.items, newJoined(item))

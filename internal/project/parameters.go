@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/template/params"
 	"github.com/datalookup/datalookup/tree"
@@ -19,11 +20,9 @@ type Argument struct {
 }
 
 // Declares reports whether the template has that parameter.
-func (f *File) Declares(parameter string) bool { return f.declaration(parameter) != nil }
+func (f *File) Declares(parameter string) bool { return f.declaration(parameter).Node != nil }
 
-func (f *File) declaration(parameter string) *tree.Node {
-	return f.Root.Get("Parameters").Get(parameter)
-}
+func (f *File) declaration(parameter string) cfn.Parameter { return cfn.ParameterOf(f.Root, parameter) }
 
 // Undeclared returns a finding for each argument that none of the templates takes.
 func Undeclared(arguments []Argument, files ...*File) (findings diag.List) {
@@ -72,12 +71,11 @@ func (f *File) disallowed(parameter string, value *tree.Node) (diag.Diagnostic, 
 	if len(allowed) == 0 {
 		return diag.Diagnostic{}, false
 	}
-	kind := declaration.Get("Type").Scalar()
-	for _, text := range items(kind, value) {
-		if slices.ContainsFunc(allowed, func(choice string) bool { return sameValue(kind, text, choice) }) {
+	for _, text := range declaration.Items(value) {
+		if slices.ContainsFunc(allowed, func(choice string) bool { return sameValue(declaration.Type(), text, choice) }) {
 			continue
 		}
-		if strings.EqualFold(declaration.Get("NoEcho").Scalar(), "true") {
+		if declaration.NoEcho() {
 			return diag.Diagnostic{Code: diag.InvalidParameter, Subject: parameter, Cause: "its value is not among its AllowedValues"}, true
 		}
 		return diag.Diagnostic{
@@ -90,26 +88,6 @@ func (f *File) disallowed(parameter string, value *tree.Node) (diag.Diagnostic, 
 	return diag.Diagnostic{}, false
 }
 
-func items(kind string, value *tree.Node) (texts []string) {
-	switch {
-	case !value.IsScalar():
-		for _, item := range value.Elements() {
-			texts = append(texts, items(kind, item)...)
-		}
-	case isList(kind):
-		for text := range strings.SplitSeq(value.Text, ",") {
-			texts = append(texts, strings.TrimSpace(text))
-		}
-	default:
-		texts = []string{value.Text}
-	}
-	return texts
-}
-
-func isList(kind string) bool {
-	return kind == "CommaDelimitedList" || strings.HasPrefix(kind, "List<")
-}
-
 func sameValue(kind, a, b string) bool {
 	x, errA := strconv.ParseFloat(a, 64)
 	y, errB := strconv.ParseFloat(b, 64)
@@ -119,14 +97,14 @@ func sameValue(kind, a, b string) bool {
 // checkArguments holds the values given to the top stack to their types and AllowedValues.
 func (f *File) checkArguments(arguments []Argument) (findings diag.List) {
 	for _, a := range arguments {
-		if kind := f.declaration(a.Key).Get("Type").Scalar(); a.FromArray && kind != "" && !isList(kind) {
+		if declared := f.declaration(a.Key); a.FromArray && declared.Type() != "" && !declared.TakesList() {
 			// Unquoted, the pattern [a-z] is an array too, and would lose its brackets.
 			findings = append(findings, a.place(diag.Diagnostic{
 				Code: diag.InvalidParameter, Subject: a.Key,
-				Cause: "its value is an array, but its type, " + diag.Clip(kind, 100) + ", takes text", Fix: `Write it in quotes, such as "a,b".`,
+				Cause: "its value is an array, but its type, " + diag.Clip(declared.Type(), 100) + ", takes text", Fix: `Write it in quotes, such as "a,b".`,
 			}, f, 0))
 		} else if finding, wrong := f.disallowed(a.Key, tree.NewString(a.Value)); wrong && !a.UsePrevious {
-			findings = append(findings, a.place(finding, f, int(f.declaration(a.Key).Get("AllowedValues").Origin.Line)))
+			findings = append(findings, a.place(finding, f, int(declared.Get("AllowedValues").Origin.Line)))
 		}
 	}
 	return findings
@@ -155,7 +133,7 @@ func (s *Stack) checkPassed() (findings diag.List) {
 // checkDefaults holds to their AllowedValues the defaults that no argument overrides.
 func (f *File) checkDefaults(arguments []Argument) (findings diag.List) {
 	for _, p := range f.Root.Get("Parameters").Entries() {
-		fallback := p.Value.Get("Default")
+		fallback := cfn.Parameter{Node: p.Value}.Default()
 		given := slices.ContainsFunc(arguments, func(a Argument) bool { return a.Key == p.Key })
 		if finding, wrong := f.disallowed(p.Key, fallback); wrong && !given {
 			finding.Subject, finding.Line = p.Key+".Default", int(fallback.Origin.Line)

@@ -44,7 +44,7 @@ func (s scope) Resolve(ref intrinsics.Reference) intrinsics.Answer {
 func (s scope) fromParent(parameter string) intrinsics.Answer {
 	child := s.stack
 	switch answer := child.passed(parameter); {
-	case answer.State == intrinsics.NotMine && child.declaration(parameter).Get("Default") == nil:
+	case answer.State == intrinsics.NotMine && child.declaration(parameter).Default() == nil:
 		return failed(diag.InvalidParameter, "parameter "+parameter+" has no value", "Pass it in the Parameters of "+child.call.Name+" in "+child.Parent.Name+", or give it a Default.")
 	case answer.State == intrinsics.Failed && s.direct:
 		return unknown()

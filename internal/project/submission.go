@@ -2,7 +2,6 @@ package project
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
@@ -59,11 +58,12 @@ func (s *Stack) Failed() bool { return s.findings.Failed() || s.Output.Diagnosti
 
 // submittedValue returns nil for a parameter that has no value. The macro says so if a lookup needs it.
 func (s *Stack) submittedValue(declared tree.Field, given intrinsics.Scope) *tree.Node {
-	if strings.EqualFold(declared.Value.Get("NoEcho").Scalar(), "true") {
+	parameter := cfn.Parameter{Node: declared.Value}
+	if parameter.NoEcho() {
 		// No lookup may use it, so the secret need not leave this machine.
 		return tree.NewString("****")
 	}
-	value := declared.Value.Get("Default")
+	value := parameter.Default()
 	switch answer := given.Resolve(intrinsics.Reference{Name: declared.Key}); answer.State {
 	case intrinsics.NotMine:
 	case intrinsics.Known:
@@ -75,9 +75,8 @@ func (s *Stack) submittedValue(declared tree.Field, given intrinsics.Scope) *tre
 	if value == nil || value.Is(tree.Null) {
 		return nil
 	}
-	kind := declared.Value.Get("Type").Scalar()
-	if kind == "CommaDelimitedList" || strings.HasPrefix(kind, "List<") || !value.IsScalar() {
-		return tree.NewStrings(items(kind, value))
+	if parameter.TakesList() || !value.IsScalar() {
+		return tree.NewStrings(parameter.Items(value))
 	}
 	return tree.NewString(value.Text)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/resolver"
@@ -40,9 +41,7 @@ func newParameters(ctx context.Context, in Input) *parameters {
 	}
 }
 
-func (g *parameters) declaration(name string) *tree.Node {
-	return g.Template.Get("Parameters").Get(name)
-}
+func (g *parameters) declaration(name string) cfn.Parameter { return cfn.ParameterOf(g.Template, name) }
 
 func (g *parameters) passed(name string) intrinsics.Answer {
 	if g.Parameters == nil {
@@ -53,15 +52,15 @@ func (g *parameters) passed(name string) intrinsics.Answer {
 
 // atHand answers for the parameters that take no call.
 func (g *parameters) atHand(ref intrinsics.Reference) intrinsics.Answer {
-	if declared := g.declaration(ref.Name); declared == nil || strings.HasPrefix(declared.Get("Type").Scalar(), storedPrefix) {
+	if declared := g.declaration(ref.Name); declared.Node == nil || declared.Stored() {
 		return intrinsics.Answer{}
 	}
 	return g.find(ref.Name)
 }
 
 // concealed refuses a NoEcho parameter, and is the zero Answer for any other.
-func concealed(name string, declaration *tree.Node) intrinsics.Answer {
-	if !strings.EqualFold(declaration.Get("NoEcho").Scalar(), "true") {
+func concealed(name string, declaration cfn.Parameter) intrinsics.Answer {
+	if !declaration.NoEcho() {
 		return intrinsics.Answer{}
 	}
 	return failed(diag.Secret, "parameter "+name+" is NoEcho, so a macro may be given a mask, and must not show the value",
@@ -83,7 +82,7 @@ func (g *parameters) find(name string) intrinsics.Answer {
 		return refusal
 	}
 	answer := g.passed(name)
-	if fallback := declaration.Get("Default"); answer.State == intrinsics.NotMine && fallback != nil && !fallback.Is(tree.Null) {
+	if fallback := declaration.Default(); answer.State == intrinsics.NotMine && fallback != nil {
 		answer = known(fallback)
 		g.defaulted[name] = true
 	}
@@ -94,8 +93,8 @@ func (g *parameters) find(name string) intrinsics.Answer {
 }
 
 // typed turns what was passed into what Ref gives.
-func (g *parameters) typed(name string, declaration *tree.Node, answer intrinsics.Answer) intrinsics.Answer {
-	typeName, stored := strings.CutPrefix(declaration.Get("Type").Scalar(), storedPrefix)
+func (g *parameters) typed(name string, declaration cfn.Parameter, answer intrinsics.Answer) intrinsics.Answer {
+	stored := declaration.Stored()
 	if stored {
 		g.stored[name] = true
 	}
@@ -121,16 +120,12 @@ func (g *parameters) typed(name string, declaration *tree.Node, answer intrinsic
 	if answer.Value.IsScalar() && answer.Value.Data && !stored {
 		// A parent passed looked-up text, which stays marked as such.
 		text := tree.Concatenate(answer.Value.Pieces()...)
-		if isListType(typeName) {
+		if declaration.GivesList() {
 			text = intrinsics.SplitList(text)
 		}
 		return known(text)
 	}
-	return asStrings(name, answer.Value, isListType(typeName))
-}
-
-func isListType(typeName string) bool {
-	return strings.HasPrefix(typeName, "List<") || strings.HasPrefix(typeName, "CommaDelimitedList")
+	return asStrings(name, answer.Value, declaration.GivesList())
 }
 
 const dynamicFix = "Read an SSM parameter with Lookup::SSM::Parameter instead."
@@ -146,18 +141,11 @@ func asStrings(name string, value *tree.Node, list bool) intrinsics.Answer {
 	if value.IsScalar() && !list {
 		return known(tree.NewString(value.Text))
 	}
-	var items []string
 	if value.IsScalar() {
-		items = strings.Split(value.Text, ",")
+		return known(tree.NewStrings(cfn.SplitList(value.Text)))
 	}
-	for _, item := range value.Elements() {
-		items = append(items, item.Text)
-	}
-	if !value.IsScalar() && (!value.Is(tree.List) || slices.ContainsFunc(value.Items, func(item *tree.Node) bool { return !item.IsScalar() })) {
+	if !value.Is(tree.List) || slices.ContainsFunc(value.Items, func(item *tree.Node) bool { return !item.IsScalar() }) {
 		return failed(diag.InvalidParameter, "parameter "+name+" is neither a single value nor a list of them", "")
 	}
-	for i, item := range items {
-		items[i] = strings.TrimSpace(item)
-	}
-	return known(tree.NewStrings(items))
+	return known(tree.NewList(value.Items...).Map(func(item *tree.Node) *tree.Node { return tree.NewString(strings.TrimSpace(item.Text)) }))
 }

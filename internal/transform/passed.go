@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
@@ -76,13 +75,13 @@ type follower struct {
 }
 
 func (f *follower) parameter(ref intrinsics.Reference) intrinsics.Answer {
-	texts, typeName := f.passed[ref.String()], f.Parameters[ref.Name].Get("Type").Scalar()
+	texts, declared := f.passed[ref.String()], cfn.Parameter{Node: f.Parameters[ref.Name]}
 	// The text of an SSM-typed parameter is only the name of its value.
-	if len(texts) == 0 || typeName == "" && ref.Attribute == "" || ref.Vague || strings.HasPrefix(typeName, storedPrefix) {
+	if len(texts) == 0 || declared.Type() == "" && ref.Attribute == "" || ref.Vague || declared.Stored() {
 		return intrinsics.Answer{}
 	}
 	text := texts[min(f.round, len(texts)-1)]
-	if isListType(typeName) {
+	if declared.GivesList() {
 		return known(intrinsics.SplitList(text))
 	}
 	return known(text)

@@ -57,12 +57,11 @@ func notHeld(answer intrinsics.Answer) diag.Diagnostic {
 // held returns a value as CloudFormation has it, before a list is split and trimmed. It is valid only if the answer is Known.
 func (g *parameters) held(name string) (rule.Value, intrinsics.Answer) {
 	declaration := g.declaration(name)
-	if declaration == nil {
+	if declaration.Node == nil {
 		answer := g.pseudo(name)
 		return rule.Value{Name: name, Text: answer.Value.Scalar()}, answer
 	}
 	answer := g.find(name)
-	typeName, stored := strings.CutPrefix(declaration.Get("Type").Scalar(), storedPrefix)
 	texts := []string{g.unsplit[name].Scalar()}
 	if g.unsplit[name].Is(tree.List) {
 		texts = nil
@@ -70,5 +69,5 @@ func (g *parameters) held(name string) (rule.Value, intrinsics.Answer) {
 			texts = append(texts, item.Text)
 		}
 	}
-	return rule.Value{Name: name, Text: strings.Join(texts, ","), List: isListType(typeName), Stored: stored}, answer
+	return rule.Value{Name: name, Text: strings.Join(texts, ","), List: declaration.GivesList(), Stored: declaration.Stored()}, answer
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
@@ -71,7 +72,7 @@ func (s *scope) literal(loops []string) intrinsics.ScopeFunc {
 		switch {
 		case slices.Contains(loops, ref.Name), s.find(ref.Name) != nil:
 		case s.Parameters[ref.Name] != nil && ref.Attribute == "":
-			return cmp.Or(concealed(ref.Name, s.Parameters[ref.Name]), unknown())
+			return cmp.Or(concealed(ref.Name, cfn.Parameter{Node: s.Parameters[ref.Name]}), unknown())
 		case !slices.Contains(knowablePseudoParameters(), ref.String()):
 			return s.unusable(ref)
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/query"
@@ -18,10 +19,7 @@ import (
 
 // This file is about parameters of an SSM type, whose values are stored in the parameter store.
 
-const (
-	storedType   = "AWS::SSM::Parameter"
-	storedPrefix = storedType + "::Value<"
-)
+const storedType = "AWS::SSM::Parameter"
 
 var (
 	storedNameForm = regexp.MustCompile(`^(arn:[^:]+:ssm:.+|/[\w./-]+|[\w.-]+)$`)
@@ -36,12 +34,12 @@ func couldBeStoredName(text string) bool {
 
 // fromStore returns the value of a parameter of an SSM type. AWS does not say whether
 // a macro is given the name or the stored value, so the store is asked which it can be.
-func (g *parameters) fromStore(name string, declaration, given *tree.Node) intrinsics.Answer {
+func (g *parameters) fromStore(name string, declaration cfn.Parameter, given *tree.Node) intrinsics.Answer {
 	text := given.Scalar()
 	if len(given.Elements()) == 1 {
 		text = given.Items[0].Scalar()
 	}
-	isName := g.StoredNames || text != "" && text == declaration.Get("Default").Scalar()
+	isName := g.StoredNames || text != "" && text == declaration.Default().Scalar()
 	switch {
 	case couldBeStoredName(text):
 	case isName:

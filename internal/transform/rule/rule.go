@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
@@ -98,11 +99,7 @@ func (v Value) description() string {
 
 // anySpelling passes a list both with and without the spaces around its items, since AWS promises to trim only a CommaDelimitedList.
 func (v Value) anySpelling(test func(text string) *tree.Node) *tree.Node {
-	items := strings.Split(v.Text, ",")
-	for i, item := range items {
-		items[i] = strings.TrimSpace(item)
-	}
-	if trimmed := strings.Join(items, ","); v.List && trimmed != v.Text {
+	if trimmed := strings.Join(cfn.SplitList(v.Text), ","); v.List && trimmed != v.Text {
 		return call("Fn::Or", tree.NewList(test(trimmed), test(v.Text)))
 	}
 	return test(v.Text)
