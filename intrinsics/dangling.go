@@ -19,10 +19,10 @@ func (in *Interpreter) Dangling(section string, entries *Node, removed []string)
 	d := danglers{in: in, removed: removed}
 	// A loop that unrolls shows its exact names. One that does not is judged by what its names could be.
 	entries = in.Expand(entries, Expansion{Path: []string{section}, Needed: func(body *Node) bool { return body.Any(mayComputeName) }}).Node
-	for _, f := range entries.Entries() {
-		d.path = []string{section, f.Key}
-		d.field(f, nil)
-	}
+	Walk(tree.NewMap(entries.Entries()...), nil, func(p Part) {
+		d.path = []string{section, p.Key}
+		d.node(p.Value, p.Loops)
+	})
 	return d.problems
 }
 
@@ -31,15 +31,6 @@ type danglers struct {
 	removed  []string
 	path     []string
 	problems []Problem
-}
-
-func (d *danglers) field(f tree.Field, identifiers []string) {
-	if identifier, body := Loop(f); body != nil {
-		d.node(f.Value.Items[1], identifiers)
-		d.node(body, append(slices.Clip(identifiers), identifier))
-	} else {
-		d.node(f.Value, identifiers)
-	}
 }
 
 func (d *danglers) node(n *Node, identifiers []string) {
@@ -68,12 +59,7 @@ func (d *danglers) node(n *Node, identifiers []string) {
 			}
 		}
 	}
-	for _, item := range n.Items {
-		d.node(item, identifiers)
-	}
-	for _, f := range n.Fields {
-		d.field(f, identifiers)
-	}
+	Walk(n, identifiers, func(p Part) { d.node(p.Value, p.Loops) })
 }
 
 // name checks the name in a reference.

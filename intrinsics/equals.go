@@ -81,12 +81,5 @@ func resultsAsStrings(n *Node) *Node {
 
 // rewrite returns n with a change made to each part, from the inside out.
 func rewrite(n *Node, change func(*Node) *Node) *Node {
-	items, fields := slices.Clone(n.Items), slices.Clone(n.Fields)
-	for i, item := range items {
-		items[i] = rewrite(item, change)
-	}
-	for i, f := range fields {
-		fields[i].Value = rewrite(f.Value, change)
-	}
-	return change(withFields(withItems(n, items...), fields))
+	return change(n.Map(func(part *Node) *Node { return rewrite(part, change) }))
 }

@@ -3,7 +3,6 @@ package intrinsics
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/tree"
@@ -33,14 +32,10 @@ func (in *Interpreter) Expand(n *Node, how Expansion) Outcome {
 	}
 	x := expander{in: in, how: how}
 	x.Node = n
-	if n.Any(holdsLoop) {
+	if n.Any(HoldsLoop) {
 		x.Node = x.node(n, slices.Clone(how.Path), false)
 	}
 	return x.Outcome
-}
-
-func holdsLoop(n *Node) bool {
-	return slices.ContainsFunc(n.Fields, func(f tree.Field) bool { return strings.HasPrefix(f.Key, loopPrefix) })
 }
 
 type expander struct {
@@ -78,11 +73,7 @@ func (x *expander) node(n *Node, path []string, all bool) *Node {
 		defer x.under(n.Get("Condition"), true)()
 	}
 	if n.Is(tree.List) {
-		items := make([]*Node, len(n.Items))
-		for i, item := range n.Items {
-			items[i] = x.node(item, path, all)
-		}
-		return withItems(n, items...)
+		return n.Map(func(item *Node) *Node { return x.node(item, path, all) })
 	}
 	all = all || x.how.Within != nil && x.how.Within(n)
 	fields := make([]tree.Field, 0, len(n.Fields))
@@ -95,13 +86,13 @@ func (x *expander) node(n *Node, path []string, all bool) *Node {
 			}
 			continue
 		}
-		if all && strings.HasPrefix(f.Key, loopPrefix) {
+		if all && IsLoopKey(f.Key) {
 			x.fail(diag.InvalidLoop, f.Origin, "Write it as [identifier, list, {key: value}].", "%s has the wrong arguments", f.Key)
 		}
 		f.Value = x.node(f.Value, append(path, f.Key), all)
 		fields = append(fields, f)
 	}
-	if holdsLoop(n) {
+	if HoldsLoop(n) {
 		fields = x.distinct(fields)
 	}
 	return withFields(n, fields)
@@ -132,7 +123,7 @@ func (x *expander) distinct(fields []tree.Field) []tree.Field {
 	return slices.DeleteFunc(fields, func(f tree.Field) bool {
 		repeated := seen[f.Key]
 		// Loops that are still to be expanded may share a name for now.
-		seen[f.Key] = !strings.HasPrefix(f.Key, loopPrefix)
+		seen[f.Key] = !IsLoopKey(f.Key)
 		if repeated {
 			x.fail(diag.InvalidLoop, f.Origin, "Use each loop's identifier in the key, and give the loop items that differ.", "a loop makes the key %s twice", diag.Clip(f.Key, 100))
 		}
@@ -143,7 +134,7 @@ func (x *expander) distinct(fields []tree.Field) []tree.Field {
 // loop returns the entries that stand for a loop: itself, if it need not or cannot be expanded.
 func (x *expander) loop(f tree.Field, path []string, all bool) []tree.Field {
 	_, body := Loop(f)
-	if all || x.how.Needed != nil && x.how.Needed(body) || x.mustExpand(f, nil) {
+	if all || x.how.Needed != nil && x.how.Needed(body) || x.mustExpand(tree.NewMap(f), nil) {
 		return x.unroll(f, path)
 	}
 	if !body.Any(mayComputeName) && !x.misusesItem(f) {
@@ -178,19 +169,14 @@ func (x *expander) merge(other Outcome) {
 	x.Pending = x.Pending || other.Pending
 }
 
-// mustExpand reports whether f, or anything in it, is a loop over a name that the scope knows.
-func (x *expander) mustExpand(f tree.Field, identifiers []string) bool {
-	inner := f.Value
-	if identifier, body := Loop(f); body != nil {
-		runsOverOne := false
-		x.in.References(f.Value.Items[1], identifiers, func(ref Reference, _ tree.Origin) {
-			runsOverOne = x.how.Scope.Resolve(ref).State != NotMine || runsOverOne
-		})
-		if runsOverOne {
-			return true
+// mustExpand reports whether anything in n is a loop over a name that the scope knows.
+func (x *expander) mustExpand(n *Node, identifiers []string) (must bool) {
+	Walk(n, identifiers, func(p Part) {
+		if p.Role != LoopList {
+			must = must || x.mustExpand(p.Value, p.Loops)
+		} else if !must {
+			x.in.References(p.Value, p.Loops, func(ref Reference, _ tree.Origin) { must = x.how.Scope.Resolve(ref).State != NotMine || must })
 		}
-		inner, identifiers = body, append(slices.Clip(identifiers), identifier)
-	}
-	return slices.ContainsFunc(inner.Fields, func(f tree.Field) bool { return x.mustExpand(f, identifiers) }) ||
-		slices.ContainsFunc(inner.Items, func(item *Node) bool { return x.mustExpand(tree.Field{Value: item}, identifiers) })
+	})
+	return must
 }

@@ -37,7 +37,7 @@ type namer struct {
 // Depth is that of the loop's path: 1 for a loop that makes the entries of a section.
 func computeNames(loop tree.Field, depth int) (tree.Field, []Problem) {
 	var m namer
-	loop = m.field(loop, depth)
+	loop = m.node(tree.NewMap(loop), depth).Fields[0]
 	return loop, m.problems
 }
 
@@ -45,45 +45,41 @@ func (m *namer) usesIdentifier(text string) bool {
 	return slices.ContainsFunc(m.identifiers, func(identifier string) bool { return namesIdentifier(text, identifier) })
 }
 
-func (m *namer) field(f tree.Field, depth int) tree.Field {
-	if identifier, body := Loop(f); body != nil {
-		list := m.node(f.Value.Items[1], depth+1)
-		m.identifiers = append(m.identifiers, identifier)
-		f.Value = withItems(f.Value, f.Value.Items[0], list, m.node(body, depth))
-		m.identifiers = m.identifiers[:len(m.identifiers)-1]
-		return f
-	}
-	switch f.Value = m.node(f.Value, depth+1); {
+// entry rewrites the names that the value of a map's entry is, or lists.
+func (m *namer) entry(f tree.Field, depth int) *Node {
+	switch {
 	case f.Key == "Ref", f.Key == "Fn::GetAtt", f.Key == "Fn::FindInMap", depth == 2 && (f.Key == "DependsOn" || f.Key == "Condition"):
-		f.Value = m.name(f.Value)
+		return m.name(f.Value)
 	case f.Key == "Fn::If" && len(f.Value.Elements()) == 3:
-		f.Value = withItems(f.Value, m.name(f.Value.Items[0]), f.Value.Items[1], f.Value.Items[2])
+		return withItems(f.Value, m.name(f.Value.Items[0]), f.Value.Items[1], f.Value.Items[2])
 	case f.Key == "Fn::And", f.Key == "Fn::Or", f.Key == "Fn::Not":
-		operands := slices.Clone(f.Value.Items)
-		for i, operand := range operands {
-			if condition := operand.Get("Condition"); condition != nil && m.usesIdentifier(condition.Scalar()) {
-				operands[i] = operand.With("Condition", m.name(condition))
+		return f.Value.Map(func(operand *Node) *Node {
+			if condition := operand.Get("Condition"); f.Value.Is(tree.List) && condition != nil && m.usesIdentifier(condition.Scalar()) {
+				return operand.With("Condition", m.name(condition))
 			}
-		}
-		f.Value = withItems(f.Value, operands...)
+			return operand
+		})
 	case f.Key == "Fn::Sub":
-		f.Value = m.sub(f.Value)
+		return m.sub(f.Value)
 	}
-	return f
+	return f.Value
 }
 
 func (m *namer) node(n *Node, depth int) *Node {
 	if n.Data || n.IsScalar() {
 		return n
 	}
-	items, fields := slices.Clone(n.Items), slices.Clone(n.Fields)
-	for i, item := range items {
-		items[i] = m.node(item, depth+1)
-	}
-	for i, f := range fields {
-		fields[i] = m.field(f, depth)
-	}
-	return withFields(withItems(n, items...), fields)
+	around := m.identifiers
+	defer func() { m.identifiers = around }()
+	return Map(n, around, func(p Part) *Node {
+		if m.identifiers = p.Loops; p.Role == LoopBody {
+			return m.node(p.Value, depth)
+		}
+		if p.Value = m.node(p.Value, depth+1); p.Role == MapEntry {
+			return m.entry(p.Field, depth)
+		}
+		return p.Value
+	})
 }
 
 // name rewrites a name, or a list of them.
@@ -91,11 +87,10 @@ func (m *namer) name(n *Node) *Node {
 	if n.Is(tree.String) && !n.Data && m.usesIdentifier(n.Text) {
 		return newCall(n, "Fn::Sub", inPlaceOf(&Node{Origin: tree.Origin{Line: n.Origin.Line}}, n))
 	}
-	items := slices.Clone(n.Items)
-	for i, item := range items {
-		items[i] = m.name(item)
+	if n.Is(tree.List) {
+		return n.Map(m.name)
 	}
-	return withItems(n, items...)
+	return n
 }
 
 // sub moves each nested variable of an Fn::Sub into its variable map.

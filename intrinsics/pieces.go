@@ -1,7 +1,6 @@
 package intrinsics
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/datalookup/datalookup/tree"
@@ -61,19 +60,10 @@ func stringOf(scalar *Node) *Node {
 
 // asData returns a value with every scalar in it marked as looked up.
 func asData(n *Node) *Node {
-	if !n.Any(func(part *Node) bool { return part.IsScalar() && !part.Data }) {
-		return n
+	if n.IsScalar() && !n.Data {
+		return n.Copy(func(scalar *Node) { scalar.Data = true })
 	}
-	out := *n
-	out.Data = n.Data || n.IsScalar()
-	out.Items, out.Fields = slices.Clone(n.Items), slices.Clone(n.Fields)
-	for i, item := range out.Items {
-		out.Items[i] = asData(item)
-	}
-	for i, f := range out.Fields {
-		out.Fields[i].Value = asData(f.Value)
-	}
-	return &out
+	return n.Map(asData)
 }
 
 // holdsData reports whether any text in n was looked up. A list may be Data only so that it is spliced.

@@ -1,15 +1,13 @@
 package intrinsics
 
 import (
-	"slices"
-
 	"github.com/datalookup/datalookup/tree"
 )
 
 // References visits what Substitute would ask its scope about n, at a fraction
 // of the cost. The identifiers are those of the loops around n.
 func (in *Interpreter) References(n *Node, identifiers []string, visit func(Reference, tree.Origin)) {
-	if n == nil || n.Data {
+	if n == nil || n.Data || n.IsScalar() {
 		return
 	}
 	found := func(ref Reference) {
@@ -32,15 +30,5 @@ func (in *Interpreter) References(n *Node, identifiers []string, visit func(Refe
 			}
 		}
 	}
-	for _, item := range n.Items {
-		in.References(item, identifiers, visit)
-	}
-	for _, f := range n.Fields {
-		if identifier, body := Loop(f); body != nil {
-			in.References(f.Value.Items[1], identifiers, visit)
-			in.References(body, append(slices.Clip(identifiers), identifier), visit)
-		} else {
-			in.References(f.Value, identifiers, visit)
-		}
-	}
+	Walk(n, identifiers, func(p Part) { in.References(p.Value, p.Loops, visit) })
 }

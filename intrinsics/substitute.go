@@ -239,11 +239,7 @@ func (s *substitution) arguments(function string, argument *Node) *Node {
 
 // textFields rewrites a map of arguments, each of which is a string.
 func (s *substitution) textFields(arguments *Node) *Node {
-	fields := slices.Clone(arguments.Fields)
-	for i, f := range fields {
-		fields[i].Value = s.node(f.Value, argumentOf(text))
-	}
-	return withFields(arguments, fields)
+	return arguments.Map(func(value *Node) *Node { return s.node(value, argumentOf(text)) })
 }
 
 // fold replaces a call by its value if all its arguments are literal.

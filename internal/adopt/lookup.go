@@ -119,11 +119,11 @@ func (ls *lookups) reserveNames(root *tree.Node) {
 		if arguments := n.Get("Fn::Sub").Elements(); len(arguments) == 2 {
 			reserveKeys(arguments[1])
 		}
-		for _, f := range n.Fields {
-			if identifier, body := intrinsics.Loop(f); body != nil {
-				ls.taken[identifier] = true
+		intrinsics.Walk(n, nil, func(p intrinsics.Part) {
+			if p.Role == intrinsics.LoopBody {
+				ls.taken[p.Loops[0]] = true
 			}
-		}
+		})
 		dependsOn := n.Get("DependsOn")
 		for _, name := range append(slices.Clip(dependsOn.Elements()), dependsOn) {
 			ls.taken[name.Scalar()] = true

@@ -160,27 +160,21 @@ func (w *siteFinder) value(n *tree.Node, at place) {
 		}
 	}
 	at.subText = false
-	for _, item := range n.Items {
-		w.value(item, at)
-	}
-	for _, f := range n.Fields {
+	intrinsics.Walk(n, at.loops, func(p intrinsics.Part) {
 		inner := at
-		inner.property = f.Key
-		switch identifier, body := intrinsics.Loop(f); {
-		case body != nil:
-			w.value(f.Value.Items[1], at.staying("a loop runs over it"))
-			inner.loops = append(slices.Clip(at.loops), identifier)
-			w.value(body, inner)
-		case f.Key == "Fn::Transform":
-			w.value(f.Value, inner.staying("another macro reads it"))
-		case at.property == "AliasTarget":
+		switch inner.property, inner.loops = p.Key, p.Loops; {
+		case p.Role == intrinsics.ListItem:
+			inner = at
+		case p.Role == intrinsics.LoopList:
+			inner = at.staying("a loop runs over it")
+		case p.Key == "Fn::Transform":
+			inner = inner.staying("another macro reads it")
+		case at.property == "AliasTarget" && p.Role == intrinsics.MapEntry:
 			// The zone of an alias is mostly one of AWS's own, which no account can read.
 			inner.property = ""
-			w.value(f.Value, inner)
-		default:
-			w.value(f.Value, inner)
 		}
-	}
+		w.value(p.Value, inner)
+	})
 }
 
 func (w *siteFinder) call(n *tree.Node, name string, argument *tree.Node, at place) {

@@ -32,14 +32,8 @@ func mapTree(n *tree.Node, replace func(*tree.Node) *tree.Node) *tree.Node {
 	if len(n.Items)+len(n.Fields) == 0 {
 		return n
 	}
-	out := &tree.Node{Kind: n.Kind, Items: slices.Clone(n.Items), Fields: slices.Clone(n.Fields)}
-	for i, item := range n.Items {
-		out.Items[i] = mapTree(item, replace)
-	}
-	for i, f := range n.Fields {
-		out.Fields[i].Value = mapTree(f.Value, replace)
-	}
-	return out
+	out := n.Map(func(part *tree.Node) *tree.Node { return mapTree(part, replace) })
+	return &tree.Node{Kind: n.Kind, Items: out.Items, Fields: out.Fields}
 }
 
 // referencesTo returns, for mapTree, what puts a value in place of each reference to a parameter.
@@ -68,7 +62,7 @@ func referencesTo(parameter string, value *tree.Node) func(*tree.Node) *tree.Nod
 			arguments := mapTree(argument, referencesTo(parameter, value))
 			// A variable of the same name hides the parameter.
 			if arguments.Items[len(arguments.Items)-1].Get(parameter) == nil {
-				arguments.Items[0] = inText(arguments.Items[0])
+				arguments = tree.NewList(append([]*tree.Node{inText(arguments.Items[0])}, arguments.Items[1:]...)...)
 			}
 			return object(name, arguments)
 		}

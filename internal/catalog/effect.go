@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/cfn/sam"
+	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -245,7 +246,7 @@ func registryName(typeName string) string {
 
 // isComputedKey reports whether a step is a loop, or a key with a loop's identifier in it.
 func isComputedKey(step string) bool {
-	return strings.HasPrefix(step, "Fn::ForEach::") || strings.Contains(step, "${") || strings.Contains(step, "&{")
+	return intrinsics.IsLoopKey(step) || strings.Contains(step, "{") && (strings.Contains(step, "${") || strings.Contains(step, "&{"))
 }
 
 // plainPath joins steps as the catalog spells a path, without list indexes.

@@ -22,16 +22,7 @@ func (t *Type) Redact(properties *tree.Node, complete bool) (clean *tree.Node, r
 // without returns n itself if it has nothing at the path.
 func without(n *tree.Node, path string) *tree.Node {
 	if n.Is(tree.List) {
-		items := make([]*tree.Node, len(n.Items))
-		for i, item := range n.Items {
-			items[i] = without(item, path)
-		}
-		if slices.Equal(items, n.Items) {
-			return n
-		}
-		list := *n
-		list.Items = items
-		return &list
+		return n.Map(func(item *tree.Node) *tree.Node { return without(item, path) })
 	}
 	key, rest, nested := strings.Cut(path, ".")
 	value := n.Get(key)

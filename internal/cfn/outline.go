@@ -34,13 +34,14 @@ func AnyEntry(section *tree.Node, test func(*tree.Node) bool) (found bool) {
 
 // EachEntry visits the entries of a section, and those of the loops in it with the identifiers of the loops around them.
 func EachEntry(section *tree.Node, loops []string, visit func(f tree.Field, loops []string)) {
-	for _, f := range section.Entries() {
-		if identifier, body := intrinsics.Loop(f); body != nil {
-			EachEntry(body, append(slices.Clip(loops), identifier), visit)
-		} else {
-			visit(f, loops)
+	intrinsics.Walk(section, loops, func(p intrinsics.Part) {
+		switch p.Role {
+		case intrinsics.LoopBody:
+			EachEntry(p.Value, p.Loops, visit)
+		case intrinsics.MapEntry:
+			visit(p.Field, p.Loops)
 		}
-	}
+	})
 }
 
 var loopVariable = regexp.MustCompile(`[$&]\{[^}]*\}`)

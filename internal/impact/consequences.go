@@ -83,7 +83,7 @@ func (a *Analysis) decidedBy(condition string) (uses []Use) {
 	names, seen := []string{condition}, map[string]bool{condition: true}
 	for i := 0; i < len(names); i++ {
 		var builtOnIt []string
-		if strings.HasPrefix(names[i], "Fn::ForEach::") {
+		if intrinsics.IsLoopKey(names[i]) {
 			cfn.EachEntry(loopBody(a.subject.Written.Get("Conditions"), names[i]), nil, func(f tree.Field, _ []string) { builtOnIt = append(builtOnIt, f.Key) })
 		}
 		for _, use := range a.describeAll(a.index().conditions.of(names[i])) {
@@ -114,17 +114,15 @@ func (a *Analysis) madeBy(loop string) (uses []Use) {
 	return uses
 }
 
-func loopBody(section *tree.Node, key string) *tree.Node {
-	for _, f := range section.Entries() {
-		_, body := intrinsics.Loop(f)
-		if f.Key != key {
-			body = loopBody(body, key)
+func loopBody(section *tree.Node, key string) (body *tree.Node) {
+	intrinsics.Walk(section, nil, func(p intrinsics.Part) {
+		if p.Role == intrinsics.LoopBody && body == nil {
+			if body = p.Value; p.Key != key {
+				body = loopBody(body, key)
+			}
 		}
-		if body != nil {
-			return body
-		}
-	}
-	return nil
+	})
+	return body
 }
 
 // knockOns returns the references to a use's resource that would give another value.

@@ -122,20 +122,22 @@ type indexer struct {
 }
 
 func (x *indexer) section(name string, entries *tree.Node, loops []string) {
-	for _, f := range entries.Entries() {
-		path := []string{name, f.Key}
-		if identifier, body := intrinsics.Loop(f); body != nil {
+	intrinsics.Walk(entries, loops, func(p intrinsics.Part) {
+		// The spare room saves an allocation at each step further in.
+		switch path := append(make([]string, 0, 16), name, p.Key); p.Role {
+		case intrinsics.LoopList:
 			x.entry = nil
-			x.inside(f.Value.Items[1], path, loops, false)
-			x.section(name, body, append(slices.Clip(loops), identifier))
-			continue
+			x.inside(p.Value, path, loops, false)
+		case intrinsics.LoopBody:
+			x.section(name, p.Value, p.Loops)
+		case intrinsics.MapEntry:
+			x.entry = p.Value
+			if condition := p.Value.Get("Condition"); condition != nil && name != "Metadata" {
+				x.condition(condition, path, false)
+			}
+			x.node(p.Value, path, loops)
 		}
-		x.entry = f.Value
-		if condition := f.Value.Get("Condition"); condition != nil && name != "Metadata" {
-			x.condition(condition, path, false)
-		}
-		x.node(f.Value, path, loops)
-	}
+	})
 }
 
 func (x *indexer) node(n *tree.Node, path, loops []string) {
@@ -147,18 +149,19 @@ func (x *indexer) node(n *tree.Node, path, loops []string) {
 		x.node(argument.Items[2], path, loops)
 	case function != "":
 		x.inside(n, path, loops, function == "Ref" || function == "Fn::GetAtt")
-	default:
-		for i, item := range n.Items {
-			x.node(item, append(path, strconv.Itoa(i)), loops)
-		}
-		for _, f := range n.Fields {
-			if identifier, body := intrinsics.Loop(f); body != nil {
-				x.inside(f.Value.Items[1], path, loops, false)
-				x.node(body, path, append(slices.Clip(loops), identifier))
-			} else {
-				x.node(f.Value, append(path, f.Key), loops)
+	case !n.IsScalar():
+		intrinsics.Walk(n, loops, func(p intrinsics.Part) {
+			switch p.Role {
+			case intrinsics.MapEntry:
+				x.node(p.Value, append(path, p.Key), loops)
+			case intrinsics.ListItem:
+				x.node(p.Value, append(path, strconv.Itoa(p.Index)), loops)
+			case intrinsics.LoopList:
+				x.inside(p.Value, path, loops, false)
+			case intrinsics.LoopBody:
+				x.node(p.Value, path, p.Loops)
 			}
-		}
+		})
 	}
 }
 

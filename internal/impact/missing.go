@@ -71,17 +71,21 @@ func (l Lookup) couldFind(created catalog.Creation, isAlias bool) bool {
 
 // checkLoopsDecided finds the same mistake in a loop over !If [Missing, [one], []].
 func (c *missingCheck) checkLoopsDecided(section *tree.Node) {
-	for _, loop := range section.Entries() {
-		if _, body := intrinsics.Loop(loop); body != nil {
-			loop.Value.Items[1].Any(func(n *tree.Node) bool {
+	var list *tree.Node
+	intrinsics.Walk(section, nil, func(p intrinsics.Part) {
+		switch p.Role {
+		case intrinsics.LoopList:
+			list = p.Value
+		case intrinsics.LoopBody:
+			list.Any(func(n *tree.Node) bool {
 				if function, argument := intrinsics.Call(n); function == "Fn::If" && len(argument.Elements()) > 0 {
-					cfn.EachEntry(body, nil, func(f tree.Field, _ []string) { c.checkDecided(f, argument.Items[0]) })
+					cfn.EachEntry(p.Value, nil, func(f tree.Field, _ []string) { c.checkDecided(f, argument.Items[0]) })
 				}
 				return false
 			})
-			c.checkLoopsDecided(body)
+			c.checkLoopsDecided(p.Value)
 		}
-	}
+	})
 }
 
 func (c *missingCheck) checkDecided(resource tree.Field, condition *tree.Node) {

@@ -183,17 +183,7 @@ func (a *Analysis) settled(n *tree.Node) *tree.Node {
 			return value
 		}
 	}
-	out := &tree.Node{Kind: n.Kind}
-	for _, item := range n.Items {
-		if item = a.settled(item); item != nil {
-			out.Items = append(out.Items, item)
-		}
-	}
-	for _, f := range n.Fields {
-		if value := a.settled(f.Value); value != nil {
-			out.Fields = append(out.Fields, tree.Field{Key: f.Key, Value: value})
-		}
-	}
+	out := n.Map(a.settled)
 	if function == "Fn::If" {
 		return tree.NewList(out, a.undecided())
 	}

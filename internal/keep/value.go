@@ -90,12 +90,5 @@ func readIdentifiers(list *tree.Node) (identifiers []string, ok bool) {
 
 // asData marks a stored value as looked-up data, so that it is never taken for a function, whoever has edited it.
 func asData(n *tree.Node) *tree.Node {
-	out := &tree.Node{Kind: n.Kind, Text: n.Text, Data: true}
-	for _, item := range n.Items {
-		out.Items = append(out.Items, asData(item))
-	}
-	for _, f := range n.Fields {
-		out.Fields = append(out.Fields, tree.Field{Key: f.Key, Value: asData(f.Value)})
-	}
-	return out
+	return n.Plain().Copy(func(part *tree.Node) { part.Data = true })
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
@@ -65,17 +64,15 @@ func (r relocation) move(n *tree.Node, at string) *tree.Node {
 }
 
 func (r relocation) resources(resources *tree.Node) *tree.Node {
-	for _, f := range resources.Entries() {
-		if _, body := intrinsics.Loop(f); body != nil {
-			loop := *f.Value
-			loop.Items = slices.Clone(loop.Items)
-			loop.Items[len(loop.Items)-1] = r.resources(body)
-			resources = resources.With(f.Key, &loop)
-		} else {
-			resources = resources.With(f.Key, r.resource(f.Value))
+	return intrinsics.Map(resources, nil, func(p intrinsics.Part) *tree.Node {
+		switch p.Role {
+		case intrinsics.LoopBody:
+			return r.resources(p.Value)
+		case intrinsics.MapEntry:
+			return r.resource(p.Value)
 		}
-	}
-	return resources
+		return p.Value
+	})
 }
 
 func (r relocation) resource(resource *tree.Node) *tree.Node {
@@ -105,15 +102,7 @@ func (r relocation) includes(n *tree.Node) *tree.Node {
 	if n.Get("Name").Scalar() == "AWS::Include" {
 		return r.move(n, "Parameters.Location")
 	}
-	out := *n
-	out.Items, out.Fields = slices.Clone(n.Items), slices.Clone(n.Fields)
-	for i, item := range out.Items {
-		out.Items[i] = r.includes(item)
-	}
-	for i, f := range out.Fields {
-		out.Fields[i].Value = r.includes(f.Value)
-	}
-	return &out
+	return n.Map(r.includes)
 }
 
 // edit returns n with the values at a path changed. A * is any key, and what is absent stays absent.

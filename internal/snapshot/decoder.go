@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -84,17 +83,4 @@ func (d *decoder) texts(n *tree.Node, key string) []string {
 		texts = append(texts, d.scalar(item, "each item of "+key))
 	}
 	return texts
-}
-
-// unplaced copies a value without its origins, which would be taken for places in the template.
-func unplaced(n *tree.Node) *tree.Node {
-	n = cmp.Or(n, &tree.Node{Kind: tree.Map})
-	out := &tree.Node{Kind: n.Kind, Text: n.Text}
-	for _, item := range n.Items {
-		out.Items = append(out.Items, unplaced(item))
-	}
-	for _, f := range n.Fields {
-		out.Fields = append(out.Fields, tree.Field{Key: f.Key, Value: unplaced(f.Value)})
-	}
-	return out
 }

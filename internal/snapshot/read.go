@@ -136,7 +136,8 @@ func (l *loader) resource(n *tree.Node) resolver.Resource {
 	}
 	return resolver.Resource{
 		Identifier: l.text(n, "Identifier"),
-		Properties: unplaced(l.mapping(n, "Properties")),
+		// Origins in the snapshot would be taken for places in the template.
+		Properties: cmp.Or(l.mapping(n, "Properties"), tree.NewMap()).Plain(),
 		Complete:   l.flag(n, "Complete", true),
 		Settled:    l.texts(n, "Settled"),
 		Removed:    l.texts(n, "Removed"),

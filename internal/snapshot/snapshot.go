@@ -97,16 +97,10 @@ func keyOf(n *tree.Node) string {
 
 // canonical sorts keys and makes scalars text, so that 443 and "443" ask the same thing.
 func canonical(n *tree.Node) *tree.Node {
-	if n.IsScalar() {
-		return tree.NewString(n.Text)
-	}
-	out := &tree.Node{Kind: n.Kind}
-	for _, item := range n.Items {
-		out.Items = append(out.Items, canonical(item))
-	}
-	for _, f := range n.Fields {
-		out.Fields = append(out.Fields, tree.Field{Key: f.Key, Value: canonical(f.Value)})
-	}
-	slices.SortFunc(out.Fields, func(a, b tree.Field) int { return cmp.Compare(a.Key, b.Key) })
-	return out
+	return n.Plain().Copy(func(part *tree.Node) {
+		if part.IsScalar() {
+			part.Kind = tree.String
+		}
+		slices.SortFunc(part.Fields, func(a, b tree.Field) int { return cmp.Compare(a.Key, b.Key) })
+	})
 }

@@ -23,21 +23,12 @@ func (d *Document) Embed(other *Document) *tree.Node {
 			origin.Layout += layouts
 		}
 	}
-	var moved func(n *tree.Node) *tree.Node
-	moved = func(n *tree.Node) *tree.Node {
-		out := *n
-		out.Items, out.Fields = slices.Clone(n.Items), slices.Clone(n.Fields)
-		move(&out.Origin)
-		for i, item := range out.Items {
-			out.Items[i] = moved(item)
+	return other.Root.Copy(func(n *tree.Node) {
+		move(&n.Origin)
+		for i := range n.Fields {
+			move(&n.Fields[i].Origin)
 		}
-		for i, f := range out.Fields {
-			out.Fields[i].Value = moved(f.Value)
-			move(&out.Fields[i].Origin)
-		}
-		return &out
-	}
-	return moved(other.Root)
+	})
 }
 
 // IsShortForm reports whether a function was written with a YAML tag, as in !Ref Name.

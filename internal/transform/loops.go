@@ -12,7 +12,7 @@ import (
 // Lookups answer from the round before, since loops are unrolled before this one resolves any.
 // It returns the limit that was passed, if any.
 func (c *collection) expandLoops(earlier map[string]*outcome) *intrinsics.Problem {
-	if !c.expanded.Any(isLoopHolder) {
+	if !c.expanded.Any(intrinsics.HoldsLoop) {
 		return nil
 	}
 	lastKnown := intrinsics.ScopeFunc(func(ref intrinsics.Reference) intrinsics.Answer {
@@ -71,13 +71,6 @@ func (c *collection) takeAsInput(use intrinsics.Use) bool {
 		l.inputs = append(l.inputs, source)
 	}
 	return l != nil
-}
-
-func isLoopHolder(n *tree.Node) bool {
-	return slices.ContainsFunc(n.Fields, func(f tree.Field) bool {
-		_, body := intrinsics.Loop(f)
-		return body != nil
-	})
 }
 
 func (c *collection) expandSection(in *intrinsics.Interpreter, name string, how intrinsics.Expansion) {

@@ -53,17 +53,15 @@ type entry struct {
 }
 
 func (w *rewriter) template(template *tree.Node) *tree.Node {
-	out := *template
-	out.Fields = slices.Clone(template.Fields)
-	for i, f := range out.Fields {
+	return template.MapKeyed(func(f tree.Field) *tree.Node {
 		switch {
 		case f.Value.Is(tree.Map) && (f.Key == "Resources" || f.Key == "Outputs" || f.Key == "Conditions"):
-			out.Fields[i].Value = w.section(f.Key, f.Value, nil)
+			return w.section(f.Key, f.Value, nil)
 		case cfn.TakesReferences(f.Key):
-			out.Fields[i].Value = w.substitute(f.Value, intrinsics.Site{Path: []string{f.Key}})
+			return w.substitute(f.Value, intrinsics.Site{Path: []string{f.Key}})
 		}
-	}
-	return &out
+		return f.Value
+	})
 }
 
 func (w *rewriter) substitute(n *tree.Node, site intrinsics.Site) *tree.Node {
@@ -79,49 +77,33 @@ func (w *rewriter) keep(out intrinsics.Outcome, site intrinsics.Site) *tree.Node
 
 // section rewrites a section's entries, or those of a loop in it.
 func (w *rewriter) section(name string, entries *tree.Node, loops []string) *tree.Node {
-	out := *entries
-	out.Fields = make([]tree.Field, 0, len(entries.Fields))
-	for _, f := range entries.Fields {
-		site := intrinsics.Site{Path: []string{name, f.Key}, Loops: loops}
-		switch _, body := intrinsics.Loop(f); {
-		case body != nil:
-			f.Value = w.loop(f, site)
+	return intrinsics.Map(entries, loops, func(p intrinsics.Part) *tree.Node {
+		switch site := (intrinsics.Site{Path: []string{name, p.Key}, Loops: loops}); {
+		case p.Role == intrinsics.LoopList:
+			site.Slot = loopSlot
+			return w.substitute(p.Value, site)
+		case p.Role == intrinsics.LoopBody:
+			if body := w.section(name, p.Value, p.Loops); len(body.Fields) > 0 || len(p.Value.Fields) == 0 {
+				return body
+			}
+			// The loop held nothing but lookups.
 		case name == "Conditions":
-			f.Value = w.condition(f, site)
+			return w.condition(p.Field, site)
 		case name == "Outputs":
-			site.Condition, site.Slot = f.Value.Get("Condition"), outputSlot
-			f.Value = w.substitute(f.Value, site)
-		case cfn.IsLookup(f.Value):
-			f.Value = nil
-		default:
-			f.Value = w.resource(f.Value, site)
+			site.Condition, site.Slot = p.Value.Get("Condition"), outputSlot
+			return w.substitute(p.Value, site)
+		case !cfn.IsLookup(p.Value):
+			return w.resource(p.Value, site)
 		}
-		if f.Value != nil {
-			out.Fields = append(out.Fields, f)
-		}
-	}
-	return &out
+		return nil
+	})
 }
 
-// loop rewrites a loop that stays one. It returns nil for one that held nothing but lookups.
-func (w *rewriter) loop(f tree.Field, site intrinsics.Site) *tree.Node {
-	identifier, body := intrinsics.Loop(f)
-	site.Slot = func(path []string) intrinsics.Slot {
-		if len(path) == len(site.Path) {
-			return intrinsics.Collection
-		}
-		return intrinsics.Property
+func loopSlot(path []string) intrinsics.Slot {
+	if len(path) == 2 {
+		return intrinsics.Collection
 	}
-	out := *f.Value
-	out.Items = []*tree.Node{
-		f.Value.Items[0],
-		w.substitute(f.Value.Items[1], site),
-		w.section(site.Path[0], body, append(slices.Clip(site.Loops), identifier)),
-	}
-	if len(out.Items[2].Fields) == 0 && len(body.Fields) > 0 {
-		return nil
-	}
-	return &out
+	return intrinsics.Property
 }
 
 // condition rewrites a condition. If its other operands settle it, one with no value

@@ -36,24 +36,20 @@ func (x *expander) node(n *tree.Node, at place) *tree.Node {
 		return n
 	}
 	at.inLookup = at.inLookup || cfn.IsLookup(n)
-	out := *n
-	out.Items, out.Fields = slices.Clone(n.Items), slices.Clone(n.Fields)
-	for i, item := range out.Items {
-		out.Items[i] = x.node(item, at)
-	}
-	for i, f := range out.Fields {
+	out := intrinsics.Map(n, nil, func(p intrinsics.Part) *tree.Node {
+		if p.Key == functionKey {
+			return p.Value
+		}
 		inner := at
-		if _, body := intrinsics.Loop(f); body == nil {
-			inner.path = append(slices.Clip(at.path), f.Key)
+		if p.Role == intrinsics.MapEntry {
+			inner.path = append(slices.Clip(at.path), p.Key)
 		}
-		if f.Key != functionKey {
-			out.Fields[i].Value = x.node(f.Value, inner)
-		}
-	}
+		return x.node(p.Value, inner)
+	})
 	if !holdsInclude(n) {
-		return &out
+		return out
 	}
-	return x.expand(&out, functionKey, isInclude, at)
+	return x.expand(out, functionKey, isInclude, at)
 }
 
 // transformSection expands the includes that come first in the top-level Transform.

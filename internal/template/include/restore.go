@@ -41,20 +41,15 @@ func (r restorer) node(n *tree.Node) *tree.Node {
 	if n.IsScalar() || n.Data {
 		return n
 	}
-	out := *n
-	out.Items, out.Fields = slices.Clone(n.Items), slices.Clone(n.Fields)
-	for i, item := range out.Items {
-		out.Items[i] = r.node(item)
-	}
+	out := *n.Map(r.node)
 	var unchanged []*part
-	for i, f := range out.Fields {
+	for _, f := range n.Fields {
 		if p := r.source(f.Origin); p != nil && p.root.Is(tree.Map) && !slices.Contains(unchanged, p) && p.startsAt(f) && p.isIn(n) {
 			unchanged = append(unchanged, p)
 		}
-		out.Fields[i].Value = r.node(f.Value)
 	}
 	for _, p := range unchanged {
-		out.Fields = p.restoreIn(out.Fields)
+		out.Fields = p.restoreIn(slices.Clone(out.Fields))
 	}
 	return &out
 }

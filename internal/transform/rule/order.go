@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -13,7 +14,7 @@ import (
 func readsInOrder(template *tree.Node, parameter string) bool {
 	refersToIt := func(n *tree.Node) bool { return n.Get("Ref").Scalar() == parameter || n.Get("Ref").Is(tree.Map) }
 	inFunction := func(f tree.Field) bool {
-		return strings.HasPrefix(f.Key, "Fn::") && f.Key != "Fn::If" && !strings.HasPrefix(f.Key, "Fn::ForEach::") && f.Value.Any(refersToIt)
+		return strings.HasPrefix(f.Key, "Fn::") && f.Key != "Fn::If" && !intrinsics.IsLoopKey(f.Key) && f.Value.Any(refersToIt)
 	}
 	outsideFilter := func(property tree.Field) bool {
 		return !slices.Contains([]string{"Tags", "Match", "Owners"}, property.Key) && property.Value.Any(refersToIt)
