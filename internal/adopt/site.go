@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -86,7 +87,7 @@ func (a *adoption) sitesIn(root *tree.Node) []*site {
 			w.entries(section.Value, "Properties", "Metadata")
 		case "Outputs":
 			w.entries(section.Value, "Value")
-		case "Globals":
+		case sam.GlobalsSection:
 			w.value(section.Value, place{})
 		case "Metadata":
 			w.value(section.Value, place{storage: true})

@@ -89,7 +89,7 @@ func (types Types) Judge(c Change) Outcome {
 		c.Path = []string{"Properties"}
 	case c.Path[0] == "Connectors" && len(c.Path) > 2 && c.Path[2] == "Properties":
 		// SAM takes this for a connector whose source is the resource.
-		return types.judgeSAM(Change{sam.Prefix + "::Connector", c.Resource.Get("Connectors").Get(c.Path[1]), c.Path[2:], c.Added, c.Removed})
+		return types.judgeSAM(Change{sam.Type("Connector"), c.Resource.Get("Connectors").Get(c.Path[1]), c.Path[2:], c.Added, c.Removed})
 	case slices.Contains([]string{"CreationPolicy", "DeletionPolicy", "DependsOn", "Description", "Metadata", "UpdatePolicy", "UpdateReplacePolicy"}, c.Path[0]):
 		return Outcome{}
 	case c.Path[0] != "Properties", slices.Contains(c.Path, "Fn::Transform"):

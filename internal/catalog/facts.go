@@ -66,10 +66,6 @@ type Facts struct {
 
 	// Packaged has the properties in which the AWS CLI or SAM takes a local path. A * is any key.
 	Packaged []string
-	// BuiltBySAM is set if sam build reads local paths from the resource's Metadata.
-	BuiltBySAM bool
-	// CodeIsImplied is set if a resource that names no code gets its template's folder, or the image that sam build makes.
-	CodeIsImplied bool
 
 	// NoTags and Ordered correct the schema: what looks like the type's tags is not, and the order of these top-level
 	// lists has a meaning. The embedded data holds the result, so run make catalog after a change.

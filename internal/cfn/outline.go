@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -23,7 +24,7 @@ func IsLookup(resource *tree.Node) bool {
 // IsChild reports whether a resource is a nested stack or a SAM application.
 func IsChild(resource *tree.Node) bool {
 	typeName := resource.Get("Type").Scalar()
-	return typeName == "AWS::CloudFormation::Stack" || typeName == "AWS::Serverless::Application"
+	return typeName == "AWS::CloudFormation::Stack" || typeName == sam.Application
 }
 
 // AnyEntry reports whether any entry of a section, or of the loops in it, passes a test.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/internal/query/props"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
@@ -53,7 +54,7 @@ func (a *Analysis) next(use Use) []Use {
 		return linked(ByCondition, true, a.decidedBy(path[1]))
 	case path[0] == "Resources":
 		return linked(ByCondition, true, a.madeBy(path[1]))
-	case path[0] == "Globals":
+	case path[0] == sam.GlobalsSection:
 		return linked(ByResource, true, a.takingGlobal(use))
 	}
 	return nil

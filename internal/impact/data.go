@@ -24,10 +24,7 @@ func HoldsData(resource, template *tree.Node) bool {
 	case facts.HoldsIf == nil:
 		return facts.Holds != ""
 	}
-	var globals *tree.Node
-	if kind := sam.Kind(typeName); kind != "" {
-		globals = template.Get("Globals").Get(kind)
-	}
+	globals := sam.Globals(template, typeName)
 	return slices.ContainsFunc(facts.HoldsIf, func(c catalog.Case) bool {
 		return mayFit(c, c.At, resource.Get("Properties"), template) || globals != nil && mayFit(c, c.At, globals, template)
 	})

@@ -13,7 +13,7 @@ import (
 
 // judgeGlobal returns what a value in Globals does to such an API, which has no place of its own in the template.
 func (a *Analysis) judgeGlobal(use Use) (outcome catalog.Outcome) {
-	typeName := sam.Prefix + "::" + use.Path[1]
+	typeName := sam.Type(use.Path[1])
 	if !sam.Known(typeName) {
 		return catalog.Outcome{Effect: catalog.Unjudged}
 	}
@@ -27,7 +27,7 @@ func (a *Analysis) judgeGlobal(use Use) (outcome catalog.Outcome) {
 
 // takingGlobal returns the places in declared resources that get the value at a use in Globals.
 func (a *Analysis) takingGlobal(use Use) (uses []Use) {
-	for _, f := range a.samResources(sam.Prefix + "::" + use.Path[1]) {
+	for _, f := range a.samResources(sam.Type(use.Path[1])) {
 		if a.names.Resources[f.Key] != nil && sam.TakesGlobal(f.Value, use.Path[2:]) {
 			uses = append(uses, a.inheritedBy(f, use))
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
@@ -75,7 +76,7 @@ func (c Comparison) deploys(section, name, typeName string) bool {
 		return true
 	}
 	// A module, SAM or another macro may have made resources of other types of it, whose names start with its own.
-	expanded := section == "Resources" && (strings.HasPrefix(typeName, "AWS::Serverless::") || c.Today.types.Find(typeName) == nil)
+	expanded := section == "Resources" && (sam.Kind(typeName) != "" || c.Today.types.Find(typeName) == nil)
 	return expanded && slices.ContainsFunc(c.Deployed.Get(section).Entries(), func(f tree.Field) bool { return strings.HasPrefix(f.Key, name) })
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/query/props"
 	"github.com/datalookup/datalookup/tree"
@@ -121,7 +122,7 @@ func (a *Analysis) describe(m mention) Use {
 		d.Attribute = props.Everything
 	}
 	switch section := m.Path[0]; {
-	case section == "Globals" && len(m.Path) > 1:
+	case section == sam.GlobalsSection && len(m.Path) > 1:
 		d.Outcome = a.judgeGlobal(d)
 	case !slices.Contains([]string{"Resources", "Conditions", "Outputs", "Metadata"}, section):
 		// Another macro may do anything with a section of its own.

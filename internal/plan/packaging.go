@@ -32,7 +32,7 @@ func foreignTransforms(root *tree.Node) (names []string) {
 }
 
 func usesSAM(root *tree.Node) bool {
-	return slices.ContainsFunc(foreignTransforms(root), func(name string) bool { return strings.HasPrefix(name, sam.Prefix) })
+	return slices.ContainsFunc(foreignTransforms(root), sam.IsTransform)
 }
 
 func declaresModule(resource tree.Field) bool {

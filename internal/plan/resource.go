@@ -249,7 +249,7 @@ func (p *stackPair) changedTransforms() (unknowns []*Resource) {
 			unknowns = append(unknowns, p.unknownEntry("Transform", name, "what this include adds to the template is not known", true))
 		case !strings.HasPrefix(name, "AWS::"):
 			unknowns = append(unknowns, p.unknownEntry("Transform", name, "what this macro makes of the template is not known", true))
-		case p.before != nil && slices.Contains(old, name) != slices.Contains(now, name) && !strings.HasPrefix(name, sam.Prefix):
+		case p.before != nil && slices.Contains(old, name) != slices.Contains(now, name) && !sam.IsTransform(name):
 			// What SAM adds or takes away shows in the resources of its types.
 			unknowns = append(unknowns, p.unknownEntry("Transform", name, "only one of the two templates has this transform", true))
 		}

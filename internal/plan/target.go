@@ -67,7 +67,7 @@ func (t target) outcome() verdict {
 // as in WorkerRole.
 func (t target) generatedOutcome() verdict {
 	for _, name := range t.stack.namesIn("Resources") {
-		if !strings.HasPrefix(t.resource, name) || !strings.HasPrefix(t.stack.after.resource(name).Get("Type").Scalar(), sam.Prefix) {
+		if !sam.MayMake(name, t.stack.after.resource(name), t.resource) {
 			continue
 		}
 		if r := t.stack.result(name); r != nil && r.MayBeLost() {

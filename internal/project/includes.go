@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/template/include"
 	"github.com/datalookup/datalookup/internal/transform"
@@ -100,7 +101,7 @@ func refersToUndeclared(root *tree.Node) (found bool) {
 			return
 		}
 		for name, resource := range names.Resources {
-			if strings.HasPrefix(ref.Name, name) && strings.HasPrefix(resource.Get("Type").Scalar(), "AWS::Serverless::") {
+			if sam.MayMake(name, resource, ref.Name) {
 				return
 			}
 		}

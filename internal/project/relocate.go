@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
@@ -15,8 +16,7 @@ import (
 // relocation is the way from a template's new folder to its old one, with slashes.
 type relocation struct {
 	back string
-	// sharedCode is set if SAM's Globals give every function its code.
-	sharedCode bool
+	root *tree.Node
 }
 
 // relocate returns a template whose relative paths lead from one folder to what they named from another.
@@ -25,11 +25,8 @@ func relocate(root *tree.Node, from, to string) (*tree.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := relocation{filepath.ToSlash(back), root.Get("Globals").Get("Function").Get("CodeUri") != nil}
-	for _, at := range []string{
-		"Globals.Function.CodeUri", "Globals.Api.DefinitionUri",
-		"Metadata.AWS::ServerlessRepo::Application.ReadmeUrl", "Metadata.AWS::ServerlessRepo::Application.LicenseUrl",
-	} {
+	r := relocation{filepath.ToSlash(back), root}
+	for _, at := range sam.TemplatePaths() {
 		root = r.move(root, at)
 	}
 	return r.includes(edit(root, []string{"Resources"}, r.resources)), nil
@@ -76,20 +73,15 @@ func (r relocation) resources(resources *tree.Node) *tree.Node {
 }
 
 func (r relocation) resource(resource *tree.Node) *tree.Node {
-	facts := catalog.FactsOf(resource.Get("Type").Scalar())
-	for _, property := range facts.Packaged {
+	typeName := resource.Get("Type").Scalar()
+	for _, property := range catalog.FactsOf(typeName).Packaged {
 		resource = r.move(resource, "Properties."+property)
 	}
-	// A function that names no code gets its template's folder.
-	p := resource.Get("Properties")
-	if facts.CodeIsImplied && !r.sharedCode && p.Is(tree.Map) && p.Get("PackageType").Scalar() != "Image" &&
-		p.Get("CodeUri") == nil && p.Get("InlineCode") == nil && p.Get("ImageUri") == nil {
+	if p := resource.Get("Properties"); sam.LacksCode(typeName, p) && sam.Globals(r.root, typeName).Get("CodeUri") == nil && p.Is(tree.Map) && p.Get("ImageUri") == nil {
 		resource = resource.With("Properties", p.With("CodeUri", tree.NewString(r.back)))
 	}
-	if facts.BuiltBySAM {
-		for _, key := range []string{"DockerContext", "ContextPath", "ProjectRootDirectory", "WorkingDirectory"} {
-			resource = r.move(resource, "Metadata."+key)
-		}
+	for _, at := range sam.BuildPaths(typeName) {
+		resource = r.move(resource, at)
 	}
 	return resource
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -24,7 +25,7 @@ func (f *File) checkTransform() (diag.Diagnostic, bool) {
 		return finding, true
 	}
 	for _, entry := range entries[:position] {
-		if name := cfn.TransformName(entry); name == "AWS::LanguageExtensions" || strings.HasPrefix(name, "AWS::Serverless") {
+		if name := cfn.TransformName(entry); name == "AWS::LanguageExtensions" || sam.IsTransform(name) {
 			finding.Cause = name + " would run before " + cfn.MacroName + " and meet the lookups"
 			finding.Fix = "Put " + cfn.MacroName + " first."
 			finding.Line = int(entry.Origin.Line)

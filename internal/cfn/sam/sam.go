@@ -14,6 +14,31 @@ import (
 // Prefix starts the name of the transform, and of each of its types.
 const Prefix = "AWS::Serverless"
 
+// Application is the type of a nested stack, and GlobalsSection is the key of SAM's own section of a template.
+const (
+	Application    = Prefix + "::Application"
+	GlobalsSection = "Globals"
+)
+
+// IsTransform reports whether an entry of Transform with that name is SAM.
+func IsTransform(name string) bool { return strings.HasPrefix(name, Prefix) }
+
+// Type is the inverse of Kind.
+func Type(kind string) string { return Prefix + "::" + kind }
+
+// Globals returns what a template's Globals give the resources of a type, or nil.
+func Globals(template *tree.Node, typeName string) *tree.Node {
+	if kind := Kind(typeName); kind != "" {
+		return template.Get(GlobalsSection).Get(kind)
+	}
+	return nil
+}
+
+// MayMake reports whether SAM could make a resource with that logical ID for a declared one, such as a function's role.
+func MayMake(name string, resource *tree.Node, logicalID string) bool {
+	return strings.HasPrefix(logicalID, name) && Kind(resource.Get("Type").Scalar()) != ""
+}
+
 // Kind returns the last part of a SAM type's name, such as Function, by which Globals names it. It is "" for any other type.
 func Kind(typeName string) string {
 	if kind, isSAM := strings.CutPrefix(typeName, Prefix+"::"); isSAM {
@@ -35,9 +60,9 @@ func Becomes(typeName string) string {
 
 // Properties returns those of a resource, with the template's Globals merged in if it is one of SAM's.
 func Properties(template, resource *tree.Node) *tree.Node {
-	own, kind := resource.Get("Properties"), Kind(resource.Get("Type").Scalar())
-	globals, ignored := template.Get("Globals").Get(kind), resource.Get("IgnoreGlobals")
-	if kind == "" || ignored.Scalar() == "*" || !globals.Is(tree.Map) {
+	own, ignored := resource.Get("Properties"), resource.Get("IgnoreGlobals")
+	globals := Globals(template, resource.Get("Type").Scalar())
+	if ignored.Scalar() == "*" || !globals.Is(tree.Map) {
 		return own
 	}
 	for _, property := range ignored.Elements() {
@@ -91,7 +116,7 @@ func ImplicitAPIs(resource *tree.Node) (apis []tree.Field) {
 		if slices.ContainsFunc(resource.Get("Properties").Get("Events").Entries(), func(event tree.Field) bool {
 			return event.Value.Get("Type").Scalar() == api.kind && event.Value.Get("Properties").Get(api.namedBy) == nil
 		}) {
-			apis = append(apis, tree.Field{Key: api.name, Value: tree.NewMap().With("Type", tree.NewString(Prefix+"::"+api.kind))})
+			apis = append(apis, tree.Field{Key: api.name, Value: tree.NewMap().With("Type", tree.NewString(Type(api.kind)))})
 		}
 	}
 	return apis

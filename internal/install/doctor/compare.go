@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/project"
@@ -31,7 +32,7 @@ func differences(s *project.Stack, processed *tree.Node) (findings diag.List) {
 		return findings
 	}
 	// The record does not show all that an answer decides, such as a loop.
-	for _, section := range []string{"Conditions", "Globals", "Resources", "Outputs"} {
+	for _, section := range []string{"Conditions", sam.GlobalsSection, "Resources", "Outputs"} {
 		if names := differingEntries(processed.Get(section), s.Output.Template.Get(section)); len(names) > 0 {
 			findings = append(findings, diag.Diagnostic{
 				Code: diag.AnswerDiffers, File: s.Name, Subject: s.ID(), Fix: whyDifferent,
