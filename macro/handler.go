@@ -97,7 +97,7 @@ func refuse(event []byte, err error) Response {
 	if semantic := new(json.SemanticError); errors.As(err, &semantic) && semantic.JSONPointer != "" {
 		cause = diag.Clip(semantic.JSONPointer.LastToken(), 80) + " has the wrong type"
 	}
-	return Request{RequestID: readable.RequestID, Fragment: []byte(readable.Fragment)}.failure(malformed(cause))
+	return Request{RequestID: readable.RequestID, Fragment: readable.Fragment}.failure(malformed(cause))
 }
 
 func malformed(cause string) error {

@@ -7,8 +7,9 @@
 package macro
 
 import (
-	"encoding/json"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Request is the event that CloudFormation sends a macro.
@@ -18,11 +19,11 @@ type Request struct {
 	AccountID   string `json:"accountId"`
 	TransformID string `json:"transformId"`
 	// Fragment is the template, without its Transform.
-	Fragment json.RawMessage `json:"fragment"`
+	Fragment jsontext.Value `json:"fragment"`
 	// Params are those given to the transform: StackName, Keep, Region, RoleArn and ExternalId.
-	Params map[string]json.RawMessage `json:"params"`
+	Params map[string]jsontext.Value `json:"params"`
 	// TemplateParameterValues has a string, a number or an array for each of the template's parameters.
-	TemplateParameterValues map[string]json.RawMessage `json:"templateParameterValues"`
+	TemplateParameterValues map[string]jsontext.Value `json:"templateParameterValues"`
 }
 
 // Response is a macro's answer.
@@ -31,7 +32,7 @@ type Response struct {
 	// Status is Success or Failure.
 	Status string `json:"status"`
 	// Fragment is the processed template or, on a failure, the one that was sent.
-	Fragment json.RawMessage `json:"fragment"`
+	Fragment jsontext.Value `json:"fragment"`
 	// ErrorMessage has a line for each failure, in template order. It does not end in a full stop.
 	ErrorMessage string `json:"errorMessage,omitempty"`
 }
@@ -44,8 +45,8 @@ const (
 
 func (r Request) failure(err error) Response {
 	fragment := r.Fragment
-	if !json.Valid(fragment) {
-		fragment = json.RawMessage("{}")
+	if !fragment.IsValid(lenient()) {
+		fragment = jsontext.Value("{}")
 	}
 	// CloudFormation puts a full stop after the message.
 	message := strings.TrimSuffix(err.Error(), ".")

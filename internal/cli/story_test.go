@@ -1,12 +1,13 @@
 package cli
 
 import (
-	"encoding/json"
 	"maps"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/macro"
@@ -95,7 +96,7 @@ func (s *story) deploy(path, name string, overrides []string) {
 	}
 	request := macro.Request{
 		Region: fakeaws.DefaultRegion, AccountID: fakeaws.DefaultAccount, Fragment: document.Root.With("Transform", nil).JSON(),
-		Params: map[string]json.RawMessage{}, TemplateParameterValues: map[string]json.RawMessage{},
+		Params: map[string]jsontext.Value{}, TemplateParameterValues: map[string]jsontext.Value{},
 	}
 	for _, f := range document.Root.Get("Transform").Items[0].Get("Parameters").With("StackName", tree.NewString(name)).Fields {
 		request.Params[f.Key] = f.Value.JSON()

@@ -2,12 +2,12 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"strings"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/datalookup/datalookup/internal/catalog"
@@ -47,8 +47,8 @@ func TestTheMacroResolvesTheSuitesTemplates(t *testing.T) {
 		}
 		response := (&macro.Handler{Config: server.Config()}).Handle(t.Context(), macro.Request{
 			Region: fakeaws.DefaultRegion, AccountID: s.account, Fragment: root.With("Transform", nil).JSON(),
-			Params:                  map[string]json.RawMessage{"StackName": []byte(`"new"`)},
-			TemplateParameterValues: map[string]json.RawMessage{"Name": []byte(`"/` + s.prefix + `"`), "Revision": []byte(`"1"`)},
+			Params:                  map[string]jsontext.Value{"StackName": []byte(`"new"`)},
+			TemplateParameterValues: map[string]jsontext.Value{"Name": []byte(`"/` + s.prefix + `"`), "Revision": []byte(`"1"`)},
 		})
 		if response.Status != macro.Success || !strings.Contains(string(response.Fragment), want) {
 			t.Errorf("%s gave %s %s\nwant %s", file, response.ErrorMessage, response.Fragment, want)

@@ -19,6 +19,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/test/fakeaws"
@@ -65,7 +67,7 @@ func run(b *testing.B, fake *fakeaws.Server, j job) invocation {
 	b.Helper()
 	request := macro.Request{RequestID: "1", Region: fakeaws.DefaultRegion, AccountID: fakeaws.DefaultAccount, Fragment: j.fragment}
 	if j.stack != "" {
-		request.Params = map[string]json.RawMessage{"StackName": []byte(strconv.Quote(j.stack))}
+		request.Params = map[string]jsontext.Value{"StackName": []byte(strconv.Quote(j.stack))}
 	}
 	event, err := json.Marshal(request)
 	check(b, err)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/lambda"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/diag"
@@ -64,8 +65,8 @@ func (f *Function) submit(ctx context.Context, submission project.Submission) (r
 	return response, nil
 }
 
-func rawValues(fields []tree.Field) map[string]json.RawMessage {
-	values := map[string]json.RawMessage{}
+func rawValues(fields []tree.Field) map[string]jsontext.Value {
+	values := map[string]jsontext.Value{}
 	for _, field := range fields {
 		values[field.Key] = field.Value.JSON()
 	}
