@@ -9,8 +9,8 @@ import (
 
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/drift"
 	"github.com/datalookup/datalookup/internal/plan"
+	"github.com/datalookup/datalookup/internal/plan/drift"
 	"github.com/datalookup/datalookup/internal/project"
 )
 

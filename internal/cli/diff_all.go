@@ -8,8 +8,8 @@ import (
 
 	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/drift"
 	"github.com/datalookup/datalookup/internal/keep"
+	"github.com/datalookup/datalookup/internal/plan/drift"
 	"github.com/datalookup/datalookup/internal/project"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/drift"
 	"github.com/datalookup/datalookup/internal/keep"
+	"github.com/datalookup/datalookup/internal/plan/drift"
 	"github.com/datalookup/datalookup/tree"
 )
 

@@ -149,3 +149,11 @@ func readEntry(n *tree.Node) (e Entry, ok bool) {
 func isDigest(text string) bool {
 	return len(text) == digestLength && strings.Trim(text, "0123456789abcdef") == ""
 }
+
+// UsedAttribute turns the record's name for an attribute into that of a use, where Ref is "".
+func UsedAttribute(recorded string) string {
+	if recorded == RefAttribute {
+		return ""
+	}
+	return recorded
+}

@@ -37,7 +37,12 @@ type Plan struct {
 	Resources, Outputs []*Resource
 	// Conditions has the qualified names of those that come out the other way, or may.
 	Conditions []string
-	Findings   diag.List
+	// Moved has the recorded values that differ today, by their lookup's qualified name.
+	Moved    map[string][]ValueChange
+	Findings diag.List
+
+	// byName has the one resource or output of each section and name.
+	byName map[[2]string][]*Resource
 }
 
 // Forecast is what a deployment would do.
@@ -85,6 +90,7 @@ type Resource struct {
 
 	// written is the whole of one that is added.
 	written *value
+	bySteps map[string]*Change
 }
 
 // Change is a property that differs, or that could not be compared.
@@ -143,6 +149,7 @@ func beyond(resources, others []*Resource) (extra []*Resource) {
 			continue
 		}
 		rest := *r
+		rest.bySteps = nil
 		rest.Changes = slices.DeleteFunc(slices.Clone(r.Changes), func(c *Change) bool {
 			return slices.ContainsFunc(others[i].Changes, func(o *Change) bool {
 				return slices.Equal(c.Steps, o.Steps) && c.Action() == o.Action() && c.today.equals(o.today)
@@ -180,12 +187,18 @@ func Compare(ctx context.Context, in Input) (*Plan, error) {
 	if ctx.Err() != nil {
 		return nil, diag.Diagnostic{Code: diag.Timeout, Cause: "time ran out while comparing with stack " + in.Deployed.Name, Fix: "Raise --timeout, or try again."}
 	}
+	result.index()
+	result.Moved = map[string][]ValueChange{}
+	stacks := top.compared()
+	for _, s := range stacks {
+		s.addMoved(result.Moved)
+	}
 	if result.Changed() {
 		if err := in.Today.Trace(ctx); err != nil {
 			return nil, err
 		}
+		result.nameLookups(stacks)
 	}
-	nameLookups(result, top)
 	result.Findings = p.findings.Distinct()
 	return result, nil
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/keep"
+	"github.com/datalookup/datalookup/internal/plan"
 	"github.com/datalookup/datalookup/internal/project"
 )
 
@@ -22,7 +23,7 @@ func keptAnswers(s *project.Stack) (kept []Change) {
 		for _, attribute := range l.Attributes {
 			if slices.Contains(today.Differing, attribute) {
 				value, _ := l.Result.Attribute(attribute) // one that has none is shown as such
-				c.Values = append(c.Values, ValueChange{Attribute: cmp.Or(attribute, keep.RefAttribute), Deployed: value, Today: today.Value(attribute)})
+				c.Values = append(c.Values, plan.ValueChange{Attribute: cmp.Or(attribute, keep.RefAttribute), Deployed: value, Today: today.Value(attribute)})
 			}
 		}
 		kept = append(kept, c)

@@ -1,20 +1,16 @@
-// Package drift compares today's answers to a template's lookups with those that a deployed stack recorded.
-// What the differences would do to the stack's resources comes from package plan.
+// Package drift sees a deployed stack by its lookups. For diff, it arranges a plan by the answers
+// that have moved. For where-used, it finds the recorded answers that name a resource.
 package drift
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/plan"
-	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/transform"
-	"github.com/datalookup/datalookup/tree"
 )
 
 // Report is how one stack's answers have moved.
@@ -51,19 +47,11 @@ type Change struct {
 	Status       Status
 	// Deployed and Today are the identifiers of what it found.
 	Deployed, Today []string
-	Values          []ValueChange
+	Values          []plan.ValueChange
 	// Fates say what became of the deployed resources that it no longer finds.
 	Fates []Fate
 
 	deployedType string
-}
-
-// ValueChange is an attribute that differs. A value is nil where it is not used, or there is none.
-type ValueChange struct {
-	Attribute       string
-	Deployed, Today *tree.Node
-	// Destinations are the places that would change.
-	Destinations []project.Destination
 }
 
 // Differs reports whether any lookup has another answer.
@@ -89,19 +77,22 @@ func Compare(ctx context.Context, in plan.Input) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Stack: in.Deployed.Name, Changes: changesOf(recorded, in.Today)}
-	e := newEffects(planned)
+	r := &Report{Stack: in.Deployed.Name, Changes: changesOf(recorded, planned)}
+	var hits []plan.Hit
 	for _, c := range r.Changes {
 		for i, v := range c.Values {
-			c.Values[i].Destinations = e.reached(in.Today.DestinationsOf(c.Lookup, attributeOf(v.Attribute)))
+			for _, d := range in.Today.DestinationsOf(c.Lookup, keep.UsedAttribute(v.Attribute)) {
+				for _, hit := range planned.Hits(d) {
+					hits, c.Values[i].Destinations = append(hits, hit), append(c.Values[i].Destinations, hit.Destination)
+				}
+			}
 		}
 	}
-	e.noteAttributed(r.Changes)
-	if !e.anyReached && !planned.CertainlyChanged() {
+	if !slices.ContainsFunc(hits, func(hit plan.Hit) bool { return hit.Deploys }) && !planned.CertainlyChanged() {
 		r.setHarmlessAside()
 	}
-	r.Consequences, r.Findings = e.consequences(), e.rewired(in.Today, r.Changes)
-	r.Findings = slices.Concat(in.Deployed.Unsettled(), r.Findings, in.Today.AskAgain(ctx))
+	r.Consequences = consequencesOf(planned, hits)
+	r.Findings = slices.Concat(in.Deployed.Unsettled(), rewired(planned, r.Changes), in.Today.AskAgain(ctx))
 	r.Kept = keptAnswers(in.Today)
 	findFates(ctx, in, r.Changes)
 	findFates(ctx, in, r.Kept)
@@ -118,17 +109,17 @@ func (r *Report) setHarmlessAside() {
 }
 
 // changesOf returns the lookups that differ, without their destinations.
-func changesOf(recorded []keep.Entry, today *project.Stack) (changes []Change) {
+func changesOf(recorded []keep.Entry, p *plan.Plan) (changes []Change) {
 	unmatched := map[string]*keep.Entry{}
 	for i, answer := range recorded {
 		unmatched[answer.Name] = &recorded[i]
 	}
-	used, incomplete := usedValues(today), today.Output.Diagnostics.Failed()
+	today, incomplete := p.Today, p.Today.Output.Diagnostics.Failed()
 	for _, l := range today.Output.Lookups {
 		if l.Skipped {
 			continue
 		}
-		if c := changeOf(unmatched[l.Name], l, used[l.Name], incomplete); c.Status != "" {
+		if c := changeOf(unmatched[l.Name], l, p.Moved[l.Name]); c.Status != "" {
 			changes = append(changes, c)
 		}
 		delete(unmatched, l.Name)
@@ -137,18 +128,18 @@ func changesOf(recorded []keep.Entry, today *project.Stack) (changes []Change) {
 		if unmatched[answer.Name] == nil {
 			continue
 		}
-		c := Change{Lookup: answer.Name, Type: answer.Type, Status: Removed, Deployed: answer.Identifiers, Values: valueChanges(valuesOf(&answer), nil)}
+		c := Change{Lookup: answer.Name, Type: answer.Type, Status: Removed, Deployed: answer.Identifiers, Values: p.Moved[answer.Name]}
 		if skipped := slices.ContainsFunc(today.Output.Lookups, func(l transform.Lookup) bool { return l.Name == answer.Name }); incomplete && !skipped {
 			// It may come from a loop over a lookup that failed.
-			c.Status, c.Values = Failed, nil
+			c.Status = Failed
 		}
 		changes = append(changes, c)
 	}
 	return changes
 }
 
-// changeOf leaves Status empty for a lookup that is as it was. If the template is incomplete, not all its uses are known.
-func changeOf(before *keep.Entry, l transform.Lookup, used map[string]*tree.Node, incomplete bool) Change {
+// changeOf leaves Status empty for a lookup that is as it was.
+func changeOf(before *keep.Entry, l transform.Lookup, moved []plan.ValueChange) Change {
 	c := Change{Lookup: l.Name, Type: l.Type}
 	if before != nil {
 		c.Deployed, c.deployedType = before.Identifiers, before.Type
@@ -157,11 +148,7 @@ func changeOf(before *keep.Entry, l transform.Lookup, used map[string]*tree.Node
 		c.Status = Failed
 		return c
 	}
-	held := valuesOf(before)
-	if incomplete {
-		maps.DeleteFunc(held, func(attribute string, _ *tree.Node) bool { return used[attribute] == nil })
-	}
-	c.Today, c.Values = l.Result.Identifiers(), valueChanges(held, used)
+	c.Today, c.Values = l.Result.Identifiers(), moved
 	switch {
 	case before == nil:
 		c.Status = Added
@@ -169,59 +156,4 @@ func changeOf(before *keep.Entry, l transform.Lookup, used map[string]*tree.Node
 		c.Status = Changed
 	}
 	return c
-}
-
-// usedValues returns what the record would hold: by lookup and attribute, the values that the template uses.
-func usedValues(s *project.Stack) map[string]map[string]*tree.Node {
-	used := map[string]map[string]*tree.Node{}
-	for _, use := range s.Output.Uses {
-		if used[use.Name] == nil {
-			used[use.Name] = map[string]*tree.Node{}
-		}
-		if use.Value != nil && used[use.Name][use.Attribute] == nil {
-			used[use.Name][use.Attribute] = use.Value
-		}
-	}
-	return used
-}
-
-func valuesOf(answer *keep.Entry) map[string]*tree.Node {
-	values := map[string]*tree.Node{}
-	if answer != nil {
-		for _, v := range answer.Values {
-			values[attributeOf(v.Attribute)] = v.Value
-		}
-	}
-	return values
-}
-
-// attributeOf turns the record's name for an attribute into that of a use, where Ref is "".
-func attributeOf(recorded string) string {
-	if recorded == keep.RefAttribute {
-		return ""
-	}
-	return recorded
-}
-
-// valueChanges returns the attributes that differ, Ref first.
-func valueChanges(held, today map[string]*tree.Node) (changes []ValueChange) {
-	for attribute, value := range today {
-		// An attribute's name, such as Tags.Größe, is masked like any other text.
-		name := attribute
-		if held[name] == nil {
-			name = cfn.Masked(attribute)
-		}
-		if !cfn.SameMaskedValue(held[name], value) {
-			changes = append(changes, ValueChange{Attribute: attribute, Deployed: held[name], Today: value})
-		}
-		delete(held, name)
-	}
-	for attribute, value := range held {
-		changes = append(changes, ValueChange{Attribute: attribute, Deployed: value})
-	}
-	slices.SortFunc(changes, func(a, b ValueChange) int { return cmp.Compare(a.Attribute, b.Attribute) })
-	for i := range changes {
-		changes[i].Attribute = cmp.Or(changes[i].Attribute, keep.RefAttribute)
-	}
-	return changes
 }

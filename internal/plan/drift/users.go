@@ -88,7 +88,7 @@ func FindPlaces(users []User, original *project.Stack, processed *tree.Node) {
 		}
 		for j := range user.Values {
 			v := &user.Values[j]
-			for _, d := range original.DestinationsOf(user.Lookup, attributeOf(v.Attribute)) {
+			for _, d := range original.DestinationsOf(user.Lookup, keep.UsedAttribute(v.Attribute)) {
 				if !d.Indirect {
 					v.Places = append(v.Places, d.Path)
 				}
