@@ -43,6 +43,14 @@ const (
 	Failure = "failure"
 )
 
+// VersionRequest is the one event that the installed function answers besides CloudFormation's. doctor sends it.
+const VersionRequest = `{"dataLookup":"version"}`
+
+// VersionResponse is the answer to VersionRequest.
+type VersionResponse struct {
+	Version string `json:"dataLookupVersion"`
+}
+
 func (r Request) failure(err error) Response {
 	fragment := r.Fragment
 	if !fragment.IsValid(lenient()) {

@@ -2,7 +2,9 @@
 package main
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
 	"log/slog"
 	"runtime"
 	"runtime/debug"
@@ -10,7 +12,6 @@ import (
 
 	"github.com/aws/aws-lambda-go/lambda"
 
-	"github.com/datalookup/datalookup/internal/probe"
 	"github.com/datalookup/datalookup/macro"
 )
 
@@ -25,8 +26,8 @@ type collecting struct {
 }
 
 func (c *collecting) Invoke(ctx context.Context, event []byte) ([]byte, error) {
-	if probe.Asks(event) {
-		return probe.Answer(version)
+	if string(bytes.TrimSpace(event)) == macro.VersionRequest {
+		return json.Marshal(macro.VersionResponse{Version: version})
 	}
 	if c.warm.Swap(true) {
 		runtime.GC()

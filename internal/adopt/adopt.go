@@ -12,7 +12,7 @@ import (
 	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/project"
-	"github.com/datalookup/datalookup/internal/template"
+	"github.com/datalookup/datalookup/internal/template/edit"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
@@ -20,7 +20,7 @@ import (
 
 // Input is a template and the stack that it is deployed as.
 type Input struct {
-	Editor *template.Editor
+	Editor *edit.Editor
 	// Today is the walk of that template, and Arguments are those that it was given.
 	Today     *project.Stack
 	Arguments []project.Argument

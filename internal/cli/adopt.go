@@ -18,7 +18,7 @@ import (
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/plan"
 	"github.com/datalookup/datalookup/internal/project"
-	"github.com/datalookup/datalookup/internal/template"
+	"github.com/datalookup/datalookup/internal/template/edit"
 )
 
 type adoptFlags struct {
@@ -96,10 +96,10 @@ func (a *app) tryAdopting(ctx context.Context, path string, f adoptFlags, result
 	if err != nil {
 		return nil, err
 	}
-	editor, err := read(a, path, func(name string, r io.Reader) (*template.Editor, error) {
+	editor, err := read(a, path, func(name string, r io.Reader) (*edit.Editor, error) {
 		var old bytes.Buffer
 		defer func() { result.File, result.old = name, old.Bytes() }()
-		return template.NewEditor(name, io.TeeReader(r, &old))
+		return edit.New(name, io.TeeReader(r, &old))
 	})
 	if err != nil {
 		return nil, err
@@ -220,7 +220,7 @@ func describeChanges(r *plan.Resource) string {
 	return strings.TrimSuffix(fmt.Sprintf("%s (%s)", r.Action(), diag.Some(changes, 3)), " ()")
 }
 
-func unifiedDiff(editor *template.Editor, name string, old, text []byte) (string, error) {
+func unifiedDiff(editor *edit.Editor, name string, old, text []byte) (string, error) {
 	before, err := editor.Printable(old)
 	if err != nil {
 		return "", err

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/datalookup/datalookup/internal/template"
+	"github.com/datalookup/datalookup/internal/template/edit"
 	"github.com/datalookup/datalookup/test/fakeaws"
 	"github.com/datalookup/datalookup/test/harness"
 	"github.com/datalookup/datalookup/tree"
@@ -81,7 +81,7 @@ func checkAdoptedSample(t *testing.T, sample, name, before string) (result strin
 
 // withSeededProperty gives an unconditional resource a value: as its VpcId, or in place of a one-line string.
 func withSeededProperty(t *testing.T, text []byte, value *tree.Node, random *rand.Rand) (string, *tree.Node) {
-	editor, err := template.NewEditor("sample", bytes.NewReader(text))
+	editor, err := edit.New("sample", bytes.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -81,8 +81,8 @@ func longName(tag string) string {
 	return "Fn::" + name
 }
 
-// shortTag returns the tag that stands for a key, if one does.
-func shortTag(key string) (string, bool) {
+// ShortTag returns the tag that stands for a key, if one does.
+func ShortTag(key string) (string, bool) {
 	name := strings.TrimPrefix(key, "Fn::")
 	return "!" + name, name != "" && longName("!"+name) == key && strings.Trim(name, letters+digits+":_-") == ""
 }

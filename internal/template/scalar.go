@@ -45,3 +45,14 @@ func needsQuotes(text string) bool {
 	}
 	return strings.ContainsAny(text[:1], digits+"+-.") && strings.Trim(text, digits+"abcdefABCDEFoOxXtTZ_:.+- ") == ""
 }
+
+// CanBePlain is true only of text that surely needs no quotes.
+func CanBePlain(text string, inBrackets bool) bool {
+	allowed := letters + digits + "_-./:@+=*() "
+	if !inBrackets {
+		allowed += "${}"
+	}
+	kind, _ := unquoted(text)
+	return kind == tree.String && !needsQuotes(text) && strings.Trim(text, allowed) == "" && strings.ContainsAny(text[:1], letters+digits+"_/$") &&
+		!strings.Contains(text+" ", ": ") && !strings.HasSuffix(text, " ")
+}

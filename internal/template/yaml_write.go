@@ -164,7 +164,7 @@ func (w writer) key(f tree.Field) *yaml.Node {
 
 // shortForm tags a function's argument. It returns nil where that would be read as something else.
 func (w writer) shortForm(f tree.Field, argument *yaml.Node, dotted bool) *yaml.Node {
-	tag, ok := shortTag(f.Key)
+	tag, ok := ShortTag(f.Key)
 	if !ok || argument.Style&yaml.TaggedStyle != 0 {
 		return nil
 	}

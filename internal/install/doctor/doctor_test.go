@@ -14,7 +14,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/datalookup/datalookup/internal/cli"
-	"github.com/datalookup/datalookup/internal/probe"
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/test/harness/awstest"
 )
@@ -53,11 +52,11 @@ func function(t *testing.T, version, world string, events *[]string) http.Handle
 	handler := &macro.Handler{Config: awstest.Serve(t, world).Config()}
 	return func(w http.ResponseWriter, r *http.Request) {
 		event, _ := io.ReadAll(r.Body)
-		response, _ := probe.Answer(version)
-		if !probe.Asks(event) || version == "" {
+		response := []byte(`{"dataLookupVersion":"` + version + `"}`)
+		if string(event) != macro.VersionRequest || version == "" {
 			response, _ = handler.Invoke(r.Context(), event)
 		}
-		if events != nil && !probe.Asks(event) {
+		if events != nil && string(event) != macro.VersionRequest {
 			*events = append(*events, string(event))
 		}
 		_, _ = w.Write(response)

@@ -15,7 +15,6 @@ import (
 	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/install/provision"
-	"github.com/datalookup/datalookup/internal/probe"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/tree"
@@ -34,15 +33,15 @@ func NewFunction(cfg aws.Config, account, name string) *Function {
 }
 
 func (f *Function) version(ctx context.Context) (string, error) {
-	response, err := f.invoke(ctx, []byte(probe.Question))
+	response, err := f.invoke(ctx, []byte(macro.VersionRequest))
 	if err != nil {
 		return "", err
 	}
-	version := probe.Version(response)
-	if version == "" {
+	var answer macro.VersionResponse
+	if json.Unmarshal(response, &answer) != nil || answer.Version == "" {
 		return "", f.malformed()
 	}
-	return version, nil
+	return answer.Version, nil
 }
 
 // submit sends a template as CloudFormation would.

@@ -1,12 +1,15 @@
-package template
+package edit
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"gopkg.in/yaml.v3"
+
+	"github.com/datalookup/datalookup/internal/template"
+	"github.com/datalookup/datalookup/tree"
 )
 
 type spanKind uint8
@@ -150,15 +153,15 @@ func jsonSpan(text string, decoder *jsontext.Decoder) (*span, error) {
 
 // yamlSpans returns the span of the document, and the comments on the way to its end.
 func yamlSpans(text string) (*span, []textRange, error) {
-	document, err := onlyDocument([]byte(text))
+	document, err := template.WrittenYAML([]byte(text))
 	if err != nil {
 		return nil, nil, err
 	}
-	c := cursor{text: text, anchors: map[*yaml.Node]*span{}}
+	c := cursor{text: text, anchors: map[*template.Written]*span{}}
 	for c.accept("%") && c.skipLine() || c.accept("---") || c.accept("...") {
 		continue
 	}
-	top := c.value(document.Content[0], false)
+	top := c.value(document, false)
 	return top, c.comments, nil
 }
 
@@ -167,7 +170,7 @@ type cursor struct {
 	text     string
 	at       int
 	comments []textRange
-	anchors  map[*yaml.Node]*span
+	anchors  map[*template.Written]*span
 }
 
 // skipGap passes white space and comments, and returns the offset that it reaches.
@@ -205,9 +208,9 @@ func (c *cursor) accept(mark string) bool {
 	return false
 }
 
-func (c *cursor) value(y *yaml.Node, inBrackets bool) *span {
+func (c *cursor) value(y *template.Written, inBrackets bool) *span {
 	s := &span{anchor: y.Anchor, inBrackets: inBrackets}
-	tagged, empty := explicitTag(y) != "", y.Kind == yaml.ScalarNode && y.Value == "" && y.Style&^yaml.TaggedStyle == 0
+	tagged, empty := y.Tagged, y.Kind == tree.String && y.Text == "" && !y.Quoted && !y.Block
 	if s.start = c.at; !empty || tagged || y.Anchor != "" {
 		s.start = c.skipGap()
 	}
@@ -216,7 +219,7 @@ func (c *cursor) value(y *yaml.Node, inBrackets bool) *span {
 	}
 	// The anchor may come before the tag or after it. A lone ! is a tag that the parser does not report.
 	anchorFirst := y.Anchor != "" && c.accept("&"+y.Anchor)
-	if (tagged || y.Kind == yaml.ScalarNode && !empty) && c.accept("!") {
+	if (tagged || y.Kind == tree.String && y.Alias == nil && !empty) && c.accept("!") {
 		c.skipTo(" \t\n")
 	}
 	afterTag := c.at
@@ -226,59 +229,59 @@ func (c *cursor) value(y *yaml.Node, inBrackets bool) *span {
 	if s.content = c.at; !empty {
 		s.content = c.skipGap()
 	}
-	if !isShortForm(y) {
+	if y.Function == "" {
 		c.content(s, y)
 		return s
 	}
 	argument := &span{textRange: textRange{start: s.content}, content: s.content, inBrackets: inBrackets}
 	c.content(argument, y)
 	s.kind = shortFormSpan
-	s.add(&entry{key: longName(y.Tag), start: s.start, lead: afterTag}, argument)
+	s.add(&entry{key: y.Function, start: s.start, lead: afterTag}, argument)
 	return s
 }
 
-func (c *cursor) content(s *span, y *yaml.Node) {
+func (c *cursor) content(s *span, y *template.Written) {
 	switch {
-	case y.Kind == yaml.AliasNode:
+	case y.Alias != nil:
 		s.kind, s.target = aliasSpan, c.anchors[y.Alias]
-		c.accept("*" + y.Value)
-	case y.Kind != yaml.ScalarNode:
+		c.accept("*" + y.Text)
+	case y.Kind != tree.String:
 		c.collection(s, y)
-	case y.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0:
+	case y.Quoted:
 		c.quoted(s)
-	case y.Style&blockScalar != 0:
+	case y.Block:
 		s.mark = '|'
 		c.skipLine()
-		c.unquoted(y.Value)
+		c.unquoted(y.Text)
 	default:
-		c.unquoted(y.Value)
+		c.unquoted(y.Text)
 	}
 	s.end = c.at
 }
 
-func (c *cursor) collection(s *span, y *yaml.Node) {
+func (c *cursor) collection(s *span, y *template.Written) {
 	opening, closing, step := "[", "]", 1
-	if s.kind = listSpan; y.Kind == yaml.MappingNode {
+	if s.kind = listSpan; y.Kind == tree.Map {
 		s.kind, opening, closing, step = mapSpan, "{", "}", 2
 	}
 	// A map of one key needs no braces inside a flow list.
-	flow := y.Style&yaml.FlowStyle != 0
+	flow := y.Flow
 	if flow && c.accept(opening) {
 		s.mark = opening[0]
 	}
-	for i := 0; i < len(y.Content); i += step {
+	for i := 0; i < len(y.Parts); i += step {
 		e := &entry{start: c.skipGap()}
-		switch key := y.Content[i]; {
+		switch key := y.Parts[i]; {
 		case s.kind == mapSpan:
 			_ = c.accept("? ") || c.accept("?\n")
 			c.value(key, flow)
 			c.accept(":")
-			e.key, e.merge = target(key).Value, isMergeKey(key)
+			e.key, e.merge = cmp.Or(key.Alias, key).Text, key.MergeKey
 		case !flow:
 			c.accept("-")
 		}
 		e.lead = c.at
-		s.add(e, c.value(y.Content[i+step-1], flow))
+		s.add(e, c.value(y.Parts[i+step-1], flow))
 		if s.mark != 0 {
 			c.accept(",")
 		}

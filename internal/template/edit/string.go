@@ -1,4 +1,4 @@
-package template
+package edit
 
 import (
 	"slices"
@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -20,12 +21,12 @@ func (p *patcher) string(s *span, old, wanted *tree.Node) bool {
 	if !old.Is(tree.String) || !text.Is(tree.String) {
 		return false
 	}
-	if s.mark == 0 && p.onOneLine(s.content, s.end) && !canBePlain(text.Text, s.inBrackets) && (s.inBrackets || !onlyAddsVariables(old.Text, text.Text)) {
+	if s.mark == 0 && p.onOneLine(s.content, s.end) && !template.CanBePlain(text.Text, s.inBrackets) && (s.inBrackets || !onlyAddsVariables(old.Text, text.Text)) {
 		return false
 	}
 	switch {
 	case text == wanted:
-	case p.format == JSON:
+	case p.format == template.JSON:
 		p.edit(s.start, s.start, "{"+p.style.padding+`"Fn::Sub"`+p.style.colon)
 		defer p.edit(s.end, s.end, p.style.padding+"}")
 	case s.isArgument(), strings.Contains(p.text[s.start:s.content], "!"), !p.style.short && s.mark != '|':
@@ -39,7 +40,7 @@ func (p *patcher) string(s *span, old, wanted *tree.Node) bool {
 // onlyAddsVariables reports whether all that a text gains is like ${Name.Attribute}, which needs no quotes outside brackets.
 func onlyAddsVariables(old, text string) bool {
 	return strings.Contains(text, "${") && !strings.ContainsFunc(text, func(r rune) bool {
-		return !strings.ContainsRune(old+letters+digits+"${}.", r)
+		return !strings.ContainsRune(old+"${}.", r) && (r > unicode.MaxASCII || !unicode.In(r, unicode.Letter, unicode.Digit))
 	})
 }
 

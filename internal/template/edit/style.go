@@ -1,4 +1,4 @@
-package template
+package edit
 
 import (
 	"cmp"
@@ -6,8 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"gopkg.in/yaml.v3"
-
+	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -20,7 +19,7 @@ type fileStyle struct {
 	// short is set for !Ref rather than Ref, and spreadCalls where JSON gives a function several lines.
 	short, spreadCalls bool
 	// quote is for text that needs one. quoteAll is set where most text has one.
-	quote    yaml.Style
+	quote    byte
 	quoteAll bool
 }
 
@@ -66,7 +65,7 @@ func (e *Editor) observeStyle() fileStyle {
 		if s.mark != '{' {
 			return
 		}
-		if e.format == JSON && e.onOneLine(first.start, first.value.start) {
+		if e.format == template.JSON && e.onOneLine(first.start, first.value.start) {
 			colons[e.text[strings.LastIndexByte(e.text[:first.lead], '"')+1:first.value.start]]++
 		}
 		if inside := e.text[s.content+1 : first.start]; strings.Trim(inside, " ") == "" {
@@ -80,15 +79,15 @@ func (e *Editor) observeStyle() fileStyle {
 	})
 	style := fileStyle{
 		indent: indents.commonest("  "), dash: dashes.commonest("- "), colon: colons.commonest(": "), comma: ", ", padding: paddings.commonest(""),
-		short: e.format == YAML && 2*short >= long, spreadCalls: spread > compact,
-		quote: yaml.DoubleQuotedStyle, quoteAll: marks['"']+marks['\''] > 2*marks[0],
+		short: e.format == template.YAML && 2*short >= long, spreadCalls: spread > compact,
+		quote: '"', quoteAll: marks['"']+marks['\''] > 2*marks[0],
 	}
 	style.listIndent = listIndents.commonest(style.indent)
 	if style.colon == ":" {
 		style.comma = ","
 	}
 	if marks['\''] > marks['"'] {
-		style.quote = yaml.SingleQuotedStyle
+		style.quote = '\''
 	}
 	return style
 }
@@ -96,7 +95,7 @@ func (e *Editor) observeStyle() fileStyle {
 // callOf returns the tag and the argument of a function, or no tag if n is none.
 func callOf(n *tree.Node) (string, *tree.Node) {
 	if len(n.Fields) == 1 {
-		if tag, ok := shortTag(n.Fields[0].Key); ok {
+		if tag, ok := template.ShortTag(n.Fields[0].Key); ok {
 			return tag, n.Fields[0].Value
 		}
 	}
@@ -208,7 +207,7 @@ func (e *Editor) flowEntry(kind spanKind, f tree.Field, margin string, spread bo
 	switch {
 	case kind == listSpan:
 		return value
-	case e.format == JSON:
+	case e.format == template.JSON:
 		return string(tree.NewString(f.Key).JSON()) + e.style.colon + value
 	}
 	return e.yamlText(f.Key, true, false) + ": " + value
@@ -219,7 +218,7 @@ func (e *Editor) leaf(n *tree.Node, inBrackets bool) string {
 	switch written := e.asWritten(n, inBrackets); {
 	case written != "":
 		return written
-	case e.format == YAML && n.Is(tree.String):
+	case e.format == template.YAML && n.Is(tree.String):
 		return e.yamlText(n.Text, inBrackets, e.style.quoteAll)
 	}
 	return string(n.JSON())
@@ -228,7 +227,7 @@ func (e *Editor) leaf(n *tree.Node, inBrackets bool) string {
 // asWritten returns the spelling of a string that moves within the file, or "" if it is new or would not fit its new place.
 func (e *Editor) asWritten(n *tree.Node, inBrackets bool) string {
 	s := e.spans[n]
-	if s == nil || !n.Is(tree.String) || s.mark == '|' || !e.onOneLine(s.content, s.end) || s.mark == 0 && !canBePlain(n.Text, inBrackets) {
+	if s == nil || !n.Is(tree.String) || s.mark == '|' || !e.onOneLine(s.content, s.end) || s.mark == 0 && !template.CanBePlain(n.Text, inBrackets) {
 		return ""
 	}
 	return e.text[s.content:s.end]
@@ -236,25 +235,8 @@ func (e *Editor) asWritten(n *tree.Node, inBrackets bool) string {
 
 // yamlText writes text on one line, so that every YAML reader takes it for that text.
 func (e *Editor) yamlText(text string, inBrackets, quote bool) string {
-	if !quote && canBePlain(text, inBrackets) {
+	if !quote && template.CanBePlain(text, inBrackets) {
 		return text
 	}
-	style := e.style.quote
-	if strings.ContainsAny(text, "\n\r\u0085\u2028\u2029") {
-		style = yaml.DoubleQuotedStyle
-	}
-	// If this fails, the text is missing from the result, which Rewrite then refuses.
-	quoted, _ := emit(&yaml.Node{Kind: yaml.ScalarNode, Value: text, Style: style})
-	return strings.TrimSuffix(string(quoted), "\n")
-}
-
-// canBePlain is true only of text that surely needs no quotes.
-func canBePlain(text string, inBrackets bool) bool {
-	allowed := letters + digits + "_-./:@+=*() "
-	if !inBrackets {
-		allowed += "${}"
-	}
-	kind, _ := unquoted(text)
-	return kind == tree.String && !needsQuotes(text) && strings.Trim(text, allowed) == "" && strings.ContainsAny(text[:1], letters+digits+"_/$") &&
-		!strings.Contains(text+" ", ": ") && !strings.HasSuffix(text, " ")
+	return template.Quote(text, e.style.quote)
 }

@@ -1,4 +1,4 @@
-package template
+package edit
 
 import (
 	"math/rand/v2"
@@ -10,13 +10,14 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/test/harness"
 	"github.com/datalookup/datalookup/tree"
 )
 
 func edited(t *testing.T, before string, change func(root *tree.Node) *tree.Node) string {
 	t.Helper()
-	editor, err := NewEditor("t", strings.NewReader(before))
+	editor, err := New("t", strings.NewReader(before))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -48,7 +49,7 @@ func TestEditsKeepEveryOtherByte(t *testing.T) {
 		for saving, save := range savings {
 			t.Run(pair[0].Name+"/"+saving, func(t *testing.T) {
 				want := save(string(pair[1].Data))
-				wanted, err := ReadTemplate("after", strings.NewReader(want))
+				wanted, err := template.ReadTemplate("after", strings.NewReader(want))
 				if err != nil {
 					t.Fatal(err)
 				}
@@ -77,7 +78,7 @@ func TestNewTextStaysText(t *testing.T) {
 	} {
 		for _, file := range []string{"A: x\n", "A: 'x'\n", "{A: x}\n", `{"A": "x"}`} {
 			after := edited(t, file, func(root *tree.Node) *tree.Node { return root.With("B", tree.NewString(text)) })
-			again, err := Read("after", strings.NewReader(after))
+			again, err := template.Read("after", strings.NewReader(after))
 			if err != nil || !again.Root.Get("B").Equal(tree.NewString(text)) || strings.Count(after, "\n") > 2 || strings.Contains(after, "\x1b") {
 				t.Errorf("%q was added to %q as %q (%v)", text, file, after, err)
 			}
@@ -86,7 +87,7 @@ func TestNewTextStaysText(t *testing.T) {
 }
 
 func TestAnEditThatWouldChangeAnotherValueIsRefused(t *testing.T) {
-	editor, err := NewEditor("t.yaml", strings.NewReader("A: &a {X: 1}\nB: {<<: *a}\n"))
+	editor, err := New("t.yaml", strings.NewReader("A: &a {X: 1}\nB: {<<: *a}\n"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -100,7 +101,7 @@ func TestAnEditThatWouldChangeAnotherValueIsRefused(t *testing.T) {
 func TestSeededEditsOfSamples(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, f := range harness.Templates(t, harness.Samples) {
-		editor, err := NewEditor(f.Name, strings.NewReader(f.Text))
+		editor, err := New(f.Name, strings.NewReader(f.Text))
 		if err != nil {
 			t.Fatal(err)
 		}

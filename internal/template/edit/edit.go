@@ -1,4 +1,5 @@
-package template
+// Package edit changes a template in its own file, for the command adopt.
+package edit
 
 import (
 	"bytes"
@@ -11,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -21,7 +23,7 @@ type Editor struct {
 	Root *tree.Node
 
 	name     string
-	format   Format
+	format   template.Format
 	encoding encoding.Encoding
 	// original is the file in UTF-8, without a byte-order mark. text is the same with a
 	// line feed for each line end, and is what all offsets count in.
@@ -33,28 +35,28 @@ type Editor struct {
 	style    fileStyle
 }
 
-// NewEditor reads a file as ReadTemplate does.
-func NewEditor(name string, r io.Reader) (*Editor, error) {
+// New reads a file as ReadTemplate does.
+func New(name string, r io.Reader) (*Editor, error) {
 	var file bytes.Buffer
-	text, err := ReadText(io.TeeReader(r, &file))
+	text, err := template.ReadText(io.TeeReader(r, &file))
 	if err != nil {
-		return nil, InFile(name, err)
+		return nil, template.InFile(name, err)
 	}
-	document, _, err := parse(text)
+	document, err := template.ReadTemplate(name, bytes.NewReader(file.Bytes()))
 	if err != nil {
-		return nil, InFile(name, err)
+		return nil, err
 	}
 	e := &Editor{Root: document.Root, name: name, format: document.Format, encoding: encodingOf(file.Bytes()), text: string(text), spans: map[*tree.Node]*span{}}
 	if e.original, err = e.encoding.NewDecoder().String(file.String()); err != nil {
-		return nil, InFile(name, err)
+		return nil, template.InFile(name, err)
 	}
-	if e.format == JSON {
+	if e.format == template.JSON {
 		e.top, err = jsonSpans(e.text)
 	} else {
 		e.top, e.comments, err = yamlSpans(e.text)
 	}
 	if err != nil {
-		return nil, InFile(name, err)
+		return nil, template.InFile(name, err)
 	}
 	e.bind(e.top, e.Root)
 	e.style = e.observeStyle()
@@ -126,7 +128,7 @@ func (e *Editor) Rewrite(wanted *tree.Node) ([]byte, error) {
 	p.value(e.top, e.Root, wanted)
 	file, err := e.encoding.NewEncoder().String(e.apply(p.edits))
 	if err == nil {
-		if again, _, err := read(strings.NewReader(file)); err == nil && sameValues(again.Root, wanted) {
+		if again, err := template.ReadTemplate(e.name, strings.NewReader(file)); err == nil && sameValues(again.Root, wanted) {
 			return []byte(file), nil
 		}
 	}
