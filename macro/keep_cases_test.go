@@ -34,8 +34,8 @@ func TestEveryBehaviourCanBeKept(t *testing.T) {
 		same("read again by identifier", c.deployOver(t, c.world, "Always", withoutValues(first)))
 		kept := c.deployOver(t, c.world, "Always", first)
 		same("with Keep switched on", kept)
-		// An Assert and a parameter of an SSM type are read at every deployment.
-		if !strings.Contains(text, "Assert") && !strings.Contains(text, "AWS::SSM::Parameter::Value") {
+		// An Assert, a parameter of an SSM type and a lookup that is never kept are read at every deployment.
+		if !strings.Contains(text, "Assert") && !strings.Contains(text, "AWS::SSM::Parameter::Value") && !strings.Contains(text, "Keep: Never") {
 			emptied := c.world
 			emptied.Resources = nil
 			if again := c.deployOver(t, emptied, "Always", kept); !again.Equal(kept) {
