@@ -6,8 +6,11 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"path"
 	"strconv"
 	"strings"
+
+	"github.com/aws/smithy-go/encoding/cbor"
 
 	"github.com/datalookup/datalookup/tree"
 )
@@ -18,8 +21,9 @@ type call struct {
 	// account is "" if the access key is not one of the fake's.
 	account, region    string
 	service, operation string
-	// A JSON call has a body, and the others a form.
+	// A JSON call has a body, and the others a form. A CBOR call counts as JSON in all but its bytes.
 	json bool
+	cbor bool
 	body *tree.Node
 	form url.Values
 	api  service
@@ -37,6 +41,14 @@ func (s *Server) readCall(request *http.Request) (*call, error) {
 	c := &call{region: scope[2], service: scope[3], api: s.directory.services[scope[3]], header: http.Header{}}
 	if account, ok := strings.CutPrefix(scope[0], keyPrefix); ok {
 		c.account = account
+	}
+	if request.Header.Get(protocolHeader) == cborProtocol {
+		c.json, c.cbor, c.operation = true, true, path.Base(request.URL.Path)
+		c.header.Set(protocolHeader, cborProtocol)
+		c.header.Set("Content-Type", "application/cbor")
+		var err error
+		c.body, err = readCBOR(request.Body)
+		return c, err
 	}
 	if _, c.operation, c.json = strings.Cut(request.Header.Get("X-Amz-Target"), "."); c.json {
 		text, err := io.ReadAll(request.Body)
@@ -93,13 +105,20 @@ func (c *call) encode(answer object, failure *fault) (status int, body []byte) {
 	case c.api.encode != nil:
 		return status, c.api.encode(c, answer, failure)
 	case c.json && failure != nil:
-		return status, object{"__type": str(failure.code), "Message": str(failure.message)}.node().JSON()
+		return status, c.marshal(object{"__type": str(failure.code), "Message": str(failure.message)})
 	case c.json:
-		return status, answer.node().JSON()
+		return status, c.marshal(answer)
 	case failure != nil:
 		return status, dialect{}.document("ErrorResponse", failure.element())
 	}
 	return status, dialect{}.document(c.operation+"Response", object{c.operation + "Result": answer.node()})
+}
+
+func (c *call) marshal(body object) []byte {
+	if c.cbor {
+		return cbor.Encode(toCBOR(body.node()))
+	}
+	return body.node().JSON()
 }
 
 // element is a fault as the XML protocols write it.

@@ -24,5 +24,8 @@ func startMoto(t *testing.T) (shell, aws.Config) {
 	url := "http://" + address
 	return newShell(t, "AWS_ENDPOINT_URL="+url, "AWS_REGION="+region, "AWS_DEFAULT_REGION="+region,
 			"AWS_ACCESS_KEY_ID=made-up", "AWS_SECRET_ACCESS_KEY=made-up"),
-		aws.Config{Region: region, BaseEndpoint: &url, Credentials: credentials.NewStaticCredentialsProvider("made-up", "made-up", "")}
+		aws.Config{
+			Region: region, BaseEndpoint: &url, Credentials: credentials.NewStaticCredentialsProvider("made-up", "made-up", ""),
+			ServiceOptions: []func(string, any){speakJSON},
+		}
 }
