@@ -11,6 +11,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/project"
+	"github.com/datalookup/datalookup/internal/snapshot"
 	"github.com/datalookup/datalookup/internal/template/params"
 	"github.com/datalookup/datalookup/resolver"
 )
@@ -74,7 +75,7 @@ func run(ctx context.Context, source resolver.Source, text []byte, o Options) (*
 		return nil, err
 	}
 	walk := project.Options{
-		Source: source, Region: o.Region, StackName: o.StackName, Reach: project.TopOnly, Rule: !o.NoGuard,
+		StackName: project.NameOfStack(o.StackName), Reach: project.TopOnly, Rule: !o.NoGuard,
 		Keeping: project.Keeping{Stack: o.StackName, AllowNew: o.AllowNew, Refresh: o.Refresh, RefreshAll: o.RefreshAll},
 	}
 	for _, key := range slices.Sorted(maps.Keys(o.Parameters)) {
@@ -83,8 +84,15 @@ func run(ctx context.Context, source resolver.Source, text []byte, o Options) (*
 	if undeclared := project.Undeclared(walk.Arguments, file); len(undeclared) > 0 {
 		return nil, undeclared
 	}
-	connect(&walk)
-	top, err := project.Walk(ctx, file, walk)
+	if _, replayed := source.(*snapshot.Snapshot); replayed && o.AllowNew {
+		// A snapshot holds no stacks, so it serves only a first deployment.
+		walk.Keeping.Stack = ""
+	}
+	connection := connect(source, o.Region)
+	if connection.Region == "" {
+		connection.Unready = diag.Diagnostic{Code: diag.AWSSettings, Cause: "no AWS region is set", Fix: "Set Options.Region."}
+	}
+	top, err := connection.Open(ctx, file, walk)
 	if err != nil {
 		return nil, err
 	}

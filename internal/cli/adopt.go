@@ -15,19 +15,21 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/datalookup/datalookup/internal/adopt"
+	"github.com/datalookup/datalookup/internal/cli/view"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/plan"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/template/edit"
 )
 
-type adoptFlags struct {
+type adoptCommand struct {
+	lookupCommand
 	write      bool
 	parameters []string
 }
 
-func (a *app) adoptCommand() *cobra.Command {
-	var f adoptFlags
+func newAdopt(env *environment) *cobra.Command {
+	c := &adoptCommand{lookupCommand: lookupCommand{environment: env, target: targetFlags{listsFailures: true}}}
 	command := &cobra.Command{
 		Use:   "adopt TEMPLATE --stack NAME",
 		Short: "Rewrite a template's imports and pasted IDs as lookups",
@@ -39,82 +41,63 @@ It prints a unified diff, and on standard error what it left and why. Only
 		Example: `  datalookup adopt template.yaml --stack shop
   datalookup adopt template.yaml --stack shop --replace-parameter VpcId --write`,
 		Args: needs("TEMPLATE", false),
-		RunE: a.action(func(ctx context.Context, args []string) error { return a.adopt(ctx, args[0], f) }),
 	}
-	flags := command.Flags()
-	flags.BoolVar(&f.write, "write", false, "edit the file")
-	flags.StringArrayVar(&f.parameters, "replace-parameter", nil, "turn the parameter `NAME` into a lookup; repeatable")
-	return command
+	command.Flags().BoolVar(&c.write, "write", false, "edit the file")
+	command.Flags().StringArrayVar(&c.parameters, "replace-parameter", nil, "turn parameter `NAME` into a lookup; repeatable")
+	return env.define(command, c.run, c.output.bind(), c.target.bindParameter, c.target.bindStack, c.target.bindAWS, c.answers.bindSnapshots)
 }
 
-// adoptResult is what adopt did, and its --json output.
-type adoptResult struct {
-	Stack, File string
-	// Diff is empty if there is nothing to change, or the change failed its proof.
-	Diff          string
-	Written       bool
-	*adopt.Result `json:",inline"`
-	// Pending has the resources and outputs that the template changes with or without its new lookups,
-	// and Unknown those that plan cannot compare either way.
-	Pending, Unknown []string
-	Findings         []findingJSON
-
-	// old is the file as it was read.
-	old []byte
-}
-
-func (a *app) adopt(ctx context.Context, path string, f adoptFlags) error {
+func (c *adoptCommand) run(ctx context.Context, args []string) error {
 	switch {
-	case a.stack == "":
-		return usage("adopt needs --stack NAME")
-	case f.write && path == "-":
+	case c.target.stack == "":
+		return cmp.Or(c.target.unreadable, usage("adopt needs --stack NAME"))
+	case c.write && args[0] == "-":
 		return usage("--write needs a file, not standard input")
 	}
-	ctx, cancel := context.WithTimeout(ctx, a.timeout)
+	ctx, cancel := context.WithTimeout(ctx, c.target.timeout)
 	defer cancel()
-	result := &adoptResult{Stack: a.stack, Result: &adopt.Result{}}
-	findings, err := a.tryAdopting(ctx, path, f, result)
-	if err != nil {
-		if errors.As(err, new(usageError)) {
-			return err
-		}
+	result := &view.Adoption{Stack: c.target.stack, Result: &adopt.Result{}}
+	findings, err := c.tryAdopting(ctx, args[0], result)
+	if errors.As(err, new(usageError)) {
+		return err
+	} else if err != nil {
 		findings = append(findings, diag.All(err)...)
 	}
-	if a.json {
-		result.Findings = findingsJSON(findings)
-		return cmp.Or(a.stdout.printJSON(result), a.report(findings))
+	if result.SetFindings(findings); c.output.format == view.JSON {
+		return c.show(result, view.JSON, findings)
 	}
-	if err := a.report(findings); err != nil {
+	if err := c.report(findings); err != nil {
 		return err
 	}
-	return cmp.Or(a.stdout.print([]byte(result.Diff)), a.printAdoption(result))
+	// Standard output is a patch.
+	return cmp.Or(c.stdout.Print([]byte(result.Diff)), c.stderr.Show(result, view.Text))
 }
 
 // tryAdopting fills in the result as far as it gets. It writes the file only if no finding is an error.
-func (a *app) tryAdopting(ctx context.Context, path string, f adoptFlags, result *adoptResult) (diag.List, error) {
-	arguments, err := a.arguments()
+func (c *adoptCommand) tryAdopting(ctx context.Context, path string, result *view.Adoption) (diag.List, error) {
+	arguments, err := c.target.arguments()
 	if err != nil {
 		return nil, err
 	}
-	editor, err := read(a, path, func(name string, r io.Reader) (*edit.Editor, error) {
-		var old bytes.Buffer
-		defer func() { result.File, result.old = name, old.Bytes() }()
+	var old bytes.Buffer
+	editor, err := read(c.environment, path, func(name string, r io.Reader) (*edit.Editor, error) {
+		result.File = name
 		return edit.New(name, io.TeeReader(r, &old))
 	})
 	if err != nil {
 		return nil, err
 	}
-	before, err := readForAdoption(result.File, result.old, arguments, f.parameters)
+	before, err := readForAdoption(result.File, old.Bytes(), arguments, c.parameters)
 	if err != nil {
 		return nil, err
 	}
-	p, err := a.newPlanner(ctx)
+	p, err := c.newPlanner(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if result.Stack = p.stack.Name; p.stack.Empty() {
 		return nil, diag.Diagnostic{
-			Code: diag.NoStack, Cause: "stack " + p.stack.Name + " is " + p.stack.Status + ", so it has no resources to compare with",
+			Code: diag.NoStack, Cause: "stack " + p.stack.Name + " is " + string(p.stack.Status) + ", so it has no resources to compare with",
 			Fix: "Deploy the template first, or name a stack that is deployed.",
 		}
 	}
@@ -127,13 +110,13 @@ func (a *app) tryAdopting(ctx context.Context, path string, f adoptFlags, result
 	}
 	adopted, err := adopt.Rewrite(ctx, adopt.Input{
 		Editor: editor, Today: original.Today, Arguments: plan.Arguments(p.stack, before.file, before.arguments),
-		Deployed: p.stack, Source: p.session.source, Parameters: f.parameters,
+		Deployed: p.stack, Source: p.Source, Parameters: c.parameters,
 	})
 	if err != nil {
 		return nil, err
 	}
 	result.Result = adopted
-	for _, r := range plannedEntries(original) {
+	for _, r := range slices.Concat(original.Resources, original.Outputs) {
 		if r.Unknown {
 			result.Unknown = append(result.Unknown, r.Name)
 		} else {
@@ -141,19 +124,26 @@ func (a *app) tryAdopting(ctx context.Context, path string, f adoptFlags, result
 		}
 	}
 	if adopted.Text == nil {
-		return original.Findings, a.save(ctx, p.session)
+		return original.Findings, p.save(ctx)
 	}
-	findings, err := p.proveAdoption(ctx, original, result, arguments, f.parameters)
+	findings, err := p.proveAdoption(ctx, original, result, arguments, c.parameters)
 	if err != nil || findings.Failed() {
 		return findings, err
 	}
-	if result.Diff, err = unifiedDiff(editor, result.File, result.old, adopted.Text); err != nil {
+	if result.Diff, err = unifiedDiff(editor, result.File, old.Bytes(), adopted.Text); err != nil {
 		return findings, err
 	}
-	if !f.write {
-		return findings, a.save(ctx, p.session)
+	if !c.write {
+		return findings, p.save(ctx)
 	}
-	err = a.saveAdoption(ctx, p.session, result)
+	// This is the one input that a command may replace.
+	c.inputs = slices.DeleteFunc(c.inputs, func(input string) bool { return input == result.File })
+	err = p.saveFiles(ctx, outputFile{result.File, result.Text, func(now []byte) error {
+		if !bytes.Equal(now, old.Bytes()) {
+			return wouldOverwrite(result.File, "this file changed while adopt was running, so it is not replaced", "Run adopt again.")
+		}
+		return nil
+	}})
 	result.Written = err == nil
 	return findings, err
 }
@@ -180,7 +170,7 @@ func readForAdoption(name string, text []byte, arguments []project.Argument, rep
 }
 
 // proveAdoption plans the new template. Each change that the original would not make too is an error.
-func (p *planner) proveAdoption(ctx context.Context, original *plan.Plan, result *adoptResult, arguments []project.Argument, replaced []string) (diag.List, error) {
+func (p *planner) proveAdoption(ctx context.Context, original *plan.Plan, result *view.Adoption, arguments []project.Argument, replaced []string) (diag.List, error) {
 	after, err := readForAdoption(result.File, result.Text, arguments, replaced)
 	if err != nil {
 		return nil, err
@@ -215,7 +205,7 @@ func (p *planner) proveAdoption(ctx context.Context, original *plan.Plan, result
 func describeChanges(r *plan.Resource) string {
 	var changes []string
 	for _, c := range r.Changes {
-		changes = append(changes, c.Path()+": "+cmp.Or(c.Reason, diag.Clip(show(c.Deployed), 100)+" becomes "+diag.Clip(show(c.Today), 100)))
+		changes = append(changes, c.Path()+": "+cmp.Or(c.Reason, diag.Clip(view.Value(c.Deployed), 100)+" becomes "+diag.Clip(view.Value(c.Today), 100)))
 	}
 	return strings.TrimSuffix(fmt.Sprintf("%s (%s)", r.Action(), diag.Some(changes, 3)), " ()")
 }
@@ -228,15 +218,4 @@ func unifiedDiff(editor *edit.Editor, name string, old, text []byte) (string, er
 	after, err := editor.Printable(text)
 	name = diag.Printable(filepath.ToSlash(name))
 	return udiff.Unified(name, name, before, after), err
-}
-
-func (a *app) saveAdoption(ctx context.Context, s *session, result *adoptResult) error {
-	// This is the one input that a command may replace.
-	a.inputs = slices.DeleteFunc(a.inputs, func(input string) bool { return input == result.File })
-	return a.saveFiles(ctx, s, outputFile{result.File, result.Text, func(now []byte) error {
-		if !bytes.Equal(now, result.old) {
-			return wouldOverwrite(result.File, "this file changed while adopt was running, so it is not replaced", "Run adopt again.")
-		}
-		return nil
-	}})
 }

@@ -3,24 +3,23 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/cli/view"
 	"github.com/datalookup/datalookup/internal/project"
 )
 
-// checkFlags are check's own.
-type checkFlags struct {
-	format        string
+type checkCommand struct {
+	*environment
+	target        targetFlags
+	output        outputFlags
 	skipUnrelated bool
 }
 
-func (a *app) checkCommand() *cobra.Command {
-	var flags checkFlags
+func newCheck(env *environment) *cobra.Command {
+	c := &checkCommand{environment: env, target: targetFlags{listsFailures: true}}
 	command := &cobra.Command{
 		Use:   "check TEMPLATE...",
 		Short: "Find every mistake that can be found without AWS",
@@ -30,71 +29,25 @@ nested stacks. Each finding has its file and line. Warnings alone exit 0.`,
   datalookup check templates/*.yaml --format sarif > datalookup.sarif`,
 		Args: needs("TEMPLATE", true),
 	}
-	command.RunE = a.action(func(ctx context.Context, paths []string) error {
-		return a.check(ctx, paths, flags, command.Root().Version)
-	})
-	command.Flags().StringVar(&flags.format, "format", "", "write `FORMAT`: text, json or sarif")
-	command.Flags().BoolVar(&flags.skipUnrelated, "skip-unrelated", false, "pass over files that are no template with lookups")
-	// This fails only for a flag that does not exist.
-	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"text", "json", "sarif"}, cobra.ShellCompDirectiveNoFileComp))
-	return command
+	command.Flags().BoolVar(&c.skipUnrelated, "skip-unrelated", false, "pass over files that are no template with lookups")
+	return env.define(command, c.run, c.output.bind("text", "json", "sarif"), c.target.bindParameter, c.target.bindRegion)
 }
 
-func (a *app) check(ctx context.Context, paths []string, flags checkFlags, version string) error {
-	format := flags.format
-	switch {
-	case !slices.Contains([]string{"", "text", "json", "sarif"}, format):
-		return usage("--format is text, json or sarif, not %q", format)
-	case a.json && format != "" && format != "json":
-		return usage("--json and --format %s contradict each other", format)
-	case a.json:
-		format = "json"
-	}
-	if flags.skipUnrelated {
+func (c *checkCommand) run(ctx context.Context, paths []string) error {
+	if c.skipUnrelated {
 		paths = slices.DeleteFunc(paths, func(path string) bool { return !usesLookups(ctx, path) })
 	}
-	tops, findings, err := a.inspect(ctx, paths, project.Options{Region: a.region, Strict: true})
+	tops, findings, err := c.target.inspect(ctx, c.environment, paths, project.Options{Region: c.target.region, Strict: true})
 	if err != nil {
 		return err
 	}
-	switch format {
-	case "json":
-		err = a.stdout.printJSON(struct{ Findings []findingJSON }{findingsJSON(findings)})
-	case "sarif":
-		err = a.stdout.printJSON(sarif(version, findings))
+	model := view.NewCheck(tops, findings, c.version)
+	if cmp.Or(c.output.format, view.Text) != view.Text {
+		return c.show(model, c.output.format, findings)
 	}
-	if err := cmp.Or(a.report(findings), err); err != nil || format == "json" || format == "sarif" {
+	// The text is a last line that says all is well.
+	if err := c.report(findings); err != nil {
 		return err
 	}
-	names := map[string]bool{}
-	for _, top := range tops {
-		for _, s := range top.Followed() {
-			names[s.Name] = true
-		}
-	}
-	return a.stdout.print(fmt.Appendf(nil, "Checked %s: no errors, %s.\n", diag.Count(len(names), "template"), diag.Count(len(foldOmissions(findings)), "warning")))
-}
-
-// inspect walks templates without AWS. A mistake in one does not hide those in the others. Its error is one of usage.
-func (a *app) inspect(ctx context.Context, paths []string, options project.Options) (tops []*project.Stack, findings diag.List, _ error) {
-	if a.record != "" {
-		return nil, nil, usage("this command looks nothing up, so there is nothing to --record")
-	}
-	files, arguments, err := a.templates(paths...)
-	if misuse := usageError(""); errors.As(err, &misuse) {
-		return nil, nil, misuse
-	} else if err != nil {
-		findings = diag.All(err)
-	}
-	options.Arguments = arguments
-	for _, file := range files {
-		top, err := project.Walk(ctx, file, options)
-		if err != nil {
-			findings = append(findings, diag.All(err)...)
-			continue
-		}
-		tops, findings = append(tops, top), slices.Concat(findings, top.Findings(), top.Omissions())
-	}
-	// A template may be both named and nested in another.
-	return tops, findings.Distinct(), nil
+	return c.stdout.Show(model, view.Text)
 }

@@ -1,18 +1,18 @@
-// Package cli is the datalookup command.
+// Package cli is the datalookup command. Each command has a file, in which it binds the groups
+// of flags that it uses, does its work, and gives one model to package view.
 package cli
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/datalookup/datalookup/internal/cli/view"
 	"github.com/datalookup/datalookup/internal/diag"
 )
 
@@ -23,28 +23,6 @@ const (
 	exitUsage   = 2
 	exitChanged = 3
 )
-
-// app is one run of the command.
-type app struct {
-	stdin          io.Reader
-	stdout, stderr console
-	// inputs are the files that were read, which nothing may overwrite.
-	inputs    []string
-	stdinRead bool
-	// stdinText is what was read from standard input. The file that it came from is an input too.
-	stdinText bytes.Buffer
-
-	assignments, parameterFiles []string
-	configEnv                   string
-	fromFiles                   fromFiles
-	region, profile             string
-	// stack is a name or an ID. Once the flags are read, it has the value of --stack-name too.
-	stack, stackNameFlag string
-	snapshot, record     string
-	keep                 keepFlags
-	timeout              time.Duration
-	json                 bool
-}
 
 // exit ends the command with a code, once all is said.
 type exit int
@@ -60,8 +38,7 @@ func usage(format string, args ...any) error { return usageError(fmt.Sprintf(for
 
 // Run runs the command and returns its exit code.
 func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{stdin: stdin, stdout: newConsole(stdout), stderr: newConsole(stderr)}
-	root := a.rootCommand(version)
+	root := newRoot(&environment{version: version, stdin: stdin, stdout: view.NewConsole(stdout), stderr: view.NewConsole(stderr)})
 	// Cobra would take nil to mean the process's own arguments.
 	root.SetArgs(append([]string{}, args...))
 	root.SetOut(stdout)
@@ -79,11 +56,11 @@ func Run(version string, args []string, stdin io.Reader, stdout, stderr io.Write
 	if suggestions != "" {
 		message += "; did you mean " + strings.Join(strings.Fields(suggestions), " or ") + "?"
 	}
-	fmt.Fprintf(a.stderr, "datalookup: %s\nRun '%s --help' for usage.\n", diag.Printable(message), command.CommandPath())
+	fmt.Fprintf(stderr, "datalookup: %s\nRun '%s --help' for usage.\n", diag.Printable(message), command.CommandPath())
 	return exitUsage
 }
 
-func (a *app) rootCommand(version string) *cobra.Command {
+func newRoot(env *environment) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "datalookup",
 		Short: "Data sources for CloudFormation",
@@ -96,25 +73,20 @@ change.`,
 		Example: `  datalookup find EC2::VPC --tag Name=prod
   datalookup preview template.yaml -p Env=prod
   datalookup render template.yaml -p Env=prod > plain.yaml`,
-		Version:       version,
+		Version:       env.version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	// Cobra's Set...Template methods would link text/template, whose reflection doubles the binary.
-	flags := root.PersistentFlags()
-	flags.StringArrayVarP(&a.assignments, "parameter", "p", nil, "set a parameter as `KEY=VALUE`; repeatable")
-	flags.StringArrayVar(&a.parameterFiles, "parameters", nil, "read parameters from `FILE`; repeatable")
-	flags.StringVar(&a.configEnv, "config-env", "", "read the environment `NAME` of a samconfig file")
-	flags.StringVar(&a.stack, "stack", "", "the deployed stack's `NAME` or ID")
-	flags.StringVar(&a.stackNameFlag, "stack-name", "", "the same as --stack `NAME`")
-	flags.StringVar(&a.region, "region", "", "the stack's `REGION`")
-	flags.StringVar(&a.profile, "profile", "", "use the AWS profile of that `NAME`")
-	flags.DurationVar(&a.timeout, "timeout", 2*time.Minute, "give up after this `TIME`")
-	flags.BoolVar(&a.json, "json", false, "write the result as JSON")
-	flags.StringVar(&a.snapshot, "snapshot", "", "answer lookups from `FILE`, without AWS")
-	flags.StringVar(&a.record, "record", "", "write AWS's answers to `FILE`, for --snapshot")
-	root.AddCommand(a.renderCommand(), a.previewCommand(), a.checkCommand(), a.lockCommand(), a.planCommand(), a.adoptCommand(), a.diffCommand(), a.whereUsedCommand(), a.findCommand(), a.policyCommand())
-	root.AddCommand(a.installCommand(), a.uninstallCommand(), a.doctorCommand(), a.schemaCommand())
+	// Cobra hands a flag that precedes a command's name to that command, but must know that this one takes no value.
+	root.Flags().Bool("json", false, "")
+	_ = root.Flags().MarkHidden("json") // it fails only for a flag that does not exist
+	root.SetFlagErrorFunc(explainFlag)
+	for _, newCommand := range []func(*environment) *cobra.Command{
+		newRender, newPreview, newCheck, newLock, newPlan, newAdopt, newDiff, newWhereUsed, newFind, newPolicy, newInstall, newUninstall, newDoctor, newSchema,
+	} {
+		root.AddCommand(newCommand(env))
+	}
 	addCompletion(root)
 	return root
 }
@@ -131,30 +103,39 @@ func addCompletion(root *cobra.Command) {
 	}
 }
 
-// action turns a command's work into what cobra runs, and reports its failure.
-func (a *app) action(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
-	return func(command *cobra.Command, args []string) error {
-		switch {
-		case a.timeout <= 0:
-			return usage("--timeout must be above zero, such as 30s")
-		case a.record != "" && a.snapshot != "":
-			return usage("--record asks AWS and --snapshot does not: give one of the two")
-		case a.record == "-":
-			return usage("--record needs a file, since standard output holds the result")
-		case a.stack != "" && a.stackNameFlag != "" && nameOfStack(a.stack) != nameOfStack(a.stackNameFlag):
-			return usage("--stack-name is another spelling of --stack: give one of the two")
+// define completes a command with its groups of flags and its work, whose failure it reports.
+func (env *environment) define(command *cobra.Command, work func(ctx context.Context, args []string) error, groups ...flagGroup) *cobra.Command {
+	var checks []flagCheck
+	for _, bind := range groups {
+		if check := bind(command); check != nil {
+			checks = append(checks, check)
 		}
-		a.stack = cmp.Or(a.stack, a.stackNameFlag)
-		// A file that cannot be read is reported with the command's other findings.
-		if a.fromFiles = a.readParameterFiles(command); errors.As(a.fromFiles.err, new(usageError)) {
-			return a.fromFiles.err
+	}
+	run := func(args []string) error {
+		for _, check := range checks {
+			if err := check(env); err != nil {
+				return err
+			}
 		}
-		err := work(command.Context(), args)
+		return work(command.Context(), args)
+	}
+	command.RunE = func(_ *cobra.Command, args []string) error {
+		err := run(args)
 		if err == nil || errors.As(err, new(exit)) || errors.As(err, new(usageError)) {
 			return err
 		}
-		return a.report(diag.All(err))
+		return env.report(diag.All(err))
 	}
+	return command
+}
+
+// explainFlag tells a flag of another command from a misspelt one.
+func explainFlag(command *cobra.Command, err error) error {
+	name, unknown := strings.CutPrefix(err.Error(), "unknown flag: --")
+	if unknown && slices.ContainsFunc(command.Root().Commands(), func(other *cobra.Command) bool { return other.Flag(name) != nil }) {
+		return usage("%s does not use --%s", command.Name(), name)
+	}
+	return err
 }
 
 // needs checks the number of arguments, and names what is missing.

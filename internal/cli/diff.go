@@ -8,17 +8,21 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/cli/view"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/plan"
 	"github.com/datalookup/datalookup/internal/plan/drift"
 	"github.com/datalookup/datalookup/internal/project"
 )
 
-func (a *app) diffCommand() *cobra.Command {
-	var (
-		all  bool
-		gate gateFlags
-	)
+type diffCommand struct {
+	lookupCommand
+	gate gateFlags
+	all  bool
+}
+
+func newDiff(env *environment) *cobra.Command {
+	c := &diffCommand{lookupCommand: lookupCommand{environment: env}}
 	command := &cobra.Command{
 		Use:   "diff (TEMPLATE --stack NAME | --all)",
 		Short: "Compare today's answers with those of a deployed stack",
@@ -30,45 +34,39 @@ With --all, compare every stack of the region that has a record, from the
 templates that CloudFormation holds.`,
 		Example: `  datalookup diff template.yaml --stack shop
   datalookup diff --all --fail-on replace`,
-		Args: func(command *cobra.Command, args []string) error {
-			if !all {
-				return needs("TEMPLATE", false)(command, args)
-			}
-			if len(args)+len(a.stack)+len(a.stackNameFlag)+len(a.assignments)+len(a.parameterFiles) > 0 {
-				return usage("diff --all uses each stack's own template, name and parameters, so give none")
-			}
-			if a.keep.refreshAll || len(a.keep.refresh) > 0 {
-				return usage("diff --all shows kept answers beside today's; to see what moving one would do, give its TEMPLATE and --stack")
-			}
-			return nil
-		},
-		RunE: a.action(func(ctx context.Context, args []string) error {
-			if err := gate.check(a.json); err != nil {
-				return err
-			}
-			ctx, cancel := context.WithTimeout(ctx, a.timeout)
-			defer cancel()
-			if all {
-				return a.diffAll(ctx, gate)
-			}
-			return a.diff(ctx, args[0], gate)
-		}),
+		Args: c.checkArguments,
 	}
-	command.Flags().BoolVar(&all, "all", false, "compare every stack that has a record")
-	gate.addTo(command)
-	a.keep.addRefresh(command)
-	return command
+	command.Flags().BoolVar(&c.all, "all", false, "compare every stack that has a record")
+	return env.define(command, c.run, c.output.bind("text", "markdown", "json"), c.gate.bind,
+		c.target.bindParameter, c.target.bindStack, c.target.bindAWS, c.answers.bindSnapshots, c.answers.bindRefresh)
 }
 
-func (a *app) diff(ctx context.Context, path string, gate gateFlags) error {
-	if a.stack == "" {
+func (c *diffCommand) checkArguments(command *cobra.Command, args []string) error {
+	switch {
+	case !c.all:
+		return needs("TEMPLATE", false)(command, args)
+	case len(args) > 0 || c.target.hasParameters() || c.target.stack != "" || command.Flags().Changed("stack-name"):
+		return usage("diff --all uses each stack's own template, name and parameters, so give none")
+	case c.answers.refreshAll || len(c.answers.refresh) > 0:
+		return usage("diff --all shows kept answers beside today's; to see what moving one would do, give its TEMPLATE and --stack")
+	}
+	return nil
+}
+
+func (c *diffCommand) run(ctx context.Context, args []string) error {
+	ctx, cancel := context.WithTimeout(ctx, c.target.timeout)
+	defer cancel()
+	if c.all {
+		return c.diffAll(ctx)
+	}
+	if c.target.stack == "" {
 		return usage("diff needs --stack NAME")
 	}
-	files, given, err := a.templates(path)
+	files, given, err := c.target.templates(c.environment, args[0])
 	if err != nil {
 		return err
 	}
-	p, err := a.newPlanner(ctx)
+	p, err := c.newPlanner(ctx)
 	if err != nil {
 		return err
 	}
@@ -81,30 +79,15 @@ func (a *app) diff(ctx context.Context, path string, gate gateFlags) error {
 		return err
 	}
 	findings := slices.Concat(top.Findings(), top.Omissions(), uncompared(top))
-	report, err := drift.Compare(ctx, plan.Input{Deployed: p.stack, Today: top, Arguments: arguments, Source: p.session.source})
+	report, err := drift.Compare(ctx, plan.Input{Deployed: p.stack, Today: top, Arguments: arguments, Source: p.Source})
 	if err != nil {
 		return append(findings, diag.All(err)...)
 	}
-	if report.Findings = append(findings, report.Findings...); !report.Findings.Failed() {
-		if err := a.save(ctx, p.session); err != nil {
-			return err
-		}
-	}
-	switch {
-	case a.json:
-		err = a.stdout.printJSON(diffJSON(report))
-	case gate.format == formatMarkdown:
-		var m markdown
-		m.drift(report)
-		m.findings(report.Findings)
-		err = a.stdout.print([]byte(m.String()))
-	default:
-		err = a.printDrift(report)
-	}
-	return cmp.Or(a.report(report.Findings), err, gate.exitFor(report))
+	report.Findings = append(findings, report.Findings...)
+	return cmp.Or(p.finish(ctx, view.NewDiff(report), report.Findings), c.gate.exitFor(report))
 }
 
-func (g gateFlags) exitFor(r *drift.Report) error {
+func (g *gateFlags) exitFor(r *drift.Report) error {
 	c := r.Consequences
 	return g.exit(r.Differs(), len(c.Replaces)+len(c.MayReplace)+len(c.Deletes) > 0, len(c.LoseData) > 0)
 }

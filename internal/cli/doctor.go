@@ -1,20 +1,23 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/cli/view"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/install"
 	"github.com/datalookup/datalookup/internal/install/doctor"
 	"github.com/datalookup/datalookup/internal/project"
-	"github.com/datalookup/datalookup/resolver"
 )
 
-func (a *app) doctorCommand() *cobra.Command {
+type doctorCommand struct{ lookupCommand }
+
+func newDoctor(env *environment) *cobra.Command {
+	c := &doctorCommand{lookupCommand{environment: env}}
 	command := &cobra.Command{
 		Use:   "doctor [TEMPLATE...]",
 		Short: "Check the installed macro, and try templates under its role",
@@ -25,63 +28,48 @@ any answer that differs from your own. Nothing is deployed.`,
 		Example: `  datalookup doctor
   datalookup doctor template.yaml -p Env=prod --stack app`,
 	}
-	a.keep.addAllowNew(command)
-	command.RunE = a.action(func(ctx context.Context, paths []string) error { return a.doctor(ctx, paths, command.Root().Version) })
-	return command
+	return env.define(command, c.run, c.output.bind(), c.target.bindParameter, c.target.bindStack, c.target.bindAWS, c.answers.bindAllowNew)
 }
 
-// diagnosis is what doctor found, and its JSON output.
-type diagnosis struct {
-	doctor.Installation
-	CommandVersion string
-	Templates      []doctor.Trial
-	Findings       []findingJSON
-}
-
-func (a *app) doctor(ctx context.Context, paths []string, version string) error {
-	switch {
-	case a.snapshot != "" || a.record != "":
-		return usage("doctor asks the installed macro, so it takes neither --snapshot nor --record")
-	case len(paths) == 0 && len(a.assignments)+len(a.parameterFiles) > 0:
+func (c *doctorCommand) run(ctx context.Context, paths []string) error {
+	if len(paths) == 0 && c.target.hasParameters() {
 		return usage("parameters need a TEMPLATE")
 	}
-	files, arguments, err := a.templates(paths...)
+	files, arguments, err := c.target.templates(c.environment, paths...)
 	if err != nil {
 		return err
 	}
-	s := a.connectToAWS(ctx)
-	if s.unready != nil {
-		return s.unready
-	}
-	function, installation, findings, err := a.examine(ctx, s)
+	s, err := c.connect(ctx)
 	if err != nil {
 		return err
 	}
-	result := diagnosis{Installation: installation, CommandVersion: version}
-	if !findings.Failed() {
-		keeping := a.keepingFromStack(ctx, s)
-		keeping.WarnOnly = true
+	keeping, err := c.keeping()
+	if err := cmp.Or(err, s.Unready); err != nil {
+		return err
+	}
+	function, installation, findings, err := c.examine(ctx, s)
+	if err != nil {
+		return err
+	}
+	var trials []doctor.Trial
+	if keeping.WarnOnly = true; !findings.Failed() {
 		for _, file := range files {
-			trials, found := a.try(ctx, function, file, project.Options{Source: s.source, Region: s.region, StackName: nameOfStack(a.stack), Arguments: arguments, Fetch: a.fetcher(s), Keeping: keeping})
-			result.Templates, findings = append(result.Templates, trials...), append(findings, found...)
+			tried, found := c.try(ctx, function, file, s.Complete(project.Options{Arguments: arguments, Keeping: keeping}))
+			trials, findings = append(trials, tried...), append(findings, found...)
 		}
 	}
 	findings = findings.Distinct()
-	result.Findings = findingsJSON(findings)
-	if err := a.printDiagnosis(result); err != nil {
-		return err
-	}
-	return a.report(findings)
+	return c.show(view.NewDiagnosis(installation, c.version, trials, findings), c.output.format, findings)
 }
 
-func (a *app) examine(ctx context.Context, s *session) (*doctor.Function, doctor.Installation, diag.List, error) {
-	ctx, cancel := context.WithTimeout(ctx, a.timeout)
+func (c *doctorCommand) examine(ctx context.Context, s *session) (*doctor.Function, doctor.Installation, diag.List, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.target.timeout)
 	defer cancel()
-	account, err := s.live.Account(ctx)
+	account, err := s.aws.Account(ctx)
 	if err != nil {
 		return nil, doctor.Installation{}, nil, err
 	}
-	cfg, err := s.live.Config(ctx, resolver.Place{})
+	cfg, err := s.aws.settings(ctx)
 	if err != nil {
 		return nil, doctor.Installation{}, nil, err
 	}
@@ -91,65 +79,15 @@ func (a *app) examine(ctx context.Context, s *session) (*doctor.Function, doctor
 }
 
 // try looks a template up twice: first with the user's credentials, and then in the macro.
-func (a *app) try(ctx context.Context, function *doctor.Function, file *project.File, options project.Options) ([]doctor.Trial, diag.List) {
-	ctx, cancel := context.WithTimeout(ctx, a.timeout)
+func (c *doctorCommand) try(ctx context.Context, function *doctor.Function, file *project.File, options project.Options) ([]doctor.Trial, diag.List) {
+	ctx, cancel := context.WithTimeout(ctx, c.target.timeout)
 	defer cancel()
 	// The command can do without the Transform, but CloudFormation would never call the macro.
 	options.Strict = true
-	options.Watch = (&progress{console: a.stderr}).watch
+	options.Watch = c.stderr.Watch()
 	top, err := project.Walk(ctx, file, options)
 	if err != nil {
 		return []doctor.Trial{{File: file.Name, Outcome: doctor.NotTried}}, diag.All(err)
 	}
 	return function.Try(ctx, top, options)
-}
-
-func (a *app) printDiagnosis(d diagnosis) error {
-	if a.json {
-		return a.stdout.printJSON(d)
-	}
-	t := &table{console: a.stdout}
-	t.add("Account", d.Account+", region "+d.Region)
-	if d.Stack == "" {
-		t.add("Installed", string(d.Installed))
-	} else {
-		t.add("Installed", fmt.Sprintf("%s; stack %s is %s", d.Installed, d.Stack, d.StackStatus))
-	}
-	if d.Installed == doctor.No {
-		return t.print()
-	}
-	t.add("May invoke", string(d.MayInvoke))
-	switch {
-	case d.Version == d.CommandVersion:
-		t.add("Version", d.Version)
-	case d.Version != "":
-		t.add("Version", d.Version+"; this command is "+d.CommandVersion)
-	}
-	if d.RoleArn != "" {
-		t.add("Role", d.RoleArn)
-	}
-	for _, trial := range d.Templates {
-		label := trial.File
-		if trial.Stack != "" {
-			label += " (" + trial.Stack + ")"
-		}
-		t.add(label, describeOutcome(trial.Outcome))
-	}
-	return t.print()
-}
-
-func describeOutcome(outcome doctor.Outcome) string {
-	switch outcome {
-	case doctor.NoLookups:
-		return "has no lookups"
-	case doctor.Same:
-		return "resolves, to the same answers as yours"
-	case doctor.Differs:
-		return "resolves, but not to your answers"
-	case doctor.Fails:
-		return "fails in the macro"
-	case doctor.NotCompared:
-		return "resolves; you may not read enough to compare"
-	}
-	return "was not tried"
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/cli/view"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/internal/query/props"
@@ -18,9 +19,6 @@ import (
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
-
-// shownInFull bounds the matches whose attributes are shown, since each costs a read.
-const shownInFull = 10
 
 // filters are find's flags, each of which stands for a property of a lookup.
 type filters struct {
@@ -30,8 +28,13 @@ type filters struct {
 	roleArn, externalID          string
 }
 
-func (a *app) findCommand() *cobra.Command {
-	var f filters
+type findCommand struct {
+	lookupCommand
+	filters filters
+}
+
+func newFind(env *environment) *cobra.Command {
+	c := &findCommand{lookupCommand: lookupCommand{environment: env}}
 	command := &cobra.Command{
 		Use:   "find TYPE",
 		Short: "Try filters, and see the matches and their attributes",
@@ -41,9 +44,8 @@ A value is plain text, or an operator written as in a template.`,
   datalookup find IAM::Role --match 'RoleName={Like: "deploy-*"}'`,
 		Args:              needs("TYPE", false),
 		ValidArgsFunction: completeType,
-		RunE:              a.action(func(ctx context.Context, args []string) error { return a.find(ctx, args[0], f) }),
 	}
-	flags := command.Flags()
+	flags, f := command.Flags(), &c.filters
 	flags.StringArrayVar(&f.tags, "tag", nil, "test a tag, as `KEY=VALUE`; repeatable")
 	flags.StringArrayVar(&f.matches, "match", nil, "test a property, as `PATH=VALUE`; repeatable")
 	flags.StringVar(&f.where, "where", "", "test the properties with this `JMESPATH`")
@@ -57,7 +59,7 @@ A value is plain text, or an operator written as in a template.`,
 	flags.StringVar(&f.onePer, "one-per", "", "keep one match for each value of this `PATH`")
 	flags.StringVar(&f.roleArn, "role-arn", "", "look as the role with this `ARN`")
 	flags.StringVar(&f.externalID, "external-id", "", "give this `ID` when assuming that role")
-	return command
+	return env.define(command, c.run, c.output.bind(), c.target.bindAWS, c.answers.bindSnapshots)
 }
 
 func completeType(_ *cobra.Command, args []string, typed string) (names []string, _ cobra.ShellCompDirective) {
@@ -153,7 +155,8 @@ func testOf(value string) (*tree.Node, error) {
 	return document.Root, nil
 }
 
-func (a *app) find(ctx context.Context, typeName string, f filters) error {
+func (c *findCommand) run(ctx context.Context, args []string) error {
+	typeName, f := args[0], c.filters
 	if typeName = strings.TrimPrefix(typeName, "Lookup::"); strings.Count(typeName, "::") == 1 {
 		typeName = "AWS::" + typeName
 	}
@@ -167,34 +170,28 @@ func (a *app) find(ctx context.Context, typeName string, f filters) error {
 	if facts, ok := catalog.Find(typeName); ok && facts.NeedsOwners && len(f.owners) == 0 && f.identifier == "" {
 		return usage("%s needs --owner, such as amazon or self, since anyone can publish one under any name", typeName)
 	}
-	s, err := a.connect(ctx)
+	s, err := c.connect(ctx)
 	if err != nil {
 		return err
 	}
-	if s.unready != nil {
-		return s.unready
+	if s.Unready != nil {
+		return s.Unready
 	}
-	matches, err := a.search(ctx, s, resolver.Query{Type: typeName, Properties: properties}, f)
+	matches, err := c.search(ctx, s, resolver.Query{Type: typeName, Properties: properties})
 	if err != nil {
 		return err
 	}
-	if err := a.save(ctx, s); err != nil {
-		return err
-	}
-	found := findResult{Type: typeName, Matches: matches, Lookup: pasteable(typeName, properties, len(matches) > 1 || f.givesList())}
-	if a.json {
-		return a.stdout.printJSON(found)
-	}
-	return a.printMatches(found)
+	found := view.Found{Type: typeName, Matches: matches, Lookup: pasteable(typeName, properties, len(matches) > 1 || f.givesList())}
+	return s.finish(ctx, found, nil)
 }
 
 // search finds the matches, and then reads them. The resolver remembers answers, so only what is new costs a call.
-func (a *app) search(ctx context.Context, s *session, q resolver.Query, f filters) ([]matchJSON, error) {
-	ctx, cancel := context.WithTimeout(ctx, a.timeout)
+func (c *findCommand) search(ctx context.Context, s *session, q resolver.Query) ([]view.Match, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.target.timeout)
 	defer cancel()
-	r := resolver.New(s.source, s.region)
+	r, f := resolver.New(s.Source, s.Region), c.filters
 	resolve := func(expect string, attributes ...string) (*resolver.Result, error) {
-		_, done := (&progress{console: a.stderr}).watch(ctx, q.Type, q.Type)
+		_, done := c.stderr.Watch()(ctx, q.Type, q.Type)
 		defer done(0, nil)
 		return r.Resolve(ctx, resolver.Query{Type: q.Type, Properties: q.Properties.With("Expect", tree.NewString(expect)), Attributes: attributes})
 	}
@@ -202,15 +199,15 @@ func (a *app) search(ctx context.Context, s *session, q resolver.Query, f filter
 	result, err := resolve(f.expect())
 	switch {
 	case diag.Is(err, diag.NoMatch):
-		a.warn(missOf(q, diag.Of(err)))
+		c.warn(missOf(q, diag.Of(err)))
 		return nil, nil
 	case err != nil:
-		return nil, cmp.Or(s.signedOut(ctx), err)
+		return nil, cmp.Or(s.aws.signedOut(ctx), err)
 	}
 	attributes := []string{props.Everything}
-	if !a.json && len(result.Identifiers()) > shownInFull {
+	if c.output.format != view.JSON && len(result.Identifiers()) > view.ShownInFull {
 		attributes = nil
-		for i := range shownInFull {
+		for i := range view.ShownInFull {
 			attributes = append(attributes, fmt.Sprint(i, ".", props.Everything))
 		}
 	}
@@ -218,12 +215,12 @@ func (a *app) search(ctx context.Context, s *session, q resolver.Query, f filter
 		result = detailed
 	} else {
 		// Some resources can be listed but not read.
-		a.warn(diag.Diagnostic{Code: diag.NoValue, Cause: "some attributes are missing: " + diag.Of(err).Cause})
+		c.warn(diag.Diagnostic{Code: diag.NoValue, Cause: "some attributes are missing: " + diag.Of(err).Cause})
 	}
 	return matchesOf(result, f.picksOne()), nil
 }
 
-func matchesOf(result *resolver.Result, single bool) (matches []matchJSON) {
+func matchesOf(result *resolver.Result, single bool) (matches []view.Match) {
 	properties := result.Properties()
 	for i, identifier := range result.Identifiers() {
 		attribute := strconv.Itoa(i)
@@ -232,7 +229,7 @@ func matchesOf(result *resolver.Result, single bool) (matches []matchJSON) {
 		}
 		// What Ref gives is not known for some types, and is then left out.
 		ref, _ := result.Attribute(attribute)
-		matches = append(matches, matchJSON{identifier, ref.Scalar(), properties[i]})
+		matches = append(matches, view.Match{Identifier: identifier, Ref: ref.Scalar(), Properties: properties[i]})
 	}
 	return matches
 }
@@ -244,4 +241,20 @@ func missOf(q resolver.Query, failure diag.Diagnostic) diag.Diagnostic {
 		fix = facts.TagCaveat + " " + fix
 	}
 	return diag.Diagnostic{Code: diag.NoMatch, Cause: failure.Cause, Fix: fix}
+}
+
+func pasteable(typeName string, properties *tree.Node, list bool) *tree.Node {
+	short, isAWS := strings.CutPrefix(typeName, "AWS::")
+	if !isAWS {
+		short = "Resource"
+		properties = tree.NewMap(slices.Insert(slices.Clone(properties.Fields), 0, tree.Field{Key: "TypeName", Value: tree.NewString(typeName)})...)
+	}
+	if list {
+		properties = properties.With("Expect", tree.NewString("OneOrMore"))
+	}
+	lookup := tree.NewMap().With("Type", tree.NewString("Lookup::"+short))
+	if len(properties.Fields) > 0 {
+		lookup = lookup.With("Properties", properties)
+	}
+	return lookup
 }

@@ -16,14 +16,14 @@ import (
 	"github.com/datalookup/datalookup/internal/project"
 )
 
-// installFlags say what to install.
-type installFlags struct {
+type installCommand struct {
+	*rollout
 	roles, templates, settings []string
 	zip                        string
 }
 
-func (a *app) installCommand() *cobra.Command {
-	var flags installFlags
+func newInstall(env *environment) *cobra.Command {
+	c := &installCommand{rollout: newRollout(env)}
 	command := &cobra.Command{
 		Use:   "install",
 		Short: "Install the macro in your account, or upgrade it",
@@ -35,30 +35,33 @@ run it again. It waits up to 30 minutes, unless --timeout says otherwise.`,
   datalookup install --for template.yaml --dry-run`,
 		Args: noArguments("To add what a template needs, give it with --for."),
 	}
-	r := a.newRollout(command, "Installed")
-	command.RunE = a.action(func(ctx context.Context, _ []string) error {
-		request, err := a.installRequest(flags)
-		if err != nil {
-			return err
-		}
-		settings, err := a.settingsByRegion(ctx, request.Settings, flags.templates, r.regions)
-		if err != nil {
-			return err
-		}
-		return r.run(ctx, func(ctx context.Context, region *install.Region) (*install.Plan, error) {
-			own := request
-			own.Settings = settings[region.Name]
-			return region.PlanInstall(ctx, own)
-		})
-	})
-	command.Flags().StringArrayVar(&flags.roles, "allow-role", nil, "let lookups assume the role `ARN`; repeatable")
-	command.Flags().StringArrayVar(&flags.templates, "for", nil, "allow what `TEMPLATE`'s lookups need; repeatable")
-	command.Flags().StringArrayVar(&flags.settings, "set", nil, "change a setting, as `KEY=VALUE`; repeatable")
-	command.Flags().StringVar(&flags.zip, "zip", "", "take the function's code from `FILE`")
-	return command
+	command.Flags().StringArrayVar(&c.roles, "allow-role", nil, "let lookups assume the role `ARN`; repeatable")
+	command.Flags().StringArrayVar(&c.templates, "for", nil, "allow what `TEMPLATE`'s lookups need; repeatable")
+	command.Flags().StringArrayVar(&c.settings, "set", nil, "change a setting, as `KEY=VALUE`; repeatable")
+	command.Flags().StringVar(&c.zip, "zip", "", "take the function's code from `FILE`")
+	return env.define(command, c.run, c.output.bind(), c.target.bindParameter, c.target.bindAWS, c.bind)
 }
 
-func (a *app) uninstallCommand() *cobra.Command {
+func (c *installCommand) run(ctx context.Context, _ []string) error {
+	request, err := c.request()
+	if err != nil {
+		return err
+	}
+	settings, err := c.settingsByRegion(ctx, request.Settings)
+	if err != nil {
+		return err
+	}
+	return c.carryOut(ctx, "Installed", func(ctx context.Context, region *install.Region) (*install.Plan, error) {
+		own := request
+		own.Settings = settings[region.Name]
+		return region.PlanInstall(ctx, own)
+	})
+}
+
+type uninstallCommand struct{ *rollout }
+
+func newUninstall(env *environment) *cobra.Command {
+	c := &uninstallCommand{newRollout(env)}
 	command := &cobra.Command{
 		Use:   "uninstall",
 		Short: "Remove the macro from your account",
@@ -69,17 +72,17 @@ that names it can no longer be deployed.`,
   datalookup uninstall --regions eu-west-1,us-east-1 --dry-run`,
 		Args: noArguments("Name the region with --region."),
 	}
-	r := a.newRollout(command, "Uninstalled")
-	command.RunE = a.action(func(ctx context.Context, _ []string) error {
-		template, err := install.ReadTemplate(datalookup.MacroTemplate())
-		if err != nil {
-			return err
-		}
-		return r.run(ctx, func(ctx context.Context, region *install.Region) (*install.Plan, error) {
-			return region.PlanUninstall(ctx, template)
-		})
+	return env.define(command, c.run, c.output.bind(), c.target.bindAWS, c.bind)
+}
+
+func (c *uninstallCommand) run(ctx context.Context, _ []string) error {
+	template, err := install.ReadTemplate(datalookup.MacroTemplate())
+	if err != nil {
+		return err
+	}
+	return c.carryOut(ctx, "Uninstalled", func(ctx context.Context, region *install.Region) (*install.Plan, error) {
+		return region.PlanUninstall(ctx, template)
 	})
-	return command
 }
 
 func noArguments(hint string) cobra.PositionalArgs {
@@ -91,29 +94,29 @@ func noArguments(hint string) cobra.PositionalArgs {
 	}
 }
 
-// installRequest has what is the same for every region.
-func (a *app) installRequest(flags installFlags) (request install.Request, err error) {
+// request has what is the same for every region.
+func (c *installCommand) request() (request install.Request, err error) {
 	if request.Template, err = install.ReadTemplate(datalookup.MacroTemplate()); err != nil {
 		return request, err
 	}
-	if request.Settings, err = a.installSettings(request.Template, flags); err != nil {
+	if request.Settings, err = c.commonSettings(request.Template); err != nil {
 		return request, err
 	}
-	request.Code, err = a.functionCode(flags.zip)
+	request.Code, err = c.functionCode()
 	return request, err
 }
 
-func (a *app) installSettings(template *install.Template, flags installFlags) (install.Settings, error) {
-	settings := install.Settings{Set: map[string]string{}, Roles: flags.roles}
-	if len(flags.templates) == 0 && len(a.assignments)+len(a.parameterFiles) > 0 {
+func (c *installCommand) commonSettings(template *install.Template) (install.Settings, error) {
+	settings := install.Settings{Set: map[string]string{}, Roles: c.roles}
+	if len(c.templates) == 0 && c.target.hasParameters() {
 		return settings, usage("parameters are for the templates of --for; change the macro's own settings with --set KEY=VALUE")
 	}
-	for _, role := range flags.roles {
-		if !install.IsRole(role) {
+	for _, role := range c.roles {
+		if !policy.IsRole(role) {
 			return settings, usage("--allow-role takes the ARN of one role, such as arn:aws:iam::111122223333:role/Reader, not %q", role)
 		}
 	}
-	for _, assignment := range flags.settings {
+	for _, assignment := range c.settings {
 		key, value, ok := strings.Cut(assignment, "=")
 		if !ok {
 			return settings, usage("--set takes KEY=VALUE, not %q", assignment)
@@ -128,22 +131,23 @@ func (a *app) installSettings(template *install.Template, flags installFlags) (i
 
 // settingsByRegion adds what the templates' lookups need. That is worked out for each
 // region, since AWS::Region may decide a RoleArn or whether a lookup is made at all.
-func (a *app) settingsByRegion(ctx context.Context, common install.Settings, paths, regions []string) (map[string]install.Settings, error) {
+func (c *installCommand) settingsByRegion(ctx context.Context, common install.Settings) (map[string]install.Settings, error) {
+	regions := c.regions
 	if len(regions) == 0 {
-		regions = []string{a.connectToAWS(ctx).region}
+		regions = []string{findAccount(ctx, c.target.region, c.target.profile).region}
 	}
 	byRegion := map[string]install.Settings{}
 	var findings diag.List
 	var ownPolicies []policy.Policy
 	for _, region := range regions {
-		region = strings.TrimSpace(region)
-		needs, found, err := a.needsIn(ctx, paths, region)
+		tops, found, err := c.target.inspect(ctx, c.environment, c.templates, project.Options{Region: region})
 		if err != nil {
 			return nil, err
 		}
-		findings = append(findings, found...)
+		policies, doubts := policy.ForTemplates(tops, policy.ToGrant)
+		findings = slices.Concat(findings, found, doubts)
 		settings := common
-		for _, p := range policy.Build(needs) {
+		for _, p := range policies {
 			if p.Account != "" {
 				findings = append(findings, diag.Diagnostic{
 					Code: diag.AccessDenied, Warning: true, Cause: "install does not create " + strings.Join(p.RoleArns, ", "),
@@ -158,59 +162,21 @@ func (a *app) settingsByRegion(ctx context.Context, common install.Settings, pat
 		}
 		byRegion[region] = settings
 	}
-	if err := a.report(findings.Distinct()); err != nil {
+	if err := c.report(findings.Distinct()); err != nil {
 		return nil, err
 	}
 	sameGaps := func(p, q policy.Policy) bool {
 		return p.Incomplete == q.Incomplete && slices.Equal(p.LeftOut, q.LeftOut)
 	}
 	for _, p := range slices.CompactFunc(ownPolicies, sameGaps) {
-		a.explainGaps(p)
+		c.stderr.Report(p.Gaps())
 	}
 	return byRegion, nil
 }
 
-func (a *app) needsIn(ctx context.Context, paths []string, region string) (needs []policy.Need, _ diag.List, _ error) {
-	if len(paths) == 0 {
-		return nil, nil, nil
-	}
-	tops, findings, err := a.inspect(ctx, paths, project.Options{Region: region})
-	for _, top := range tops {
-		for _, s := range top.Followed() {
-			stackNeeds, doubts := macroNeeds(s)
-			needs, findings = append(needs, stackNeeds...), append(findings, doubts...)
-		}
-	}
-	return needs, findings, err
-}
-
-// macroNeeds leaves out, with a warning, a lookup whose type or role is not known: no permission is granted on a guess.
-func macroNeeds(s *project.Stack) (needs []policy.Need, doubts diag.List) {
-	for _, l := range s.Output.Lookups {
-		doubt := s.Located(diag.Diagnostic{Code: diag.NotKnownYet, Warning: true, File: s.Name, Line: l.Line, Subject: l.Name})
-		switch {
-		case l.Query == nil:
-			doubt.Cause, doubt.Fix = "its type is not known, so nothing is allowed for it", "Give the parameters that decide it with -p."
-		case strings.ContainsAny(l.Query.RoleArn, "*?"):
-			// A lookup cannot assume a pattern, but the role's policy would read it as one.
-			doubt.Code, doubt.Warning = diag.InvalidParameter, false
-			doubt.Cause, doubt.Fix = "its RoleArn has a wildcard", "Name one role. To allow a pattern of roles, give it to --allow-role."
-		case l.Query.Has("RoleArn") && !install.IsRole(l.Query.RoleArn):
-			doubt.Cause, doubt.Fix = "its RoleArn is not known, so nothing is allowed for it", "Name the role with --allow-role, or give the parameters that decide it with -p."
-		default:
-			need := policy.NeedOf(l.Query, l.Attributes)
-			need.Kept, need.Guarded = l.MayKeep || l.Kept, l.Guarded
-			needs = append(needs, need)
-			continue
-		}
-		doubts = append(doubts, doubt)
-	}
-	return needs, doubts
-}
-
-func (a *app) functionCode(path string) (install.Code, error) {
-	if path != "" {
-		return read(a, path, install.ReadCode)
+func (c *installCommand) functionCode() (install.Code, error) {
+	if c.zip != "" {
+		return read(c.environment, c.zip, install.ReadCode)
 	}
 	carried := bundle.FunctionZip()
 	if len(carried) == 0 {

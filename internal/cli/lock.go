@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -13,14 +12,21 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/datalookup/datalookup/internal/cli/view"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/project"
-	"github.com/datalookup/datalookup/tree"
 )
 
-func (a *app) lockCommand() *cobra.Command {
-	var prune bool
+type lockCommand struct {
+	lookupCommand
+	// file is apart from answers.lock, since it is filled and not obeyed.
+	file  string
+	prune bool
+}
+
+func newLock(env *environment) *cobra.Command {
+	c := &lockCommand{lookupCommand: lookupCommand{environment: env}}
 	command := &cobra.Command{
 		Use:   "lock TEMPLATE... --lock FILE",
 		Short: "Keep answers in a file, for version control",
@@ -31,64 +37,65 @@ the answers are those that the stack was deployed with.`,
 		Example: `  datalookup lock template.yaml --lock datalookup.lock -p Env=prod
   datalookup lock template.yaml --lock datalookup.lock --refresh Image`,
 		Args: needs("TEMPLATE", true),
-		RunE: a.action(func(ctx context.Context, paths []string) error { return a.lock(ctx, paths, prune) }),
 	}
-	a.keep.addRefresh(command)
-	command.Flags().StringVar(&a.keep.lock, "lock", "", "the lock `FILE`, which is made if need be")
-	a.keep.addAllowNew(command)
-	command.Flags().BoolVar(&prune, "prune", false, "drop this account and region's unasked answers")
-	return command
+	command.Flags().StringVar(&c.file, "lock", "", "the lock `FILE`, which is made if need be")
+	command.Flags().BoolVar(&c.prune, "prune", false, "drop this account and region's unasked answers")
+	return env.define(command, c.run, c.output.bind(),
+		c.target.bindParameter, c.target.bindStack, c.target.bindAWS, c.answers.bindSnapshots, c.answers.bindRefresh, c.answers.bindAllowNew)
 }
 
-func (a *app) lock(ctx context.Context, paths []string, prune bool) error {
+func (c *lockCommand) run(ctx context.Context, paths []string) error {
 	switch {
-	case a.keep.lock == "" || a.keep.lock == "-":
+	case c.file == "" || c.file == "-":
 		return usage("lock needs --lock FILE")
-	case a.stack != "" && len(paths) > 1:
+	case c.target.stack != "" && len(paths) > 1:
 		return usage("--stack goes with one template")
 	}
-	a.keep.fills = true
-	files, arguments, err := a.templates(paths...)
+	files, arguments, err := c.target.templates(c.environment, paths...)
 	if err != nil {
 		return err
 	}
-	lock, before, err := openLock(a.keep.lock)
+	lock, before, err := openLock(c.file)
 	if err != nil {
 		return err
 	}
-	s, err := a.connect(ctx)
+	s, err := c.connect(ctx)
 	if err != nil {
 		return err
 	}
-	if err := a.fillLock(ctx, s, lock, files, arguments); err != nil {
+	if err := fillLock(ctx, s, lock, files, arguments); err != nil {
 		return err
 	}
-	if prune {
-		account, err := s.source.Account(ctx)
+	if c.prune {
+		account, err := s.Source.Account(ctx)
 		if err != nil {
 			return err
 		}
-		lock.Prune(account, s.region)
+		lock.Prune(account, s.Region)
 	}
-	if err := a.saveLock(ctx, s, lock, before); err != nil {
+	if err := saveLock(ctx, s, lock, before); err != nil {
 		return err
 	}
-	return a.printEdits(lock)
+	return c.show(view.NewLock(lock), c.output.format, nil)
 }
 
 // fillLock walks the templates until the lock has all their answers.
-func (a *app) fillLock(ctx context.Context, s *session, lock *keep.Lock, files []*project.File, arguments []project.Argument) error {
-	keeping := a.keepingFromStack(ctx, s)
+func fillLock(ctx context.Context, s *session, lock *keep.Lock, files []*project.File, arguments []project.Argument) error {
+	keeping, err := s.keeping()
+	if err != nil {
+		return err
+	}
 	keeping.Lock, keeping.Fill = lock, true
 	// A later walk finds in the lock what an earlier one had to search for, and so does not warn of it again.
 	var searched diag.List
 	for {
-		tops, findings, err := a.walkAll(ctx, s, files, project.Options{Arguments: arguments, StackName: nameOfStack(a.stack), Keeping: keeping})
-		if err == nil && !findings.Failed() {
-			err = checkRefreshed(keeping, tops...)
+		tops, err := s.open(ctx, project.Options{Arguments: arguments, Keeping: keeping}, files...)
+		var findings diag.List
+		for _, top := range tops {
+			findings = slices.Concat(findings, top.Findings(), top.Omissions())
 		}
 		if err != nil || findings.Failed() || lock.Settle() {
-			return cmp.Or(err, a.report(append(searched, findings...).Distinct()))
+			return cmp.Or(err, s.report(append(searched, findings...).Distinct()))
 		}
 		searched = append(searched, slices.DeleteFunc(findings, func(d diag.Diagnostic) bool { return d.Code != diag.NotCompared })...)
 		keeping.Refresh, keeping.RefreshAll = nil, false
@@ -110,103 +117,18 @@ func openLock(path string) (*keep.Lock, []byte, error) {
 	return lock, text.Bytes(), err
 }
 
-func (a *app) walkAll(ctx context.Context, s *session, files []*project.File, options project.Options) (tops []*project.Stack, findings diag.List, _ error) {
-	for _, file := range files {
-		top, err := a.walk(ctx, s, file, options)
-		if err != nil {
-			return nil, nil, err
-		}
-		tops, findings = append(tops, top), slices.Concat(findings, top.Findings(), top.Omissions())
-	}
-	return tops, findings.Distinct(), nil
-}
-
-func (a *app) saveLock(ctx context.Context, s *session, lock *keep.Lock, before []byte) error {
+func saveLock(ctx context.Context, s *session, lock *keep.Lock, before []byte) error {
 	if before != nil && len(lock.Edits()) == 0 {
-		return a.saveFiles(ctx, s)
+		return s.saveFiles(ctx)
 	}
 	text, err := lock.Marshal()
 	if err != nil {
 		return err
 	}
-	return a.saveFiles(ctx, s, outputFile{lock.Name, text, func(old []byte) error {
+	return s.saveFiles(ctx, outputFile{lock.Name, text, func(old []byte) error {
 		if !bytes.Equal(old, before) {
 			return wouldOverwrite(lock.Name, "the lock file changed while this command ran", "Run it again.")
 		}
 		return nil
 	}})
-}
-
-type lockResult struct {
-	File    string
-	Changes []lockChangeJSON
-}
-
-type lockChangeJSON struct {
-	Question      *tree.Node
-	Status        string
-	Before, After *keep.Exact `json:",omitzero"`
-}
-
-func editStatus(e keep.Edit) string {
-	switch {
-	case e.Before == nil:
-		return "added"
-	case e.After == nil:
-		return "dropped"
-	}
-	return "changed"
-}
-
-func (a *app) printEdits(lock *keep.Lock) error {
-	edits := lock.Edits()
-	if a.json {
-		result := lockResult{File: lock.Name}
-		for _, e := range edits {
-			result.Changes = append(result.Changes, lockChangeJSON{e.Question, editStatus(e), e.Before, e.After})
-		}
-		return a.stdout.printJSON(result)
-	}
-	t := &table{console: a.stdout}
-	if len(edits) == 0 {
-		t.paragraph(lock.Name + " has every answer already.")
-		return t.print()
-	}
-	t.paragraph(fmt.Sprintf("%s: %s", lock.Name, diag.Count(len(edits), "change"))).textStyle = t.console.strong
-	for _, e := range edits {
-		t.paragraph("")
-		q := e.Question
-		t.add(editStatus(e), fmt.Sprintf("%s in %s/%s", q.Get("Type").Scalar(), q.Get("Account").Scalar(), q.Get("Region").Scalar())).labelStyle = t.console.strong
-		addQuestion(t, q)
-		addExact(t, "- ", e.Before, e.After)
-		addExact(t, "+ ", e.After, e.Before)
-	}
-	return t.print()
-}
-
-// addQuestion shows what tells an entry from the others of its type and place.
-func addQuestion(t *table, question *tree.Node) {
-	var parts []string
-	for _, f := range question.With("Type", nil).With("Account", nil).With("Region", nil).Fields {
-		parts = append(parts, f.Key+": "+cmp.Or(f.Value.Scalar(), string(f.Value.JSON())))
-	}
-	if len(parts) > 0 {
-		t.values("  (asked)", "", tree.NewStrings(parts))
-	}
-}
-
-// addExact shows what one side of an edit has and the other does not.
-func addExact(t *table, sign string, side, other *keep.Exact) {
-	if side == nil {
-		return
-	}
-	if other == nil || !slices.Equal(side.Identifiers, other.Identifiers) {
-		t.values("  (found)", sign, tree.NewStrings(side.Identifiers))
-	}
-	for _, v := range side.Values {
-		same := func(w keep.Value) bool { return w.Attribute == v.Attribute && w.Value.Equal(v.Value) }
-		if v.Attribute != keep.RefAttribute && (other == nil || !slices.ContainsFunc(other.Values, same)) {
-			t.values("  "+v.Attribute, sign, v.Value)
-		}
-	}
 }

@@ -29,7 +29,11 @@ type surveyed[T any] struct {
 
 // survey visits every stack of the region that has a record, and returns the results by name, with the number of all stacks.
 // One stack's failure does not stop the others.
-func survey[T any](ctx context.Context, a *app, account *stack.Account, visit func(*stack.Stack, []keep.Entry) (T, error)) ([]surveyed[T], int, error) {
+func survey[T any](ctx context.Context, s *session, visit func(*stack.Stack, []keep.Entry) (T, error)) ([]surveyed[T], int, error) {
+	account, err := s.Stacks()
+	if err != nil {
+		return nil, 0, err
+	}
 	all, err := account.Stacks(ctx)
 	if err != nil {
 		return nil, 0, err
@@ -55,12 +59,12 @@ func survey[T any](ctx context.Context, a *app, account *stack.Account, visit fu
 			mu.Lock()
 			defer mu.Unlock()
 			done++
-			a.stderr.status(fmt.Sprintf("%d of %d stacks done", done, len(all)))
+			s.stderr.Status(fmt.Sprintf("%d of %d stacks done", done, len(all)))
 			return nil
 		})
 	}
 	_ = group.Wait() // failures are among the results
-	a.stderr.status("")
+	s.stderr.Status("")
 	return slices.DeleteFunc(results, func(r surveyed[T]) bool { return r.stack == nil }), len(all), nil
 }
 

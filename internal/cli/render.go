@@ -1,22 +1,27 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/datalookup/datalookup/internal/cli/view"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/template"
 )
 
-func (a *app) renderCommand() *cobra.Command {
-	var (
-		format, out string
-		noGuard     bool
-	)
+type renderCommand struct {
+	lookupCommand
+	out     string
+	noGuard bool
+}
+
+func newRender(env *environment) *cobra.Command {
+	c := &renderCommand{lookupCommand: lookupCommand{environment: env}}
 	command := &cobra.Command{
 		Use:   "render TEMPLATE",
 		Short: "Write the plain template, with the answers in place of the lookups",
@@ -30,71 +35,58 @@ stack, and relative paths are adjusted so that the tree still packages.`,
 		Example: `  datalookup render template.yaml -p Env=prod > plain.yaml
   datalookup render template.yaml --out build`,
 		Args: needs("TEMPLATE", false),
-		RunE: a.action(func(ctx context.Context, args []string) error {
-			return a.render(ctx, args[0], template.Format(format), out, !noGuard)
-		}),
 	}
-	command.Flags().StringVar(&format, "format", "", "write `FORMAT`, json or yaml (default: as the input)")
-	command.Flags().StringVar(&out, "out", "", "write the template and those nested in it to `DIR`")
-	command.Flags().BoolVar(&noGuard, "no-guard", false, "add no rule on the account, region and parameters")
-	a.keep.addAll(command)
-	// These fail only for a flag that does not exist.
-	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions([]string{"json", "yaml"}, cobra.ShellCompDirectiveNoFileComp))
-	_ = command.MarkFlagDirname("out")
-	return command
+	command.Flags().StringVar(&c.out, "out", "", "write the template and those nested in it to `DIR`")
+	command.Flags().BoolVar(&c.noGuard, "no-guard", false, "add no rule on the account, region and parameters")
+	_ = command.MarkFlagDirname("out") // it fails only for a flag that does not exist
+	return env.define(command, c.run, c.output.bind("json", "yaml"),
+		c.target.bindParameter, c.target.bindStack, c.target.bindAWS, c.answers.bindSnapshots, c.answers.bindRefresh,
+		c.answers.bindLock, c.answers.bindAccount, c.answers.bindAllowNew)
 }
 
-func (a *app) render(ctx context.Context, path string, format template.Format, out string, rule bool) error {
-	switch {
-	case format != "" && format != template.JSON && format != template.YAML:
-		return usage("--format is json or yaml, not %q", format)
-	case a.json && format == template.YAML:
-		return usage("--json and --format yaml contradict each other")
-	case a.json:
-		format = template.JSON
-	}
-	reach := project.TopOnly
-	if out != "" {
+func (c *renderCommand) run(ctx context.Context, args []string) error {
+	reach, format := project.TopOnly, template.Format(c.output.format)
+	if c.out != "" {
 		reach = project.Whole
 	}
-	top, session, err := a.lookUp(ctx, path, project.Options{Reach: reach, Rule: rule})
+	top, s, err := c.lookUp(ctx, args[0], project.Options{Reach: reach, Rule: !c.noGuard}, false)
 	if err != nil {
 		return err
 	}
-	if err := a.report(append(top.Findings(), top.Omissions()...)); err != nil {
+	if err := c.report(append(top.Findings(), top.Omissions()...)); err != nil {
 		return err
 	}
-	if out != "" {
-		return a.renderTree(ctx, top, session, format, out)
+	if c.out != "" {
+		return c.renderTree(ctx, top, s, format)
 	}
 	text, err := top.Render(format)
 	if err != nil {
 		return err
 	}
-	if err := a.save(ctx, session); err != nil {
+	if err := s.save(ctx); err != nil {
 		return err
 	}
-	if format == template.JSON || format == "" && top.Format == template.JSON {
-		text = escapeControls(text)
+	if cmp.Or(format, top.Format) == template.JSON {
+		text = view.EscapeControls(text)
 	}
-	return a.stdout.print(text)
+	return c.stdout.Print(text)
 }
 
-func (a *app) renderTree(ctx context.Context, top *project.Stack, session *session, format template.Format, out string) error {
+func (c *renderCommand) renderTree(ctx context.Context, top *project.Stack, s *session, format template.Format) error {
 	name := filepath.Base(top.Name)
 	if top.Name == stdinName {
 		name = "template." + string(top.Format)
 	}
-	files, err := top.RenderTree(out, name, format)
+	files, err := top.RenderTree(c.out, name, format)
 	if err != nil {
 		return err
 	}
-	if err := a.save(ctx, session, files...); err != nil {
+	if err := s.save(ctx, files...); err != nil {
 		return err
 	}
 	var paths strings.Builder
 	for _, file := range files {
 		paths.WriteString(diag.Printable(file.Path) + "\n")
 	}
-	return a.stdout.print([]byte(paths.String()))
+	return c.stdout.Print([]byte(paths.String()))
 }

@@ -15,20 +15,20 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/cli/view"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/install"
 	"github.com/datalookup/datalookup/resolver"
 )
 
-// rolloutTimeout stands in for the default of --timeout, which suits lookups but is too short for stacks.
+// rolloutTimeout is the default of --timeout here, since that for lookups is too short for stacks.
 const rolloutTimeout = 30 * time.Minute
 
 // rollout is what install and uninstall share: plan in each region, show the plans, ask, and apply them side by side.
 type rollout struct {
-	*app
-	command *cobra.Command
-	// done is the word for a region whose plan has been applied.
-	done string
+	*environment
+	target targetFlags
+	output outputFlags
 
 	regions     []string
 	dryRun, yes bool
@@ -38,15 +38,34 @@ type rollout struct {
 // planRegion is PlanInstall or PlanUninstall.
 type planRegion func(context.Context, *install.Region) (*install.Plan, error)
 
-func (a *app) newRollout(command *cobra.Command, done string) *rollout {
-	r := &rollout{app: a, command: command, done: done}
+func newRollout(env *environment) *rollout {
+	return &rollout{environment: env, target: targetFlags{timeout: rolloutTimeout}}
+}
+
+func (r *rollout) bind(command *cobra.Command) flagCheck {
 	command.Flags().StringSliceVar(&r.regions, "regions", nil, "do it in each of `REGIONS`, separated by commas")
 	command.Flags().BoolVar(&r.dryRun, "dry-run", false, "show what would be done, and do nothing")
 	command.Flags().BoolVarP(&r.yes, "yes", "y", false, "do not ask")
-	return r
+	return func(*environment) error {
+		for i, name := range r.regions {
+			r.regions[i] = strings.TrimSpace(name)
+		}
+		switch {
+		case !command.Flags().Changed("regions"):
+			return nil
+		case r.target.region != "":
+			return usage("give --region or --regions, not both")
+		case len(r.regions) == 0 || slices.Contains(r.regions, ""):
+			// An unset shell variable must not stand for the default region.
+			return usage("--regions takes names separated by commas, such as eu-west-1,us-east-1")
+		}
+		r.target.region = r.regions[0]
+		return nil
+	}
 }
 
-func (r *rollout) run(ctx context.Context, plan planRegion) error {
+// carryOut takes the verb that says of a region that its plan was applied.
+func (r *rollout) carryOut(ctx context.Context, verb string, plan planRegion) error {
 	regions, err := r.connectToRegions(ctx)
 	if err != nil {
 		return err
@@ -59,11 +78,16 @@ func (r *rollout) run(ctx context.Context, plan planRegion) error {
 	if err := r.report(slices.Concat(failures...)); err != nil {
 		return err
 	}
-	if err := r.printPlans(plans); err != nil {
+	// With --json, whoever is asked must still see what they agree to.
+	proposed, console := view.NewRollout(plans, failures, ""), r.stdout
+	if r.output.format == view.JSON {
+		console = r.stderr
+	}
+	if err := console.Show(view.Proposal(proposed), view.Text); err != nil {
 		return err
 	}
 	if r.dryRun {
-		return r.printOutcome(plans, failures)
+		return r.stdout.Show(proposed, r.output.format)
 	}
 	if slices.ContainsFunc(plans, func(p *install.Plan) bool { return len(p.Steps) > 0 }) {
 		if err := r.confirm(); err != nil {
@@ -71,42 +95,25 @@ func (r *rollout) run(ctx context.Context, plan planRegion) error {
 		}
 		failures = r.inEach(ctx, regions, func(ctx context.Context, i int) error { return plans[i].Apply(ctx) })
 	}
-	if err := r.printOutcome(plans, failures); err != nil {
-		return err
-	}
-	return r.report(slices.Concat(failures...))
+	return r.show(view.NewRollout(plans, failures, verb), r.output.format, slices.Concat(failures...))
 }
 
 func (r *rollout) connectToRegions(ctx context.Context) (regions []*install.Region, _ error) {
-	switch given := r.command.Flags().Changed("regions"); {
-	case r.snapshot != "" || r.record != "":
-		return nil, usage("%s looks nothing up, so it takes neither --snapshot nor --record", r.command.Name())
-	case r.command.Flags().Changed("stack-name"):
-		return nil, usage("%s finds the macro's stack by itself, so it takes no --stack-name", r.command.Name())
-	case given && r.region != "":
-		return nil, usage("give --region or --regions, not both")
-	case given && (len(r.regions) == 0 || slices.Contains(r.regions, "")):
-		// An unset shell variable must not stand for the default region.
-		return nil, usage("--regions takes names separated by commas, such as eu-west-1,us-east-1")
-	case given:
-		r.region = strings.TrimSpace(r.regions[0])
-	}
-	s := r.connectToAWS(ctx)
+	s := findAccount(ctx, r.target.region, r.target.profile)
 	if s.unready != nil {
 		return nil, s.unready
 	}
-	ctx, cancel := context.WithTimeout(ctx, r.timeout)
+	ctx, cancel := context.WithTimeout(ctx, min(r.target.timeout, lookupTimeout))
 	defer cancel()
-	account, err := s.live.Account(ctx)
+	account, err := s.Account(ctx)
 	if err != nil {
 		return nil, err
 	}
 	for _, name := range append([]string{s.region}, r.regions...) {
-		name = strings.TrimSpace(name)
 		if slices.ContainsFunc(regions, func(region *install.Region) bool { return region.Name == name }) {
 			continue
 		}
-		cfg, err := s.live.Config(ctx, resolver.Place{Region: name})
+		cfg, err := s.Config(ctx, resolver.Place{Region: name})
 		if err != nil {
 			return nil, err
 		}
@@ -118,16 +125,12 @@ func (r *rollout) connectToRegions(ctx context.Context) (regions []*install.Regi
 func (r *rollout) progress(region, line string) {
 	r.printing.Lock()
 	defer r.printing.Unlock()
-	fmt.Fprintln(r.stderr, r.stderr.faint.Render(region+": "+diag.Printable(line)))
+	r.stderr.Note(region + ": " + line)
 }
 
 // inEach works in all regions at once, and returns what failed in each. A failure in one does not stop the others.
 func (r *rollout) inEach(ctx context.Context, regions []*install.Region, work func(ctx context.Context, i int) error) []diag.List {
-	timeout := rolloutTimeout
-	if r.command.Flags().Changed("timeout") {
-		timeout = r.timeout
-	}
-	ctx, cancel := context.WithTimeout(ctx, timeout)
+	ctx, cancel := context.WithTimeout(ctx, r.target.timeout)
 	defer cancel()
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/cli/view"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/snapshot"
@@ -18,43 +19,53 @@ import (
 )
 
 // save writes a command's rendered templates, and the snapshot if one was asked for.
-func (a *app) save(ctx context.Context, s *session, rendered ...project.Rendered) error {
+func (s *session) save(ctx context.Context, rendered ...project.Rendered) error {
 	files := make([]outputFile, len(rendered))
 	for i, r := range rendered {
-		files[i] = outputFile{r.Path, r.Text, func(old []byte) error { return a.checkOldRendering(r, old) }}
+		files[i] = outputFile{r.Path, r.Text, func(old []byte) error { return s.checkOldRendering(r, old) }}
 	}
-	return a.saveFiles(ctx, s, files...)
+	return s.saveFiles(ctx, files...)
+}
+
+// finish writes the snapshot, if one was asked for and nothing failed, and then shows the result.
+func (s *session) finish(ctx context.Context, model view.Model, findings diag.List) error {
+	if !findings.Failed() {
+		if err := s.save(ctx); err != nil {
+			return err
+		}
+	}
+	return s.show(model, s.output.format, findings)
 }
 
 // saveFiles writes all the files or none, with the snapshot if one was asked for.
-func (a *app) saveFiles(ctx context.Context, s *session, files ...outputFile) error {
+func (s *session) saveFiles(ctx context.Context, files ...outputFile) error {
 	var dropped []string
 	if s.recorder != nil {
-		if isTemplate(a.record) {
-			return wouldOverwrite(a.record, "the snapshot would overwrite this template", "Choose another place for it.")
+		if isTemplate(s.answers.record) {
+			return wouldOverwrite(s.answers.record, "the snapshot would overwrite this template", "Choose another place for it.")
 		}
 		if err := s.recorder.RecordAccount(ctx); err != nil {
 			return err
 		}
 		format := template.YAML
-		if strings.EqualFold(filepath.Ext(a.record), ".json") {
+		if strings.EqualFold(filepath.Ext(s.answers.record), ".json") {
 			format = template.JSON
 		}
 		text, err := s.recorder.Marshal(format)
 		if err != nil {
 			return err
 		}
-		files = append(files, outputFile{a.record, text, func(old []byte) (err error) {
-			dropped, err = droppedEntries(a.record, old, text)
+		files = append(files, outputFile{s.answers.record, text, func(old []byte) (err error) {
+			dropped, err = droppedEntries(s.answers.record, old, text)
 			return err
 		}})
 	}
-	if err := writeFiles(ctx, files, a.inputs); err != nil {
+	if err := writeFiles(ctx, files, s.inputs); err != nil {
 		return err
 	}
 	if len(dropped) > 0 {
-		a.warn(diag.Diagnostic{
-			Code: diag.DroppedEntries, File: a.record,
+		s.warn(diag.Diagnostic{
+			Code: diag.DroppedEntries, File: s.answers.record,
 			Cause: "the old snapshot had entries for " + diag.Some(dropped, 5) + " that this run did not ask for, and they are gone",
 			Fix:   "If another template or environment needs them, record a file for each.",
 		})
@@ -88,8 +99,8 @@ func droppedEntries(path string, old, text []byte) ([]string, error) {
 }
 
 // checkOldRendering refuses to replace a file that is not an earlier result of render.
-func (a *app) checkOldRendering(r project.Rendered, old []byte) error {
-	if bytes.Equal(old, a.stdinText.Bytes()) {
+func (s *session) checkOldRendering(r project.Rendered, old []byte) error {
+	if bytes.Equal(old, s.stdinText.Bytes()) {
 		return wouldOverwrite(r.Path, "the output would overwrite this input", "Choose another place for it.")
 	}
 	const fix = "Choose another folder for --out, or delete the file."

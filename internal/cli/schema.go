@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/cli/view"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/policy"
 	"github.com/datalookup/datalookup/internal/project"
@@ -17,8 +17,15 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-func (a *app) schemaCommand() *cobra.Command {
-	var out string
+type schemaCommand struct {
+	*environment
+	target targetFlags
+	output outputFlags
+	out    string
+}
+
+func newSchema(env *environment) *cobra.Command {
+	c := &schemaCommand{environment: env}
 	command := &cobra.Command{
 		Use:   "schema --out DIR [TEMPLATE...]",
 		Short: "Write schemas that teach editors and cfn-lint about lookups",
@@ -27,26 +34,25 @@ cover the types that the templates and their local nested ones look up or, with
 no template, the common types. AWS is not asked.`,
 		Example: `  datalookup schema --out .datalookup
   cfn-lint -s .datalookup/cfn-lint -a .datalookup/cfn-lint -t template.yaml`,
-		RunE: a.action(func(ctx context.Context, paths []string) error { return a.schema(ctx, paths, out) }),
 	}
-	command.Flags().StringVar(&out, "out", "", "write the schemas to `DIR`")
+	command.Flags().StringVar(&c.out, "out", "", "write the schemas to `DIR`")
 	_ = command.MarkFlagDirname("out") // it fails only for a flag that does not exist
-	return command
+	return env.define(command, c.run, c.output.bind(), c.target.bindParameter, c.target.bindRegion)
 }
 
-func (a *app) schema(ctx context.Context, paths []string, out string) error {
+func (c *schemaCommand) run(ctx context.Context, paths []string) error {
 	switch {
-	case out == "":
+	case c.out == "":
 		return usage("schema needs --out DIR")
-	case len(paths) == 0 && len(a.assignments)+len(a.parameterFiles) > 0:
+	case len(paths) == 0 && c.target.hasParameters():
 		return usage("parameters need a TEMPLATE")
 	}
-	tops, findings, err := a.inspect(ctx, paths, project.Options{Region: a.region})
+	tops, findings, err := c.target.inspect(ctx, c.environment, paths, project.Options{Region: c.target.region})
 	if err != nil {
 		return err
 	}
 	// Other mistakes are what the editor is there to help with.
-	if err := a.report(slices.DeleteFunc(findings, func(d diag.Diagnostic) bool { return !hidesATypeName(d.Code) })); err != nil {
+	if err := c.report(slices.DeleteFunc(findings, func(d diag.Diagnostic) bool { return !hidesATypeName(d.Code) })); err != nil {
 		return err
 	}
 	names := typeNamesIn(tops)
@@ -62,7 +68,7 @@ func (a *app) schema(ctx context.Context, paths []string, out string) error {
 	var files []outputFile
 	var written []string
 	for _, result := range results {
-		path := filepath.Join(out, filepath.FromSlash(result.Path))
+		path := filepath.Join(c.out, filepath.FromSlash(result.Path))
 		written = append(written, path)
 		files = append(files, outputFile{path, result.Text, func(old []byte) error {
 			if schema.IsOurs(old) {
@@ -71,14 +77,10 @@ func (a *app) schema(ctx context.Context, paths []string, out string) error {
 			return wouldOverwrite(path, "datalookup schema did not write this file, so it is not replaced", "Choose another folder for --out, or delete the file.")
 		}})
 	}
-	if err := writeFiles(ctx, files, a.inputs); err != nil {
+	if err := writeFiles(ctx, files, c.inputs); err != nil {
 		return err
 	}
-	if a.json {
-		return a.stdout.printJSON(struct{ Files []string }{written})
-	}
-	return a.stdout.print(fmt.Appendf(nil, "For editors:  %s\nFor cfn-lint: --registry-schemas %[2]s --append-rules %[2]s\n",
-		diag.Printable(written[0]), diag.Printable(filepath.Join(out, "cfn-lint"))))
+	return c.stdout.Show(view.Schemas{Files: written, LintDir: filepath.Join(c.out, "cfn-lint")}, c.output.format)
 }
 
 // hidesATypeName reports whether a finding of this kind means that a type may be missing from the schemas, or misspelt in them.

@@ -3,184 +3,165 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/config"
 
-	"github.com/datalookup/datalookup/internal/aws/source"
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/snapshot"
-	"github.com/datalookup/datalookup/internal/template/include"
 	"github.com/datalookup/datalookup/resolver"
 )
 
-// session is where one command gets its answers.
+// lookupCommand is what the commands that ask AWS about lookups have in common. Each binds only the flags that it uses.
+type lookupCommand struct {
+	*environment
+	target  targetFlags
+	answers answerFlags
+	output  outputFlags
+}
+
+// session is where one run of such a command gets its answers.
 type session struct {
-	source resolver.Source
-	region string
-	// unready is why AWS cannot be asked. It matters only once something is to be looked up.
-	unready error
-	// live and credentials are nil when a snapshot answers.
-	live        *source.Source
-	credentials *credentials
-	recorder    *snapshot.Recorder
-	fetch       include.Fetch
+	*lookupCommand
+	*project.Connection
+	// aws is nil if a snapshot answers, or --account is given.
+	aws      *awsAccount
+	recorder *snapshot.Recorder
 }
 
 // connect makes no call, and asks for no credentials.
-func (a *app) connect(ctx context.Context) (*session, error) {
-	if err := a.checkKeepFlags(); err != nil {
-		return nil, err
-	}
-	if a.keep.account != "" {
-		s := &session{source: noCalls{a.keep.account}, region: a.region}
-		if s.region == "" {
-			machine := a.connectToAWS(ctx)
-			s.region, s.unready = machine.region, machine.unready
+func (c *lookupCommand) connect(ctx context.Context) (*session, error) {
+	s, region := &session{lookupCommand: c}, c.target.region
+	// This reads region only when it is called, and so sees that of a snapshot.
+	account := sync.OnceValue(func() *awsAccount { return findAccount(ctx, region, c.target.profile) })
+	settings := func() (aws.Config, error) { return account().settings(ctx) }
+	switch {
+	case c.answers.account != "":
+		s.Connection = project.Connect(noCalls{c.answers.account}, region, func() (aws.Config, error) { return aws.Config{}, noCalls{}.refusal() })
+		if region == "" {
+			s.Region, s.Unready = account().region, account().unready
 		}
-		return s, nil
-	}
-	if a.snapshot == "" {
-		s := a.connectToAWS(ctx)
-		if a.record != "" {
-			s.recorder = snapshot.NewRecorder(s.source, s.region)
-			s.source = s.recorder
+	case c.answers.snapshot != "":
+		stored, err := read(c.environment, c.answers.snapshot, snapshot.Read)
+		if err != nil {
+			return nil, err
 		}
-		return s, nil
-	}
-	stored, err := read(a, a.snapshot, snapshot.Read)
-	if err != nil {
-		return nil, err
-	}
-	// The snapshot's region comes before the machine's, so that it replays the same everywhere.
-	s := &session{source: stored, region: cmp.Or(a.region, stored.Region())}
-	if s.region == "" {
-		s.region = a.connectToAWS(ctx).region
+		// The snapshot's region comes before the machine's, so that it replays the same everywhere.
+		if region = cmp.Or(region, stored.Region()); region == "" {
+			region = account().region
+		}
+		// A snapshot holds no stacks, so those still come from AWS.
+		s.Connection = project.Connect(stored, region, settings)
+	default:
+		s.aws = account()
+		s.Connection = project.Connect(s.aws.Source, s.aws.region, settings)
+		s.Live, s.Unready = true, s.aws.unready
+		if c.answers.record != "" {
+			s.recorder = snapshot.NewRecorder(s.Source, s.Region)
+			s.Source = s.recorder
+		}
 	}
 	return s, nil
 }
 
-func (a *app) connectToAWS(ctx context.Context) *session {
-	cfg, err := config.LoadDefaultConfig(ctx, config.WithRegion(a.region), config.WithSharedConfigProfile(a.profile))
-	s := &session{region: cmp.Or(cfg.Region, a.region), credentials: &credentials{provider: cfg.Credentials}}
-	var missing config.SharedConfigProfileNotExistError
-	switch {
-	case errors.As(err, &missing):
-		s.unready = diag.Diagnostic{Code: diag.AWSSettings, Cause: "there is no AWS profile " + missing.Profile, Fix: "Run aws configure list-profiles to see those that exist."}
-	case errors.As(err, new(config.AssumeRoleTokenProviderNotSetError)):
-		s.unready = diag.Diagnostic{Code: diag.AWSSettings, Cause: "this AWS profile asks for an MFA code", Fix: "Get its credentials with aws configure export-credentials --format env."}
-	case err != nil:
-		s.unready = diag.Diagnostic{Code: diag.AWSSettings, Cause: "cannot read the AWS settings: " + err.Error()}
-	case cfg.Region == "":
-		s.unready = diag.Diagnostic{Code: diag.AWSSettings, Cause: "no AWS region is set", Fix: "Pass --region, or set AWS_REGION."}
-	default:
-		cfg.Credentials = s.credentials
+// keeping says which stack the answers are kept in, and reads the lock file if one is named.
+func (c *lookupCommand) keeping() (k project.Keeping, err error) {
+	f := c.answers
+	k = project.Keeping{Stack: c.target.stack, AllowNew: f.allowNew, Refresh: f.refresh, RefreshAll: f.refreshAll, Offline: f.account != ""}
+	if f.lock != "" {
+		k.Lock, err = read(c.environment, f.lock, keep.ReadLock)
 	}
-	s.live = source.New(cfg, "")
-	s.source = s.live
-	return s
+	return k, err
 }
 
-// credentials remembers a failure, so that many lookups make one attempt and get one message.
-type credentials struct {
-	provider aws.CredentialsProvider
-
-	mu      sync.Mutex
-	failure error
-}
-
-func (c *credentials) Retrieve(ctx context.Context) (aws.Credentials, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.failure != nil {
-		return aws.Credentials{}, c.failure
-	}
-	value, err := c.provider.Retrieve(ctx)
-	if ctx.Err() == nil {
-		c.failure = err
-	}
-	return value, err
-}
-
-// signedOut returns why there were no credentials, if some were wanted.
-func (s *session) signedOut(ctx context.Context) error {
-	if s.credentials == nil {
-		return nil
-	}
-	s.credentials.mu.Lock()
-	failed := s.credentials.failure != nil
-	s.credentials.mu.Unlock()
-	if !failed {
-		return nil
-	}
-	// Any call now fails before it is sent, and the source explains why.
-	_, err := s.live.Account(ctx)
-	return err
-}
-
-// lookUp reads a template and answers its lookups.
-func (a *app) lookUp(ctx context.Context, path string, options project.Options) (*project.Stack, *session, error) {
-	files, arguments, err := a.templates(path)
+// lookUp reads a template and answers its lookups. A preview only warns where a deployment would stop.
+func (c *lookupCommand) lookUp(ctx context.Context, path string, options project.Options, preview bool) (*project.Stack, *session, error) {
+	files, arguments, err := c.target.templates(c.environment, path)
 	if err != nil {
 		return nil, nil, err
 	}
-	s, err := a.connect(ctx)
+	s, err := c.connect(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	warnOnly := options.Keeping.WarnOnly
-	if options.Keeping, err = a.keeping(ctx, s); err != nil {
+	if options.Keeping, err = c.keeping(); err != nil {
 		return nil, nil, err
 	}
-	options.Arguments, options.StackName, options.Keeping.WarnOnly, options.Keeping.Comparing = arguments, nameOfStack(a.stack), warnOnly, warnOnly
-	top, err := a.walk(ctx, s, files[0], options)
-	if err == nil && !top.Findings().Failed() {
-		err = checkRefreshed(options.Keeping, top)
+	options.Arguments, options.Keeping.WarnOnly, options.Keeping.Comparing = arguments, preview, preview
+	tops, err := s.open(ctx, options, files...)
+	if err != nil {
+		return nil, nil, err
 	}
-	return top, s, err
+	return tops[0], s, nil
 }
 
-func (a *app) walk(ctx context.Context, s *session, file *project.File, options project.Options) (*project.Stack, error) {
+// open looks up in templates. Mistakes and failed lookups are among the findings of their stacks.
+func (s *session) open(ctx context.Context, options project.Options, files ...*project.File) (tops []*project.Stack, _ error) {
+	failed := false
+	for _, file := range files {
+		top, err := s.openOne(ctx, options, file)
+		if err != nil {
+			return nil, err
+		}
+		tops, failed = append(tops, top), failed || top.Findings().Failed()
+	}
+	if failed {
+		return tops, nil
+	}
+	return tops, checkRefreshed(options.Keeping, tops...)
+}
+
+func (s *session) openOne(ctx context.Context, options project.Options, file *project.File) (*project.Stack, error) {
 	// Under the caller's own deadline, the stack's Analysis can still make calls once the walk has ended.
 	if _, limited := ctx.Deadline(); !limited {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, a.timeout)
+		ctx, cancel = context.WithTimeout(ctx, s.target.timeout)
 		defer cancel()
 	}
-	progress := &progress{console: a.stderr}
-	options.Source, options.Unready, options.Region, options.Watch = s.source, s.unready, s.region, progress.watch
-	if s.live != nil || options.EveryInclude {
-		options.Fetch = a.fetcher(s)
-	}
-	top, err := project.Walk(ctx, file, options)
+	options.Watch = s.stderr.Watch()
+	top, err := s.Open(ctx, file, options)
 	if err != nil {
-		return nil, cmp.Or(s.signedOut(ctx), err)
+		return nil, cmp.Or(s.aws.signedOut(ctx), err)
 	}
-	for _, stack := range top.Followed() {
-		a.inputs = append(a.inputs, stack.Paths()...)
+	for _, followed := range top.Followed() {
+		s.inputs = append(s.inputs, followed.Paths()...)
 	}
 	if top.Findings().Failed() {
-		return top, s.signedOut(ctx)
+		return top, s.aws.signedOut(ctx)
 	}
 	return top, nil
 }
 
-// fetcher reads includes from S3, each once in a session.
-func (a *app) fetcher(s *session) include.Fetch {
-	if s.fetch == nil {
-		s.fetch = include.FromS3(func(ctx context.Context) (aws.Config, error) {
-			online := s
-			if s.live == nil {
-				online = a.connectToAWS(ctx)
-			}
-			if online.unready != nil {
-				return aws.Config{}, online.unready
-			}
-			return online.live.Config(ctx, resolver.Place{})
-		})
+// checkRefreshed refuses a name that no lookup has, since the answer that was meant would silently stay.
+func checkRefreshed(k project.Keeping, tops ...*project.Stack) error {
+	if unknown, names := k.UnknownRefresh(tops...); unknown != "" {
+		if near := diag.Nearest(unknown, names); near != "" {
+			return usage("--refresh names %s, which is no lookup; did you mean %s?", unknown, near)
+		}
+		return usage("--refresh names %s, which is no lookup; there are: %s", unknown, cmp.Or(diag.Some(names, 10), "none"))
 	}
-	return s.fetch
+	return nil
 }
+
+// noCalls is the Source under --account, which promises to ask AWS nothing.
+type noCalls struct{ account string }
+
+func (noCalls) refusal() error {
+	return diag.Diagnostic{Code: diag.NotInLockFile, Cause: "that takes a call to AWS, and with --account none is made", Fix: "Leave out --account."}
+}
+
+func (n noCalls) List(context.Context, resolver.ListRequest) ([]resolver.Resource, error) {
+	return nil, n.refusal()
+}
+
+func (n noCalls) Get(context.Context, resolver.GetRequest) (resolver.Resource, error) {
+	return resolver.Resource{}, n.refusal()
+}
+
+func (n noCalls) Schema(context.Context, resolver.Place, string) ([]byte, error) {
+	return nil, n.refusal()
+}
+
+func (n noCalls) Account(context.Context) (string, error) { return n.account, nil }

@@ -11,6 +11,7 @@ import (
 	s3types "github.com/aws/aws-sdk-go-v2/service/s3/types"
 	"github.com/aws/smithy-go"
 
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/install/provision"
 )
 
@@ -27,7 +28,7 @@ const bucketDescription = "The bucket in which datalookup install keeps the code
 type bucket struct {
 	region *Region
 	// stack is nil if there is none, and name is "" if there is no bucket.
-	stack *provision.Stack
+	stack *stack.Stack
 	name  string
 	// zips has every stored version of what install uploaded, in case somebody has switched versioning on.
 	zips      []version

@@ -8,6 +8,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/install/provision"
 )
@@ -65,7 +66,7 @@ func (p *Plan) planCreation(ctx context.Context, request Request) error {
 		name = p.Stack.Name
 		// A stack that failed to be deleted has served, so its settings carry over. Those of a failed creation may be what failed.
 		if p.Stack.Status == types.StackStatusDeleteFailed {
-			earlier = p.Stack.Parameters
+			earlier = p.Stack.Values()
 		}
 		if err := p.addRemoval(ctx, p.Stack, request.Template, "which is "+string(p.Stack.Status)+" and cannot be updated"); err != nil {
 			return err
@@ -94,11 +95,11 @@ func (p *Plan) planUpgrade(ctx context.Context, request Request) error {
 	if err := requireUpdatable(stack); err != nil {
 		return err
 	}
-	changes, err := request.Settings.changes(request.Template, stack.Parameters)
+	changes, err := request.Settings.changes(request.Template, stack.Values())
 	if err != nil {
 		return err
 	}
-	deployed, err := r.deployedTemplate(ctx, stack)
+	deployed, err := deployedTemplate(ctx, stack)
 	if err != nil {
 		return err
 	}
@@ -106,10 +107,10 @@ func (p *Plan) planUpgrade(ctx context.Context, request Request) error {
 		return err
 	}
 	var details []string
-	if stack.Parameters[codeKey] != request.Code.key {
+	if stack.Values()[codeKey] != request.Code.key {
 		details = append(details, "new code for the function")
 	}
-	if old := stack.Parameters[codeBucket]; old != p.bucket.name {
+	if old := stack.Values()[codeBucket]; old != p.bucket.name {
 		details = append(details, "the code comes from DataLookup's own bucket; bucket "+old+" is left alone")
 	}
 	if deployed.text != request.Template.text {
@@ -125,7 +126,7 @@ func (p *Plan) planUpgrade(ctx context.Context, request Request) error {
 		deployment := p.deployment(stack.Name, request, changes)
 		for _, key := range request.Template.SettingNames() {
 			// A parameter that is not given takes the template's default.
-			value, present := stack.Parameters[key]
+			value, present := stack.Values()[key]
 			if _, changed := deployment.Parameters[key]; present && !changed && value != request.Template.defaultOf(key) {
 				deployment.Unchanged = append(deployment.Unchanged, key)
 			}
@@ -137,7 +138,7 @@ func (p *Plan) planUpgrade(ctx context.Context, request Request) error {
 }
 
 // requireUpdatable leaves a failed rollback to a person, who may have to choose resources to skip.
-func requireUpdatable(stack *provision.Stack) error {
+func requireUpdatable(stack *stack.Stack) error {
 	var command string
 	switch stack.Status {
 	case types.StackStatusUpdateRollbackFailed:

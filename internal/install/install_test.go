@@ -350,7 +350,7 @@ func TestMistakesChangeNothing(t *testing.T) {
 		"-p LookupTimeoutSeconds=5":            "with --set KEY=VALUE",
 		"--region eu-west-1 --regions eu-west": "not both",
 		"--regions=":                           "--regions takes names",
-		"--stack-name macro":                   "takes no --stack-name",
+		"--stack-name macro":                   "install does not use --stack-name",
 		"template.yaml":                        "give it with --for",
 	} {
 		run(t, "", line+flags, 2, want)
@@ -473,7 +473,7 @@ Parameters: {Role: {Type: String}}
 Resources:
   Vpc: {Type: Lookup::EC2::VPC, Properties: {RoleArn: !Ref Role}}
   Topic: {Type: AWS::SNS::Topic, Properties: {DisplayName: !Ref Vpc}}`)
-	samconfig := writeFile(t, "[default.deploy.parameters]\nstack_name = 'shop'\nparameter_overrides = 'Role="+reader+"'")
+	samconfig := writeFile(t, "version: 0.1\ndefault: {deploy: {parameters: {stack_name: shop, parameter_overrides: 'Role="+reader+"'}}}")
 	run(t, "", installing(t, "1")+" --yes --for "+path+" --parameters "+samconfig, 0)
 	f.wantSettings(t, "datalookup", map[string]string{"AssumableRoleArns": reader})
 }

@@ -6,13 +6,13 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/install/provision"
 	"github.com/datalookup/datalookup/tree"
 )
 
 // requireStandalone fails if the macro's stack is managed through something else, which would undo or miss our changes.
-func requireStandalone(stack *provision.Stack) error {
+func requireStandalone(stack *stack.Stack) error {
 	refusal := diag.Diagnostic{Code: diag.WouldOverwrite}
 	switch {
 	case strings.HasPrefix(stack.Name, "StackSet-"):
@@ -44,8 +44,8 @@ func (r *Region) requireFreeName(ctx context.Context, name string) error {
 	}
 }
 
-func (r *Region) deployedTemplate(ctx context.Context, stack *provision.Stack) (*Template, error) {
-	text, err := r.stacks.Template(ctx, stack.ID, types.TemplateStageOriginal)
+func deployedTemplate(ctx context.Context, stack *stack.Stack) (*Template, error) {
+	text, err := stack.Body(ctx, types.TemplateStageOriginal)
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func addedKeys(prefix string, deployed, ours *tree.Node) (names []string) {
 }
 
 // requireNoAdditions fails if updating or deleting a stack would remove what somebody has added to its template.
-func requireNoAdditions(stack *provision.Stack, added []string) error {
+func requireNoAdditions(stack *stack.Stack, added []string) error {
 	if len(added) == 0 {
 		return nil
 	}
@@ -88,14 +88,14 @@ func requireNoAdditions(stack *provision.Stack, added []string) error {
 }
 
 // requireDeletable finds beforehand what would stop a stack's deletion halfway, or be lost with it.
-func (r *Region) requireDeletable(ctx context.Context, stack *provision.Stack, ours *Template) error {
+func (r *Region) requireDeletable(ctx context.Context, stack *stack.Stack, ours *Template) error {
 	if stack.Protected {
 		return diag.Diagnostic{
 			Code: diag.StackFailed, Cause: "stack " + stack.Name + " has termination protection",
 			Fix: "Run aws cloudformation update-termination-protection --no-enable-termination-protection --stack-name " + stack.Name + ".",
 		}
 	}
-	deployed, err := r.deployedTemplate(ctx, stack)
+	deployed, err := deployedTemplate(ctx, stack)
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,7 @@ package install
 import (
 	"context"
 
-	"github.com/datalookup/datalookup/internal/install/provision"
+	"github.com/datalookup/datalookup/internal/aws/stack"
 )
 
 // Plan is what is left to do in one region. Making it changes nothing.
@@ -13,7 +13,7 @@ type Plan struct {
 	// Notes say what the plan leaves alone, or what to do first.
 	Notes []string
 	// Stack is the macro's stack, or nil if there is none. Apply brings it up to date.
-	Stack *provision.Stack
+	Stack *stack.Stack
 
 	bucket *bucket
 }
@@ -41,7 +41,7 @@ func (p *Plan) Apply(ctx context.Context) error {
 }
 
 // addRemoval deletes a stack that was made from a template of ours. The summary goes on with why.
-func (p *Plan) addRemoval(ctx context.Context, stack *provision.Stack, ours *Template, why string) error {
+func (p *Plan) addRemoval(ctx context.Context, stack *stack.Stack, ours *Template, why string) error {
 	r := p.Region
 	if err := r.requireDeletable(ctx, stack, ours); err != nil {
 		return err

@@ -14,6 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/iam"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/install/provision"
 )
 
@@ -41,7 +42,7 @@ func (r *Region) macroStackName() string  { return strings.ToLower(r.macro) }
 func (r *Region) bucketStackName() string { return r.macroStackName() + "-code" }
 
 // FindStack returns the stack that holds the macro, or nil. make deploy and StackSets may have given it any name.
-func (r *Region) FindStack(ctx context.Context) (*provision.Stack, error) {
+func (r *Region) FindStack(ctx context.Context) (*stack.Stack, error) {
 	named, err := r.stacks.Describe(ctx, r.macroStackName())
 	if err != nil || named != nil && r.holdsFunction(named) {
 		return named, err
@@ -59,12 +60,12 @@ func (r *Region) FindStack(ctx context.Context) (*provision.Stack, error) {
 	return nil, nil
 }
 
-func (r *Region) holdsFunction(stack *provision.Stack) bool {
+func (r *Region) holdsFunction(stack *stack.Stack) bool {
 	return fromInstaller(stack) && strings.HasSuffix(stack.Outputs["FunctionArn"], ":function:"+r.macro)
 }
 
 // fromInstaller recognises a stack by parameters that every release of macro-template.yaml has.
-func fromInstaller(stack *provision.Stack) bool {
+func fromInstaller(stack *stack.Stack) bool {
 	for _, key := range []string{codeBucket, codeKey, assumableRoles, "LookupTimeoutSeconds"} {
 		if _, ok := stack.Parameters[key]; !ok {
 			return false
@@ -74,7 +75,7 @@ func fromInstaller(stack *provision.Stack) bool {
 }
 
 // macroStack returns the macro's stack once CloudFormation has finished with it, or nil.
-func (r *Region) macroStack(ctx context.Context) (*provision.Stack, error) {
+func (r *Region) macroStack(ctx context.Context) (*stack.Stack, error) {
 	stack, err := r.FindStack(ctx)
 	if stack == nil {
 		return nil, err

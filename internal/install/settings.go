@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/policy"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -39,11 +39,6 @@ type change struct {
 	list          bool
 }
 
-var rolePattern = regexp.MustCompile(`^arn:[a-z*-]+:iam::(\d{12}|\*):role/[^\s,]+$`)
-
-// IsRole reports whether text is the ARN of a role. It may have wildcards.
-func IsRole(text string) bool { return rolePattern.MatchString(text) }
-
 // CheckSetting returns why a parameter cannot be set to a value, or "" if it can.
 func (t *Template) CheckSetting(key, value string) string {
 	if names := t.SettingNames(); !slices.Contains(names, key) {
@@ -60,7 +55,7 @@ func (t *Template) CheckSetting(key, value string) string {
 	if least, most := declaration.Get("MinValue"), declaration.Get("MaxValue"); least != nil && most != nil && !within(value, least, most) {
 		return "it must be a whole number from " + least.Text + " to " + most.Text
 	}
-	if key == assumableRoles && slices.ContainsFunc(items(value), func(role string) bool { return !IsRole(role) }) {
+	if key == assumableRoles && slices.ContainsFunc(items(value), func(role string) bool { return !policy.IsRole(role) }) {
 		return "it must be the ARNs of roles, separated by commas"
 	}
 	return ""

@@ -73,7 +73,7 @@ func (p *stackPair) setToday(local *project.Stack) {
 // or a module, which only CloudFormation can expand. Then it is the original, and the record tells what the lookups in it came to.
 func (p *stackPair) setDeployed(held *stack.Stack) error {
 	if held.Empty() {
-		p.warn(diag.Diagnostic{Code: diag.NoStack, Cause: "stack " + held.Name + " is in " + held.Status + " and holds no resources, so all are new"})
+		p.warn(diag.Diagnostic{Code: diag.NoStack, Cause: "stack " + held.Name + " is in " + string(held.Status) + " and holds no resources, so all are new"})
 		p.held = held
 		return nil
 	}
@@ -217,7 +217,7 @@ func (p *stackPair) changedResources() (changed []*Resource) {
 		}
 	}
 	if p.held != nil && p.after != nil && p.held.Unsettled() != nil {
-		changed = append(changed, p.unknownEntry("Resources", "", "the stack is in "+p.held.Status+", so its template does not tell which resources it has", true))
+		changed = append(changed, p.unknownEntry("Resources", "", "the stack is in "+string(p.held.Status)+", so its template does not tell which resources it has", true))
 	}
 	return slices.Concat(changed, p.openEntries("Resources"), p.changedTransforms())
 }

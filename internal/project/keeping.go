@@ -36,7 +36,7 @@ type Keeping struct {
 	Fill, Offline bool
 }
 
-// Account is CloudFormation in one account and region, as package deployed reads it.
+// Account is CloudFormation in one account and region, as package stack reads it.
 type Account interface {
 	Named(ctx context.Context, stack string, path ...string) (*keep.Deployed, error)
 	All(context.Context) ([]*keep.Deployed, error)

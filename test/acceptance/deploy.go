@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/install/provision"
 	"github.com/datalookup/datalookup/internal/template"
@@ -24,7 +25,7 @@ var errNoMacro = errors.New("CloudFormation did not run the macro")
 type parameters = map[string]string
 
 // deployer creates a stack, or updates it if it exists.
-type deployer func(context.Context, provision.Deployment) (*provision.Stack, error)
+type deployer func(context.Context, provision.Deployment) (*stack.Stack, error)
 
 // way is one of the two ways to deploy. Its name is for a stack's, and its words are for a question.
 type way struct {
@@ -63,7 +64,7 @@ func (s *suite) upload(ctx context.Context, key, text string) error {
 	return err
 }
 
-func (s *suite) deployDirectly(ctx context.Context, d provision.Deployment) (*provision.Stack, error) {
+func (s *suite) deployDirectly(ctx context.Context, d provision.Deployment) (*stack.Stack, error) {
 	stack, err := s.stacks.Describe(ctx, d.Name)
 	switch {
 	case err != nil:
@@ -85,7 +86,7 @@ func (s *suite) deployDirectly(ctx context.Context, d provision.Deployment) (*pr
 	return s.existing(ctx, stack.ID)
 }
 
-func (s *suite) deployByChangeSet(ctx context.Context, d provision.Deployment) (*provision.Stack, error) {
+func (s *suite) deployByChangeSet(ctx context.Context, d provision.Deployment) (*stack.Stack, error) {
 	changeSet, err := s.createChangeSet(ctx, d)
 	if err != nil {
 		return nil, err
@@ -135,7 +136,7 @@ func (s *suite) createChangeSet(ctx context.Context, d provision.Deployment) (*c
 	}
 }
 
-func (s *suite) execute(ctx context.Context, changeSet *cloudformation.DescribeChangeSetOutput) (*provision.Stack, error) {
+func (s *suite) execute(ctx context.Context, changeSet *cloudformation.DescribeChangeSetOutput) (*stack.Stack, error) {
 	stack, err := s.existing(ctx, aws.ToString(changeSet.StackId))
 	if err != nil {
 		return nil, err
@@ -154,7 +155,7 @@ func (s *suite) execute(ctx context.Context, changeSet *cloudformation.DescribeC
 	return s.existing(ctx, stack.ID)
 }
 
-func (s *suite) existing(ctx context.Context, name string) (*provision.Stack, error) {
+func (s *suite) existing(ctx context.Context, name string) (*stack.Stack, error) {
 	stack, err := s.stacks.Describe(ctx, name)
 	if stack == nil && err == nil {
 		return nil, errors.New("stack " + name + " is gone")

@@ -35,7 +35,7 @@ func (s *suite) releases(name string, deploy deployer) func(context.Context) (fi
 		} else if err != nil {
 			return finding{}, err
 		}
-		stored, err := s.stacks.Template(ctx, stack.ID, types.TemplateStageOriginal)
+		stored, err := stack.Body(ctx, types.TemplateStageOriginal)
 		if err != nil {
 			return finding{}, err
 		}

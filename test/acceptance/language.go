@@ -29,7 +29,7 @@ func (s *suite) equalsAcrossTypes(ctx context.Context) (finding, error) {
 	if err != nil {
 		return finding{}, err
 	}
-	processed, err := s.stacks.Template(ctx, stack.ID, types.TemplateStageProcessed)
+	processed, err := stack.Body(ctx, types.TemplateStageProcessed)
 	if err == nil && strings.Contains(processed, "Transform: AWS::LanguageExtensions") {
 		return finding{}, errNoMacro
 	}

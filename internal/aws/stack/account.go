@@ -93,7 +93,7 @@ func (a *Account) Exports(ctx context.Context) (map[string]Export, error) {
 	})
 }
 
-// service lets GetTemplate be empty, as it is for a stack that has no template yet. Stack.body deals with that.
+// service lets GetTemplate be empty, as it is for a stack that has no template yet. Stack.Body deals with that.
 func service() call.Service[cloudformation.Client, cloudformation.Options] {
 	return call.Service[cloudformation.Client, cloudformation.Options]{
 		ID: cloudformation.ServiceID, New: cloudformation.NewFromConfig, MayBeEmpty: []string{"GetTemplate"},

@@ -40,7 +40,7 @@ func (a *Account) All(ctx context.Context) (all []*keep.Deployed, _ error) {
 	stacks, err := a.Stacks(ctx)
 	for _, s := range stacks {
 		// One that is being created has nothing to lose yet, and one that is rolled back or deleted takes no update.
-		if !s.Empty() && s.Status != string(types.StackStatusCreateInProgress) && !strings.HasPrefix(s.Status, "ROLLBACK_") && !strings.HasPrefix(s.Status, "DELETE_") {
+		if !s.Empty() && s.Status != types.StackStatusCreateInProgress && !strings.HasPrefix(string(s.Status), "ROLLBACK_") && !strings.HasPrefix(string(s.Status), "DELETE_") {
 			all = append(all, s.Holding())
 		}
 	}
@@ -77,7 +77,7 @@ func (s *Stack) Holding() *keep.Deployed {
 	return &keep.Deployed{
 		Name: s.Name, Nested: s.ParentID != "", Digests: s.Outputs[keep.OutputName],
 		// AWS does not say whether outputs are shown during an update, and a failed operation may have left none.
-		OutputsHidden: len(s.Outputs) == 0 && !strings.HasSuffix(s.Status, "_COMPLETE"),
+		OutputsHidden: len(s.Outputs) == 0 && !strings.HasSuffix(string(s.Status), "_COMPLETE"),
 		Read: func(ctx context.Context) (*tree.Node, *keep.Record, error) {
 			root, record, err := s.kept(ctx)
 			return root, record, about(s.Name, err)
@@ -87,7 +87,7 @@ func (s *Stack) Holding() *keep.Deployed {
 
 func (s *Stack) kept(ctx context.Context) (*tree.Node, *keep.Record, error) {
 	// While a direct create runs the macro, the stack exists but its template has not been processed.
-	creating := types.StackStatus(s.Status) == types.StackStatusCreateInProgress
+	creating := s.Status == types.StackStatusCreateInProgress
 	document, err := s.Processed(ctx)
 	switch {
 	case creating && diag.Is(err, diag.UnreadableStack):
@@ -116,7 +116,7 @@ func (s *Stack) kept(ctx context.Context) (*tree.Node, *keep.Record, error) {
 
 // hasNoLookups tells from a template's text that it has nothing to do with DataLookup, so that it need not parse.
 func (s *Stack) hasNoLookups(ctx context.Context) bool {
-	body, err := s.body(ctx, types.TemplateStageProcessed)
+	body, err := s.Body(ctx, types.TemplateStageProcessed)
 	return err == nil && strings.Contains(body, "Resources") && !strings.Contains(body, "Lookup")
 }
 

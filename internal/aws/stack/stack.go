@@ -23,8 +23,11 @@ const Mask = "****"
 // Stack is a deployed stack. Its methods make their calls when they are first used.
 type Stack struct {
 	*Account
-	Name, ID, Status     string
-	Partition, AccountID string
+	Name, ID, Description string
+	Status                types.StackStatus
+	Partition, AccountID  string
+	// Protected is set if termination protection is on. A listing does not show that.
+	Protected bool
 	// ParentID is "" unless the stack is nested in another.
 	ParentID   string
 	Parameters map[string]Parameter
@@ -45,7 +48,8 @@ type Parameter struct {
 
 func newStack(a *Account, described types.Stack) *Stack {
 	s := &Stack{
-		Account: a, Name: aws.ToString(described.StackName), ID: aws.ToString(described.StackId), Status: string(described.StackStatus),
+		Account: a, Name: aws.ToString(described.StackName), ID: aws.ToString(described.StackId), Status: described.StackStatus,
+		Description: aws.ToString(described.Description), Protected: aws.ToBool(described.EnableTerminationProtection),
 		ParentID: aws.ToString(described.ParentId), Parameters: map[string]Parameter{}, Outputs: map[string]string{},
 	}
 	if id, err := arn.Parse(s.ID); err == nil {
@@ -62,7 +66,7 @@ func newStack(a *Account, described types.Stack) *Stack {
 
 // Empty reports whether the stack holds no resources: it awaits its first change set, its creation was rolled back, or it was deleted.
 func (s *Stack) Empty() bool {
-	switch types.StackStatus(s.Status) {
+	switch s.Status {
 	case types.StackStatusReviewInProgress, types.StackStatusRollbackComplete, types.StackStatusDeleteComplete:
 		return true
 	default:
@@ -70,15 +74,39 @@ func (s *Stack) Empty() bool {
 	}
 }
 
+// Busy reports whether CloudFormation is at work on the stack. A stack in review waits for a person instead.
+func (s *Stack) Busy() bool {
+	return strings.HasSuffix(string(s.Status), "_IN_PROGRESS") && s.Status != types.StackStatusReviewInProgress
+}
+
+// Unusable reports whether the stack was never fully created, or is partly deleted. It must be deleted before it is created again.
+func (s *Stack) Unusable() bool {
+	switch s.Status {
+	case types.StackStatusReviewInProgress, types.StackStatusCreateFailed, types.StackStatusRollbackComplete,
+		types.StackStatusRollbackFailed, types.StackStatusDeleteFailed:
+		return true
+	}
+	return false
+}
+
+// Values returns the Value of each parameter.
+func (s *Stack) Values() map[string]string {
+	values := map[string]string{}
+	for key, p := range s.Parameters {
+		values[key] = p.Value
+	}
+	return values
+}
+
 // Unsettled returns a warning if an operation is under way or has failed halfway, so that the resources
 // may not be those of the template. A cleanup only deletes resources that the template no longer has.
 func (s *Stack) Unsettled() diag.List {
-	if s.Empty() || strings.Contains(s.Status, "_COMPLETE") {
+	if s.Empty() || strings.Contains(string(s.Status), "_COMPLETE") {
 		return nil
 	}
 	return diag.List{{
 		Code: diag.NotCompared, Warning: true, Fix: "Compare again once it is stable.",
-		Cause: "stack " + s.Name + " is in " + s.Status + ", so its resources may differ from its template",
+		Cause: "stack " + s.Name + " is in " + string(s.Status) + ", so its resources may differ from its template",
 	}}
 }
 
@@ -98,7 +126,7 @@ func (s *Stack) Original(ctx context.Context) (*template.Document, error) {
 
 func (s *Stack) template(ctx context.Context, stage types.TemplateStage) (*template.Document, error) {
 	return s.templates.Do(stage, func() (*template.Document, error) {
-		body, err := s.body(ctx, stage)
+		body, err := s.Body(ctx, stage)
 		if err != nil {
 			return nil, err
 		}
@@ -106,7 +134,8 @@ func (s *Stack) template(ctx context.Context, stage types.TemplateStage) (*templ
 	})
 }
 
-func (s *Stack) body(ctx context.Context, stage types.TemplateStage) (string, error) {
+// Body returns the text of the template at that stage.
+func (s *Stack) Body(ctx context.Context, stage types.TemplateStage) (string, error) {
 	return s.bodies.Do(stage, func() (string, error) {
 		input := cloudformation.GetTemplateInput{StackName: &s.ID, TemplateStage: stage}
 		out, err := call.Send(ctx, s.conn, service(), (*cloudformation.Client).GetTemplate, input)
@@ -132,7 +161,7 @@ func (s *Stack) ForgetTemplates() {
 // Record returns the answers that the stack was deployed with, and false if it has no record.
 func (s *Stack) Record(ctx context.Context) (answers []keep.Entry, found bool, _ error) {
 	// Most of a region's stacks have nothing to do with DataLookup, and their templates need not even parse.
-	if body, err := s.body(ctx, types.TemplateStageProcessed); err != nil || !strings.Contains(body, "DataLookup") {
+	if body, err := s.Body(ctx, types.TemplateStageProcessed); err != nil || !strings.Contains(body, "DataLookup") {
 		return nil, false, err
 	}
 	document, err := s.Processed(ctx)

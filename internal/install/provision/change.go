@@ -9,6 +9,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
+
+	"github.com/datalookup/datalookup/internal/aws/stack"
 )
 
 // Deployment is a template to create or update a stack with.
@@ -35,7 +37,7 @@ func (d Deployment) ParameterList() (list []types.Parameter) {
 func newToken() *string { return new("datalookup-" + rand.Text()) }
 
 // Create creates a stack and returns it once it is complete.
-func (c *Client) Create(ctx context.Context, d Deployment) (*Stack, error) {
+func (c *Client) Create(ctx context.Context, d Deployment) (*stack.Stack, error) {
 	out, err := c.API.CreateStack(ctx, &cloudformation.CreateStackInput{
 		StackName: &d.Name, TemplateBody: &d.Template, Parameters: d.ParameterList(), Capabilities: d.Capabilities, ClientRequestToken: newToken(),
 	})
@@ -50,7 +52,7 @@ func (c *Client) Create(ctx context.Context, d Deployment) (*Stack, error) {
 }
 
 // Update updates a stack and returns it once it is complete. It is no failure if there is nothing to change.
-func (c *Client) Update(ctx context.Context, stack *Stack, d Deployment) (*Stack, error) {
+func (c *Client) Update(ctx context.Context, stack *stack.Stack, d Deployment) (*stack.Stack, error) {
 	err := c.Run(ctx, stack, types.ResourceStatusUpdateComplete, func() error {
 		_, err := c.API.UpdateStack(ctx, &cloudformation.UpdateStackInput{
 			StackName: &stack.ID, TemplateBody: &d.Template, Parameters: d.ParameterList(), Capabilities: d.Capabilities, ClientRequestToken: newToken(),
@@ -64,7 +66,7 @@ func (c *Client) Update(ctx context.Context, stack *Stack, d Deployment) (*Stack
 }
 
 // Delete deletes a stack and waits until it is gone.
-func (c *Client) Delete(ctx context.Context, stack *Stack) error {
+func (c *Client) Delete(ctx context.Context, stack *stack.Stack) error {
 	return c.Run(ctx, stack, types.ResourceStatusDeleteComplete, func() error {
 		_, err := c.API.DeleteStack(ctx, &cloudformation.DeleteStackInput{StackName: &stack.ID, ClientRequestToken: newToken()})
 		return err
@@ -73,7 +75,7 @@ func (c *Client) Delete(ctx context.Context, stack *Stack) error {
 
 // Run calls start, which begins an operation on an existing stack, and waits for its end.
 // It fails unless the stack ends with the wanted status.
-func (c *Client) Run(ctx context.Context, stack *Stack, want types.ResourceStatus, start func() error) error {
+func (c *Client) Run(ctx context.Context, stack *stack.Stack, want types.ResourceStatus, start func() error) error {
 	op := &operation{client: c, stackName: stack.Name, stackID: stack.ID}
 	if err := op.skipEarlierEvents(ctx); err != nil {
 		return err
@@ -86,7 +88,7 @@ func (c *Client) Run(ctx context.Context, stack *Stack, want types.ResourceStatu
 
 // Settle waits for whatever CloudFormation is doing to a stack, and returns the stack as it is then.
 // That is nil if the stack was nil or has been deleted.
-func (c *Client) Settle(ctx context.Context, stack *Stack) (_ *Stack, err error) {
+func (c *Client) Settle(ctx context.Context, stack *stack.Stack) (_ *stack.Stack, err error) {
 	if stack != nil && stack.Busy() {
 		c.progress("waiting for stack " + stack.Name + ", which is " + string(stack.Status))
 	}
@@ -101,7 +103,7 @@ func (c *Client) Settle(ctx context.Context, stack *Stack) (_ *Stack, err error)
 	return stack, nil
 }
 
-func (c *Client) describeExisting(ctx context.Context, id string) (*Stack, error) {
+func (c *Client) describeExisting(ctx context.Context, id string) (*stack.Stack, error) {
 	stack, err := c.Describe(ctx, id)
 	if stack == nil && err == nil {
 		return nil, emptyAnswer("DescribeStacks")

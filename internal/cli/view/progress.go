@@ -1,4 +1,4 @@
-package cli
+package view
 
 import (
 	"context"
@@ -12,9 +12,14 @@ import (
 	"github.com/datalookup/datalookup/internal/diag"
 )
 
+// Watch returns a function for project.Options, which shows the lookups under way.
+func (c Console) Watch() func(ctx context.Context, name, typeName string) (context.Context, func(int, error)) {
+	return (&progress{console: c}).watch
+}
+
 // progress keeps one line on a terminal with the lookups under way. It is blank when there are none.
 type progress struct {
-	console console
+	console Console
 
 	mu      sync.Mutex
 	running []string
@@ -43,13 +48,16 @@ func (p *progress) update(change func()) {
 	if len(p.running) > 0 {
 		line = fmt.Sprintf("%d done, looking up %s", p.done, diag.Printable(strings.Join(p.running, ", ")))
 	}
-	p.console.status(line)
+	p.console.Status(line)
 }
 
-// status writes a line on a terminal, in the place of the last one. An empty line erases it.
-func (c console) status(line string) {
+// Status writes a line on a terminal, in the place of the last one. An empty line erases it.
+func (c Console) Status(line string) {
 	if c.live {
 		// A line that wrapped could not be erased.
 		fmt.Fprint(c, "\r"+ansi.EraseEntireLine+ansi.Truncate(line, c.width-1, "..."))
 	}
 }
+
+// Note writes a line about work under way, which stays.
+func (c Console) Note(line string) { fmt.Fprintln(c, c.paint(faint, diag.Printable(line))) }

@@ -1,9 +1,8 @@
-package cli
+package view
 
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
@@ -12,67 +11,52 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-type findResult struct {
+// ShownInFull bounds the matches whose attributes the text shows, since each costs a read.
+const ShownInFull = 10
+
+// Found is the result of find.
+type Found struct {
 	Type    string
-	Matches []matchJSON
+	Matches []Match
 	Lookup  *tree.Node
 }
 
-type matchJSON struct {
+// Match is a resource that find found.
+type Match struct {
 	Identifier string
 	Ref        string `json:",omitzero"`
 	Properties *tree.Node
 }
 
-func pasteable(typeName string, properties *tree.Node, list bool) *tree.Node {
-	short, isAWS := strings.CutPrefix(typeName, "AWS::")
-	if !isAWS {
-		short = "Resource"
-		properties = tree.NewMap(slices.Insert(slices.Clone(properties.Fields), 0, tree.Field{Key: "TypeName", Value: tree.NewString(typeName)})...)
-	}
-	if list {
-		properties = properties.With("Expect", tree.NewString("OneOrMore"))
-	}
-	lookup := tree.NewMap().With("Type", tree.NewString("Lookup::"+short))
-	if len(properties.Fields) > 0 {
-		lookup = lookup.With("Properties", properties)
-	}
-	return lookup
-}
-
-func (a *app) printMatches(found findResult) error {
-	t := &table{console: a.stdout}
+func (found Found) text(t *table) {
 	t.paragraph(fmt.Sprintf("%d %s found", len(found.Matches), found.Type))
 	if len(found.Matches) == 0 {
-		return t.print()
+		return
 	}
 	facts, ok := catalog.Find(found.Type)
 	if !ok {
 		facts = query.OpenType(found.Type)
 	}
 	for i, match := range found.Matches {
-		if i <= shownInFull {
+		if i <= ShownInFull {
 			t.paragraph("")
 		}
-		if i == shownInFull {
+		if i == ShownInFull {
 			t.paragraph("The others, whose attributes --json shows:")
 		}
-		t.paragraph(match.Identifier).textStyle = t.console.strong
-		if i < shownInFull {
+		t.paragraph(match.Identifier).textStyle = strong
+		if i < ShownInFull {
 			addAttributes(t, match, facts)
 		}
 	}
 	t.paragraph("")
 	t.paragraph("To paste under Resources:")
 	t.paragraph("")
-	if err := t.print(); err != nil {
-		return err
-	}
-	return a.stdout.printYAML(tree.NewMap().With(found.Type[strings.LastIndexByte(found.Type, ':')+1:], found.Lookup), "  ")
+	t.yaml(tree.NewMap().With(found.Type[strings.LastIndexByte(found.Type, ':')+1:], found.Lookup), "  ")
 }
 
 // addAttributes shows each value under the name that Fn::GetAtt and Match take.
-func addAttributes(t *table, match matchJSON, facts *catalog.Type) {
+func addAttributes(t *table, match Match, facts *catalog.Type) {
 	var add func(path string, value *tree.Node)
 	add = func(path string, value *tree.Node) {
 		if len(value.Entries()) == 0 {

@@ -1,20 +1,36 @@
-package cli
+package view
 
 import (
 	"fmt"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/adopt"
 	"github.com/datalookup/datalookup/internal/diag"
 )
 
-// printAdoption writes to standard error, so that standard output is a patch.
-func (a *app) printAdoption(result *adoptResult) error {
-	t := &table{console: a.stderr}
+// Adoption is the result of adopt.
+type Adoption struct {
+	Stack, File string
+	// Diff is empty if there is nothing to change, or the change failed its proof.
+	Diff          string
+	Written       bool
+	*adopt.Result `json:",inline"`
+	// Pending has the resources and outputs that the template changes with or without its new lookups,
+	// and Unknown those that plan cannot compare either way.
+	Pending, Unknown []string
+	Findings         []finding
+}
+
+// SetFindings completes the result.
+func (result *Adoption) SetFindings(findings diag.List) { result.Findings = newFindings(findings) }
+
+// text leaves out the Diff, which goes to another stream.
+func (result *Adoption) text(t *table) {
 	heading := func(text string) {
 		if len(t.rows) > 0 {
 			t.paragraph("")
 		}
-		t.paragraph(text).textStyle = t.console.strong
+		t.paragraph(text).textStyle = strong
 	}
 	for i, adopted := range result.Adopted {
 		if i == 0 {
@@ -34,7 +50,7 @@ func (a *app) printAdoption(result *adoptResult) error {
 	}
 	if result.Text == nil {
 		heading("Nothing to adopt: " + result.File + " stays as it is.")
-		return t.print()
+		return
 	}
 	if len(result.Pending)+len(result.Unknown) == 0 {
 		heading("Plan of stack " + result.Stack + " with these lookups: no change.")
@@ -53,13 +69,12 @@ func (a *app) printAdoption(result *adoptResult) error {
 		t.paragraph("Nothing was written. Add --write to edit the file.")
 	}
 	heading("Next:")
-	for _, step := range nextSteps(result) {
+	for _, step := range result.nextSteps() {
 		t.paragraph("- " + step)
 	}
-	return t.print()
 }
 
-func nextSteps(result *adoptResult) []string {
+func (result *Adoption) nextSteps() []string {
 	list := func(names []string) string { return diag.Some(names, len(names)) }
 	steps := []string{
 		"If other stacks use this template, run datalookup plan on each, since a lookup may find something else there.",

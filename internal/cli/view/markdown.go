@@ -1,4 +1,4 @@
-package cli
+package view
 
 import (
 	"fmt"
@@ -34,13 +34,6 @@ func codeSpan(text string) string {
 	return fence + text + fence
 }
 
-// diffLine is a line of a block in which - and + are coloured.
-type diffLine struct {
-	// sign is -, + or #. It comes first, so that no text can close the block.
-	sign byte
-	text string
-}
-
 // diffBlock writes lines under the last item of a list.
 func (m *markdown) diffBlock(lines []diffLine) {
 	if len(lines) == 0 {
@@ -54,11 +47,11 @@ func (m *markdown) diffBlock(lines []diffLine) {
 }
 
 // findings lists them, since a comment has no standard error.
-func (m *markdown) findings(findings diag.List) {
+func (m *markdown) findings(findings []finding) {
 	if len(findings) > 0 {
 		m.line("\n#### Findings\n")
 	}
-	for _, finding := range findings {
-		m.line("- %s", finding.Error())
+	for _, f := range findings {
+		m.line("- %s", f.source.Error())
 	}
 }

@@ -1,4 +1,4 @@
-package cli
+package view
 
 import (
 	"cmp"
@@ -53,20 +53,17 @@ type (
 	}
 )
 
-func sarif(version string, findings diag.List) sarifLog {
+func (c Check) sarif() sarifLog {
 	var run sarifRun
-	driver := sarifDriver{Name: "datalookup", Version: version}
-	for _, d := range findings {
+	driver := sarifDriver{Name: "datalookup", Version: c.version}
+	for _, d := range c.Findings {
 		rule := sarifRule{cmp.Or(d.Code, diag.Internal)}
 		if !slices.Contains(driver.Rules, rule) {
 			driver.Rules = append(driver.Rules, rule)
 		}
-		result := sarifResult{RuleID: rule.ID, RuleIndex: slices.Index(driver.Rules, rule), Level: "error"}
-		if d.Warning {
-			result.Level = "warning"
-		}
+		result := sarifResult{RuleID: rule.ID, RuleIndex: slices.Index(driver.Rules, rule), Level: d.Severity}
 		// In SARIF a single brace starts a placeholder.
-		result.Message.Text = strings.NewReplacer("{", "{{", "}", "}}").Replace(d.Message())
+		result.Message.Text = strings.NewReplacer("{", "{{", "}", "}}").Replace(d.source.Message())
 		if d.File != "" {
 			var location sarifLocation
 			location.Physical.Artifact.URI, location.Physical.Region.StartLine = fileURI(d.File), d.Line

@@ -1,6 +1,7 @@
-package cli
+package view
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,52 +12,60 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-type diffResult struct {
+// Diff is the result of diff for one stack.
+type Diff struct {
 	Stack        string
-	Changes      []changeJSON
+	Changes      []change
 	Consequences drift.Consequences
-	Kept         []changeJSON `json:",omitempty"`
-	Harmless     []string     `json:",omitempty"`
-	Findings     []findingJSON
+	Kept         []change `json:",omitempty"`
+	Harmless     []string `json:",omitempty"`
+	Findings     []finding
+
+	summary string
+	differs bool
 }
 
-type changeJSON struct {
+type change struct {
 	Name, Type      string
 	Status          drift.Status
 	Deployed, Today []string
-	Values          []valueChangeJSON
-	Fates           []fateJSON `json:",omitempty"`
+	Values          []valueChange
+	Fates           []fate `json:",omitempty"`
+
+	// why has the Fates in words.
+	why []diffLine
 }
 
-type valueChangeJSON struct {
+type valueChange struct {
 	Attribute       string
 	Deployed, Today *tree.Node
-	Uses            []useJSON
+	Uses            []use
 }
 
-type fateJSON struct {
+type fate struct {
 	Identifier string
 	State      drift.State
 	Fails      string `json:",omitzero"`
 }
 
-func diffJSON(r *drift.Report) diffResult {
-	return diffResult{
-		Stack: r.Stack, Changes: changesJSON(r.Changes), Consequences: r.Consequences,
-		Kept: changesJSON(r.Kept), Harmless: r.Harmless, Findings: findingsJSON(r.Findings),
+// NewDiff makes the model of a report.
+func NewDiff(r *drift.Report) Diff {
+	return Diff{
+		Stack: r.Stack, Changes: newChanges(r.Changes), Consequences: r.Consequences,
+		Kept: newChanges(r.Kept), Harmless: r.Harmless, Findings: newFindings(r.Findings), summary: driftSummary(r), differs: r.Differs(),
 	}
 }
 
-func changesJSON(changes []drift.Change) (out []changeJSON) {
+func newChanges(changes []drift.Change) (out []change) {
 	for _, c := range changes {
-		change := changeJSON{Name: c.Lookup, Type: c.Type, Status: c.Status, Deployed: c.Deployed, Today: c.Today}
+		model := change{Name: c.Lookup, Type: c.Type, Status: c.Status, Deployed: c.Deployed, Today: c.Today}
 		for _, v := range c.Values {
-			change.Values = append(change.Values, valueChangeJSON{v.Attribute, v.Deployed, v.Today, usesJSON(v.Destinations)})
+			model.Values = append(model.Values, valueChange{v.Attribute, v.Deployed, v.Today, newUses(v.Destinations)})
 		}
 		for _, f := range c.Fates {
-			change.Fates = append(change.Fates, fateJSON(f))
+			model.Fates, model.why = append(model.Fates, fate(f)), append(model.why, diffLine{'#', f.String()})
 		}
-		out = append(out, change)
+		out = append(out, model)
 	}
 	return out
 }
@@ -81,7 +90,7 @@ func driftSummary(r *drift.Report) string {
 	return strings.Join(parts, ", ")
 }
 
-func changeSummary(c drift.Change) string {
+func (c change) summary() string {
 	switch c.Status {
 	case drift.Added:
 		return ", not in the deployed stack"
@@ -95,7 +104,7 @@ func changeSummary(c drift.Change) string {
 }
 
 // showsIdentifiers reports whether they need rows of their own. Ref mostly shows them already.
-func showsIdentifiers(c drift.Change) bool {
+func (c change) showsIdentifiers() bool {
 	return !slices.Equal(c.Deployed, c.Today) && (len(c.Values) == 0 || c.Values[0].Attribute != keep.RefAttribute)
 }
 
@@ -126,11 +135,10 @@ const (
 	keptHeading     = "These answers are kept. To move one, change its lookup's Revision."
 )
 
-func (a *app) printDrift(r *drift.Report) error {
-	t := &table{console: a.stdout}
-	switch summary := driftSummary(r); {
-	case summary != "":
-		t.paragraph("Stack " + r.Stack + ": " + summary).textStyle = t.console.strong
+func (r Diff) text(t *table) {
+	switch {
+	case r.summary != "":
+		t.paragraph("Stack " + r.Stack + ": " + r.summary).textStyle = strong
 	case len(r.Kept) > 0:
 		t.paragraph("No answer would move in stack " + r.Stack + ".")
 	case len(r.Harmless) > 0:
@@ -145,11 +153,11 @@ func (a *app) printDrift(r *drift.Report) error {
 		}
 		t.change(c)
 	}
-	if r.Differs() {
+	if r.differs {
 		t.paragraph("")
 		lines := consequenceLines(r.Consequences)
 		for _, l := range lines {
-			t.paragraph(l.lead + ": " + strings.Join(l.names, ", ")).textStyle = t.console.danger
+			t.paragraph(l.lead + ": " + strings.Join(l.names, ", ")).textStyle = danger
 		}
 		if len(lines) == 0 {
 			t.paragraph(nothingReplaced)
@@ -164,43 +172,34 @@ func (a *app) printDrift(r *drift.Report) error {
 		}
 		t.change(c)
 	}
-	return t.print()
 }
 
-func (t *table) change(c drift.Change) {
-	t.add(c.Lookup, strings.TrimPrefix(c.Type+changeSummary(c), ", ")).labelStyle = t.console.strong
-	if showsIdentifiers(c) {
+func (t *table) change(c change) {
+	t.add(c.Name, strings.TrimPrefix(c.Type+c.summary(), ", ")).labelStyle = strong
+	if c.showsIdentifiers() {
 		t.diffLines("  (found)", valueLines(listOrNil(c.Deployed), listOrNil(c.Today)))
 	}
 	for _, v := range c.Values {
 		t.diffLines("  "+v.Attribute, valueLines(v.Deployed, v.Today))
-		for _, d := range v.Destinations {
-			t.place(d)
-		}
+		t.uses(v.Uses)
 	}
-	t.diffLines("  (why)", fateLines(c))
+	t.diffLines("  (why)", c.why)
 }
 
-func fateLines(c drift.Change) (lines []diffLine) {
-	for _, f := range c.Fates {
-		lines = append(lines, diffLine{'#', f.String()})
-	}
-	return lines
+func (r Diff) markdown(m *markdown) {
+	m.diff(r)
+	m.findings(r.Findings)
 }
 
-func (m *markdown) drift(r *drift.Report) {
-	summary := driftSummary(r)
-	if summary == "" {
-		summary = "no answer would move"
-	}
-	m.line("### Stack %s: "+summary, r.Stack)
+func (m *markdown) diff(r Diff) {
+	m.line("### Stack %s: "+cmp.Or(r.summary, "no answer would move"), r.Stack)
 	if len(r.Changes) > 0 {
 		m.line("")
 	}
 	for _, c := range r.Changes {
 		m.change(c)
 	}
-	if r.Differs() {
+	if r.differs {
 		m.consequences(r.Consequences)
 	}
 	if len(r.Kept) > 0 {
@@ -221,17 +220,17 @@ func (m *markdown) consequences(c drift.Consequences) {
 	}
 }
 
-func (m *markdown) change(c drift.Change) {
-	m.line("- %s (%s)"+changeSummary(c), c.Lookup, c.Type)
+func (m *markdown) change(c change) {
+	m.line("- %s (%s)"+c.summary(), c.Name, c.Type)
 	var lines []diffLine
-	if showsIdentifiers(c) {
+	if c.showsIdentifiers() {
 		lines = append([]diffLine{{'#', "found"}}, valueLines(listOrNil(c.Deployed), listOrNil(c.Today))...)
 	}
 	for _, v := range c.Values {
 		lines = append(append(lines, diffLine{'#', v.Attribute}), valueLines(v.Deployed, v.Today)...)
-		for _, d := range v.Destinations {
-			lines = append(lines, diffLine{'#', "-> " + d.String() + ": " + wordsFor(d).name})
+		for _, u := range v.Uses {
+			lines = append(lines, diffLine{'#', u.place + ": " + u.Effect})
 		}
 	}
-	m.diffBlock(append(lines, fateLines(c)...))
+	m.diffBlock(append(lines, c.why...))
 }

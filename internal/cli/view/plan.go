@@ -1,0 +1,164 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/plan"
+	"github.com/datalookup/datalookup/tree"
+)
+
+// Plan is the result of plan.
+type Plan struct {
+	Stack     string
+	Resources []planned
+	Outputs   []plannedOutput `json:",omitempty"`
+	Findings  []finding
+
+	// entries has the resources, and then the outputs as if they were resources.
+	entries []planned
+	failed  bool
+}
+
+type planned struct {
+	Name, Type           string
+	Action               string
+	HoldsData, LosesData bool
+	Changes              []plannedChange
+
+	actionStyle style
+}
+
+type plannedOutput struct {
+	Name    string
+	Action  string
+	Changes []plannedChange
+}
+
+type plannedChange struct {
+	Path            string
+	Deployed, Today *tree.Node
+	Action          string
+	Lookup, Reason  string `json:",omitzero"`
+}
+
+// NewPlan makes the model of a plan.
+func NewPlan(p *plan.Plan) Plan {
+	model := Plan{Stack: p.Stack, Findings: newFindings(p.Findings), failed: p.Findings.Failed()}
+	for _, r := range p.Resources {
+		model.Resources = append(model.Resources, newPlanned(r))
+	}
+	model.entries = slices.Clone(model.Resources)
+	for _, output := range p.Outputs {
+		entry := newPlanned(&plan.Resource{Name: output.Name, Type: "output", Forecast: output.Forecast, Changes: output.Changes})
+		model.entries, model.Outputs = append(model.entries, entry), append(model.Outputs, plannedOutput{entry.Name, entry.Action, entry.Changes})
+	}
+	return model
+}
+
+func newPlanned(r *plan.Resource) planned {
+	entry := planned{Name: r.Name, Type: r.Type, Action: r.Action(), HoldsData: r.HoldsData, LosesData: r.LosesData}
+	switch {
+	case r.Will(catalog.Replaces), r.Will(catalog.Deletes):
+		entry.actionStyle = danger
+	case r.Unknown, r.MayBeLost():
+		entry.actionStyle = caution
+	}
+	for _, c := range r.Changes {
+		entry.Changes = append(entry.Changes, plannedChange{c.Path(), c.Deployed, c.Today, c.Action(), c.Lookup, c.Reason})
+	}
+	return entry
+}
+
+// summary counts the resources by what would happen to them.
+func (p Plan) summary() string {
+	counts := map[string]int{}
+	for _, r := range p.Resources {
+		counts[r.Action]++
+	}
+	var parts []string
+	for _, row := range []struct {
+		count  int
+		phrase string
+	}{
+		{counts["add"], "to add"}, {counts["update"], "to update"}, {counts["may-replace"], "that may be replaced"},
+		{counts["replace"], "to replace"}, {counts["delete"], "to delete"}, {counts["unknown"], "unknown"}, {len(p.Outputs), "in Outputs"},
+	} {
+		if row.count > 0 {
+			parts = append(parts, fmt.Sprint(row.count, " ", row.phrase))
+		}
+	}
+	if p.failed {
+		parts = append(parts, "with errors")
+	}
+	return cmp.Or(strings.Join(parts, ", "), "no change")
+}
+
+// lines shows a change: the two values, unless they are written alike, and then the lookup and the reason.
+func (c plannedChange) lines() (lines []diffLine) {
+	// Two secrets look alike, and without a reason they are all that there is to show.
+	if !c.Deployed.Equal(c.Today) || c.Reason == "" {
+		lines = valueLines(c.Deployed, c.Today)
+	}
+	if c.Reason != "" {
+		lines = append(lines, diffLine{'#', c.Reason})
+	}
+	if c.Lookup != "" {
+		lines = append(lines, diffLine{'#', "from lookup " + c.Lookup})
+	}
+	return lines
+}
+
+func (p Plan) text(t *table) {
+	t.paragraph("Stack " + p.Stack + ": " + p.summary()).textStyle = strong
+	var losing []string
+	for i, r := range p.entries {
+		t.paragraph("")
+		if i == 0 {
+			t.header("RESOURCE", "DEPLOYED (-), TODAY (+)", "ACTION")
+		}
+		row := t.add(r.Name, r.Type)
+		row.labelStyle, row.mark, row.markStyle = strong, r.Action, r.actionStyle
+		for _, c := range r.Changes {
+			first := len(t.rows)
+			t.diffLines("  "+c.Path, c.lines())
+			// Where there are several changes, the marks say which is to blame.
+			if len(r.Changes) > 1 && c.Action != "update" && first < len(t.rows) {
+				t.rows[first].mark, t.rows[first].markStyle = "("+c.Action+")", faint
+			}
+		}
+		if r.LosesData {
+			losing = append(losing, r.Name)
+		}
+	}
+	if len(losing) > 0 {
+		t.paragraph("")
+		t.paragraph("Data could be lost in: " + strings.Join(losing, ", ")).textStyle = danger
+	}
+}
+
+func (p Plan) markdown(m *markdown) {
+	m.line("### Stack %s: "+p.summary(), p.Stack)
+	for i, r := range p.entries {
+		if i == 0 {
+			m.line("")
+		}
+		format := "- **" + r.Action + "** %s (%s)"
+		if r.LosesData {
+			format += ": **data could be lost**"
+		}
+		m.line(format, r.Name, cmp.Or(r.Type, "resources"))
+		var lines []diffLine
+		for _, c := range r.Changes {
+			if c.Path != "" {
+				lines = append(lines, diffLine{'#', c.Path + ": " + c.Action})
+			}
+			lines = append(lines, c.lines()...)
+		}
+		m.diffBlock(lines)
+	}
+	m.findings(p.Findings)
+}

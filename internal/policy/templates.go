@@ -1,0 +1,105 @@
+package policy
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/project"
+	"github.com/datalookup/datalookup/internal/transform"
+)
+
+// Purpose decides what becomes of a lookup whose type or role is not known.
+type Purpose uint8
+
+const (
+	// ToPrint gives a role that is not known a placeholder, for the user to replace.
+	ToPrint Purpose = iota
+	// ToGrant leaves such a lookup out: no permission is granted on a guess.
+	ToGrant
+)
+
+// ForTemplates returns the policies that the lookups of those trees of stacks need.
+// Its findings say what they cannot cover, and are errors for what must not be allowed.
+func ForTemplates(tops []*project.Stack, purpose Purpose) (_ []Policy, findings diag.List) {
+	var needs []Need
+	for _, top := range tops {
+		for _, s := range top.Followed() {
+			for _, l := range s.Output.Lookups {
+				need, doubt := purpose.needOf(l)
+				if need != nil {
+					needs = append(needs, *need)
+				}
+				if doubt != nil {
+					doubt.File, doubt.Line, doubt.Subject = s.Name, l.Line, l.Name
+					findings = append(findings, s.Located(*doubt))
+				}
+			}
+		}
+	}
+	return Build(needs), findings
+}
+
+func (purpose Purpose) needOf(l transform.Lookup) (*Need, *diag.Diagnostic) {
+	unknown := func(cause, fix string) *diag.Diagnostic {
+		return &diag.Diagnostic{Code: diag.NotKnownYet, Warning: true, Cause: cause, Fix: fix}
+	}
+	const giveParameters = "Give the parameters that decide it with -p."
+	switch {
+	case l.Query == nil && purpose == ToGrant:
+		return nil, unknown("its type is not known, so nothing is allowed for it", giveParameters)
+	case l.Query == nil:
+		return nil, unknown("its type is not known, so the policy lacks its actions", giveParameters)
+	case strings.ContainsAny(l.Query.RoleArn, "*?"):
+		// A lookup cannot assume a pattern, but a policy would read it as one.
+		refusal := &diag.Diagnostic{Code: diag.InvalidParameter, Cause: "its RoleArn has a wildcard", Fix: "Name one role."}
+		if purpose == ToGrant {
+			refusal.Fix += " To allow a pattern of roles, give it to --allow-role."
+		}
+		return nil, refusal
+	}
+	need := NeedOf(l.Query, l.Attributes)
+	need.Kept, need.Guarded = l.MayKeep || l.Kept, l.Guarded
+	switch {
+	case !l.Query.Has("RoleArn") || IsRole(need.RoleArn):
+		return &need, nil
+	case purpose == ToGrant:
+		return nil, unknown("its RoleArn is not known, so nothing is allowed for it", "Name the role with --allow-role, or give the parameters that decide it with -p.")
+	}
+	// A wildcard would work, and so would stay in the policy.
+	need.Account = "ACCOUNT-OF-" + l.Name
+	need.RoleArn = "arn:aws:iam::" + need.Account + ":role/DataLookupReader"
+	return &need, unknown("its RoleArn is not known, so the policy holds the placeholder "+need.RoleArn, "Replace that, or give --region and the parameters that decide it.")
+}
+
+var rolePattern = regexp.MustCompile(`^arn:[a-z*-]+:iam::(\d{12}|\*):role/[^\s,]+$`)
+
+// IsRole reports whether text is the ARN of a role. It may have wildcards.
+func IsRole(text string) bool { return rolePattern.MatchString(text) }
+
+// Gaps warns of what the policy lacks.
+func (p Policy) Gaps() (warnings diag.List) {
+	subject := ""
+	if p.Account != "" {
+		subject = "account " + p.Account
+	}
+	if len(p.LeftOut) > 0 {
+		warnings = append(warnings, diag.Diagnostic{
+			Code:    diag.IncompletePolicy,
+			Warning: true,
+			Subject: subject,
+			Cause:   "left out " + strings.Join(p.LeftOut, ", "),
+			Fix:     "AWS's handlers ask for that, but it writes, or reads data or secrets. A lookup that cannot do without it fails.",
+		})
+	}
+	if p.Incomplete {
+		warnings = append(warnings, diag.Diagnostic{
+			Code:    diag.IncompletePolicy,
+			Warning: true,
+			Subject: subject,
+			Cause:   "the catalog lacks the schema of a type, so the actions of its handlers are missing",
+			Fix:     "Add the read and list permissions that aws cloudformation describe-type shows.",
+		})
+	}
+	return warnings
+}
