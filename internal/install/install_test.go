@@ -9,7 +9,6 @@ import (
 	"maps"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -18,7 +17,9 @@ import (
 
 	"github.com/datalookup/datalookup"
 	"github.com/datalookup/datalookup/internal/cli"
+	"github.com/datalookup/datalookup/test/fakeaws"
 	"github.com/datalookup/datalookup/test/harness"
+	"github.com/datalookup/datalookup/tree"
 )
 
 const (
@@ -43,26 +44,6 @@ func run(t *testing.T, stdin, line string, code int, wanted ...string) string {
 	return stdout.String()
 }
 
-// wantChanges checks the calls that changed something since the last check.
-func (f *fake) wantChanges(t *testing.T, want ...string) {
-	t.Helper()
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if diff := cmp.Diff(want, f.changes); diff != "" {
-		t.Errorf("changes (-want +got):\n%s", diff)
-	}
-	f.changes = nil
-}
-
-func (f *fake) wantSettings(t *testing.T, stackName string, want map[string]string) {
-	t.Helper()
-	for key, value := range want {
-		if got := f.find("eu-west-1", stackName).parameters[key]; got != value {
-			t.Errorf("%s is %q, want %q", key, got, value)
-		}
-	}
-}
-
 // writeZip writes a zip with one small program. The seed makes it differ from another.
 func writeZip(t *testing.T, name string, machine elf.Machine, seed string) string {
 	t.Helper()
@@ -81,11 +62,7 @@ func writeZip(t *testing.T, name string, machine elf.Machine, seed string) strin
 func writeFile(t *testing.T, text string) string {
 	t.Helper()
 	// A subtest's folder has no space in its name.
-	path := filepath.Join(t.TempDir(), "file")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
+	return harness.WriteFile(t, t.TempDir(), "file", text)
 }
 
 // installing returns the command line that installs a version.
@@ -94,24 +71,15 @@ func installing(t *testing.T, version string) string {
 }
 
 // installed starts a fake that has version 1.
-func installed(t *testing.T, flags string) *fake {
-	f := startFake(t)
+func installed(t *testing.T, flags string) account {
+	f := startAccount(t)
 	run(t, "", installing(t, "1")+" --yes "+flags, 0)
-	f.changes = nil
+	f.Changes()
 	return f
 }
 
-// madeDeploy puts a stack as the released make deploy did: from the user's own bucket, and without the newer parameters.
-func (f *fake) madeDeploy(name string) {
-	f.buckets["mine"] = map[string]string{"datalookup/0a1b.zip": "old"}
-	f.put("eu-west-1", name, "CREATE_COMPLETE", "Description: old", map[string]string{
-		"CodeBucket": "mine", "CodeBucketPerRegion": "true", "CodeKey": "datalookup/0a1b.zip", "ExtraPolicyArns": "arn:aws:iam::aws:policy/Extra",
-		"AssumableRoleArns": reader, "LookupTimeoutSeconds": "50", "LogRetentionDays": "90",
-	}).outputs = macroOutputs("eu-west-1")
-}
-
 func TestInstallShowsAsksAndEndsWithThePolicy(t *testing.T) {
-	f := startFake(t)
+	f := startAccount(t)
 	got := run(t, "y\r\n", installing(t, "1")+" --allow-role "+reader, 0, "Go ahead? [y/N]", "eu-west-1: stack datalookup CREATE_COMPLETE")
 	want := `Account 111122223333, region eu-west-1
   Create stack datalookup-code
@@ -161,14 +129,14 @@ func TestUpgradeKeepsTheSettings(t *testing.T) {
 
 func TestUpgradeThatCloudFormationFindsEmpty(t *testing.T) {
 	f := installed(t, "")
-	f.find("eu-west-1", "datalookup").template += "\n"
+	f.edit("datalookup", func(s *fakeaws.Stack) { s.Template = tree.NewString(s.Template.Text + "\n") })
 	run(t, "", installing(t, "1")+" --yes", 0, "this version's macro-template.yaml", "Installed DataLookup")
 	f.wantChanges(t)
 }
 
 func TestUpgradeOfWhatMakeDeployMade(t *testing.T) {
 	for _, name := range []string{"datalookup", "our-macro"} {
-		f := startFake(t)
+		f := startAccount(t)
 		f.madeDeploy(name)
 		run(t, "", installing(t, "2")+" --yes", 0, "Update stack "+name, "bucket mine is left alone")
 		f.wantChanges(t, "eu-west-1 CREATE datalookup-code", "PutObject", "eu-west-1 UPDATE "+name)
@@ -177,8 +145,8 @@ func TestUpgradeOfWhatMakeDeployMade(t *testing.T) {
 			"AssumableRoleArns": reader, "LookupTimeoutSeconds": "50", "LogRetentionDays": "90",
 		})
 		run(t, "", "uninstall --yes", 0, "Uninstalled DataLookup in eu-west-1")
-		if diff := cmp.Diff(map[string]map[string]string{"mine": {"datalookup/0a1b.zip": "old"}}, f.buckets); diff != "" || len(f.live("eu-west-1")) > 0 {
-			t.Errorf("%d stacks are left, and the buckets differ (-want +got):\n%s", len(f.live("eu-west-1")), diff)
+		if diff := cmp.Diff(fakeaws.Buckets{"mine": {"datalookup/0a1b.zip": "old"}}, f.buckets()); diff != "" || len(f.LiveStacks("eu-west-1")) > 0 {
+			t.Errorf("%d stacks are left, and the buckets differ (-want +got):\n%s", len(f.LiveStacks("eu-west-1")), diff)
 		}
 	}
 }
@@ -198,26 +166,26 @@ Resources:
 	run(t, "", installing(t, "2")+" --yes --for "+path+" -p Role="+reader, 0, "install does not create "+reader)
 	f.wantSettings(t, "datalookup", map[string]string{"AssumableRoleArns": reader})
 
-	actions := strings.Split(f.find("eu-west-1", "datalookup").parameters["ExtraActions"], ",")
+	actions := strings.Split(f.settings("eu-west-1", "datalookup")["ExtraActions"], ",")
 	if actions[0] != "glue:GetTable" || !slices.Contains(actions, "kinesis:DescribeStreamSummary") ||
 		slices.ContainsFunc(actions[1:], func(action string) bool { return !strings.HasPrefix(action, "kinesis:") }) {
 		t.Errorf("got %q, want the earlier action and those of Kinesis alone", actions)
 	}
-	f.changes = nil
+	f.Changes()
 	run(t, "", installing(t, "3")+" --yes --for "+writeFile(t, "Transform: DataLookup\nResources: {Vpc: {Type: Lookup::EC2::VPX}}"), 1, "Vpc:", "EC2::VPX")
 	run(t, "", installing(t, "3")+" --yes --set ExtraActions="+strings.Repeat("x", 4090)+" --for "+path, 1, "CloudFormation allows 4,096", "ExtraPolicyArns")
 	f.wantChanges(t)
 }
 
 func TestFailureNamesTheResourceAndCanBeRunAgain(t *testing.T) {
-	f := startFake(t)
-	f.fail["eu-west-1 CREATE datalookup-code"] = "Bucket: Too many buckets."
-	f.fail["eu-west-1 CREATE datalookup"] = "Role: Not allowed to create roles"
-	f.fail["eu-west-1 UPDATE datalookup"] = "Function: Code storage is full"
+	f := startAccount(t)
+	f.FailNext("eu-west-1 CREATE datalookup-code", "Bucket", "Too many buckets.")
+	f.FailNext("eu-west-1 CREATE datalookup", "Role", "Not allowed to create roles")
+	f.FailNext("eu-west-1 UPDATE datalookup", "Function", "Code storage is full")
 	line := installing(t, "1") + " --yes"
 	run(t, "", line, 1, "datalookup: eu-west-1: resource Bucket (AWS::Fake) of stack datalookup-code is CREATE_FAILED: Too many buckets. Put that right")
 	run(t, "", line, 1, "resource Role (AWS::Fake) of stack datalookup is CREATE_FAILED: Not allowed to create roles. Put that right")
-	f.changes = nil
+	f.Changes()
 	run(t, "", line, 0, "Delete stack datalookup, which is ROLLBACK_COMPLETE")
 	f.wantChanges(t, "eu-west-1 DELETE datalookup", "eu-west-1 CREATE datalookup")
 
@@ -227,37 +195,37 @@ func TestFailureNamesTheResourceAndCanBeRunAgain(t *testing.T) {
 }
 
 func TestFailureThatNoResourceReports(t *testing.T) {
-	f := startFake(t)
-	f.fail["eu-west-1 CREATE datalookup"] = ": A hook said no"
+	f := startAccount(t)
+	f.FailNext("eu-west-1 CREATE datalookup", "", "A hook said no")
 	run(t, "", installing(t, "1")+" --yes", 1, "stack datalookup is ROLLBACK_COMPLETE: A hook said no.")
-	f.fail["eu-west-1 CREATE datalookup"] = ": Validation failed. Call DescribeEvents."
+	f.FailNext("eu-west-1 CREATE datalookup", "", "Validation failed. Call DescribeEvents.")
 	run(t, "", installing(t, "1")+" --yes", 1, "resource Function (AWS::Fake) of stack datalookup is refused: A function of this name exists.")
 }
 
 func TestRunAgainAfterAnInterrupt(t *testing.T) {
 	f := installed(t, "")
-	f.hold = func() {
+	release := f.HoldNext(func() {
 		if self, err := os.FindProcess(os.Getpid()); err != nil || self.Signal(os.Interrupt) != nil {
 			t.Error("cannot interrupt the command")
 		}
-	}
+	})
 	run(t, "", installing(t, "2")+" --yes", 1, "eu-west-1: interrupted. CloudFormation finishes what it has begun. Run the command again")
 	f.wantChanges(t, "PutObject", "eu-west-1 UPDATE datalookup")
-	f.release()
+	release()
 	run(t, "", installing(t, "2"), 0, "waiting for stack datalookup, which is UPDATE_IN_PROGRESS", "up to date")
 	f.wantChanges(t)
 }
 
 func TestBucketThatWasDeletedByHandIsMadeAgain(t *testing.T) {
 	f := installed(t, "")
-	delete(f.buckets, ownBucket)
+	f.EditBuckets(func(b fakeaws.Buckets) { delete(b, ownBucket) })
 	run(t, "", installing(t, "2")+" --yes", 0, "Delete stack datalookup-code, which has no bucket")
 	f.wantChanges(t, "eu-west-1 DELETE datalookup-code", "eu-west-1 CREATE datalookup-code", "PutObject", "eu-west-1 UPDATE datalookup")
 }
 
 func TestOneRegionFailsAndTheOthersGoOn(t *testing.T) {
-	f := startFake(t)
-	f.fail["us-east-1 CREATE datalookup"] = "Role: No"
+	f := startAccount(t)
+	f.FailNext("us-east-1 CREATE datalookup", "Role", "No")
 	var result struct {
 		Regions []struct {
 			Region  string
@@ -276,21 +244,21 @@ func TestOneRegionFailsAndTheOthersGoOn(t *testing.T) {
 		t.Errorf("got the findings %+v, want the one resource that was not merely cancelled", result.Findings)
 	}
 	run(t, "", "uninstall --yes --regions us-east-1,eu-north-1,eu-west-1", 0, "Uninstalled DataLookup in us-east-1, eu-north-1.", "the macro is not installed")
-	if left := len(f.live("us-east-1")) + len(f.live("eu-north-1")) + len(f.buckets); left > 0 {
+	if left := len(f.LiveStacks("us-east-1")) + len(f.LiveStacks("eu-north-1")) + len(f.buckets()); left > 0 {
 		t.Errorf("%d stacks and buckets are left", left)
 	}
 }
 
 func TestWhatIsNotOursIsLeftAlone(t *testing.T) {
 	for _, name := range []string{"datalookup", "datalookup-code"} {
-		f := startFake(t)
-		f.put("eu-west-1", name, "ROLLBACK_COMPLETE", "Description: a shop", nil)
+		f := startAccount(t)
+		f.PutStack(fakeaws.Stack{Name: name, Status: "ROLLBACK_COMPLETE", Description: "a shop", Template: tree.NewString("Description: a shop")})
 		run(t, "", installing(t, "1")+" --yes", 1, "there is a stack named "+name+" that is no part of DataLookup")
 		run(t, "", "uninstall --yes", 0, "the macro is not installed")
 		f.wantChanges(t)
 	}
-	f := startFake(t)
-	f.put("eu-west-1", "datalookup", "REVIEW_IN_PROGRESS", "", nil)
+	f := startAccount(t)
+	f.PutStack(fakeaws.Stack{Name: "datalookup", Status: "REVIEW_IN_PROGRESS"})
 	run(t, "", "uninstall --yes", 0, "the macro is not installed")
 	f.madeDeploy("StackSet-datalookup-0a1b")
 	for _, line := range []string{installing(t, "1"), "uninstall"} {
@@ -301,45 +269,54 @@ func TestWhatIsNotOursIsLeftAlone(t *testing.T) {
 
 func TestUninstallLeavesOtherPeoplesFiles(t *testing.T) {
 	f := installed(t, "")
-	f.buckets[ownBucket]["datalookup/notes.zip"] = "mine"
+	f.EditBuckets(func(b fakeaws.Buckets) { b[ownBucket]["datalookup/notes.zip"] = "mine" })
 	run(t, "", "uninstall --yes", 0, "install did not put these there: datalookup/notes.zip")
 	f.wantChanges(t, "eu-west-1 DELETE datalookup", "DeleteObject")
-	delete(f.buckets[ownBucket], "datalookup/notes.zip")
+	f.EditBuckets(func(b fakeaws.Buckets) { delete(b[ownBucket], "datalookup/notes.zip") })
 	run(t, "", "uninstall --yes", 0)
 	f.wantChanges(t, "eu-west-1 DELETE datalookup-code")
 }
 
 func TestUninstallAfterAFailure(t *testing.T) {
 	f := installed(t, "")
-	f.fail["eu-west-1 DELETE datalookup"] = "Function: Rate exceeded"
+	f.FailNext("eu-west-1 DELETE datalookup", "Function", "Rate exceeded")
 	run(t, "", "uninstall --yes", 1, "resource Function (AWS::Fake) of stack datalookup is DELETE_FAILED: Rate exceeded")
 	run(t, "", "uninstall --yes", 0)
 	f.wantChanges(t, "eu-west-1 DELETE datalookup", "eu-west-1 DELETE datalookup", "DeleteObject", "eu-west-1 DELETE datalookup-code")
 }
 
+func TestProtectionIsSeenOnAStackOfAnotherName(t *testing.T) {
+	f := startAccount(t)
+	f.madeDeploy("our-macro")
+	f.edit("our-macro", func(s *fakeaws.Stack) { s.Protected = true })
+	run(t, "", "uninstall --yes", 1, "stack our-macro has termination protection")
+	f.wantChanges(t)
+}
+
 func TestUninstallDoesNotStopHalfway(t *testing.T) {
 	f := installed(t, "")
-	macro := f.find("eu-west-1", "datalookup")
-	macro.protected, f.deployers, f.attached = true, []string{"Pipeline"}, []string{"arn:by-hand"}
+	f.edit("datalookup", func(s *fakeaws.Stack) { s.Protected = true })
+	byHand := fakeaws.Attachment{Role: "macro-eu-west-1", Policy: "arn:by-hand"}
+	f.SetAttachments(pipeline(), byHand)
 	run(t, "", "uninstall --yes", 1, "stack datalookup has termination protection. Run aws cloudformation update-termination-protection")
-	macro.protected = false
+	f.edit("datalookup", func(s *fakeaws.Stack) { s.Protected = false })
 	run(t, "", "uninstall --yes", 1, "policy/deployer-eu-west-1 is attached to role Pipeline. Detach it first")
 	f.wantChanges(t)
-	f.deployers = nil
+	f.SetAttachments(byHand)
 	run(t, "", "uninstall --yes", 0)
 	f.wantChanges(t, "detach arn:by-hand from macro-eu-west-1", "eu-west-1 DELETE datalookup", "DeleteObject", "eu-west-1 DELETE datalookup-code")
 }
 
 func TestRefusalsByAWS(t *testing.T) {
 	f := installed(t, "")
-	f.deny = "UpdateStack"
+	f.Deny("cloudformation:UpdateStack")
 	run(t, "", installing(t, "2")+" --yes", 1, "eu-west-1: access denied: cloudformation:UpdateStack is not allowed. Use credentials that may manage stacks")
-	f.find("eu-west-1", "datalookup").status = "UPDATE_ROLLBACK_FAILED"
+	f.edit("datalookup", func(s *fakeaws.Stack) { s.Status = "UPDATE_ROLLBACK_FAILED" })
 	run(t, "", installing(t, "2")+" --yes", 1, "Run aws cloudformation continue-update-rollback --stack-name datalookup")
 }
 
 func TestMistakesChangeNothing(t *testing.T) {
-	f, line := startFake(t), installing(t, "1")+" --yes "
+	f, line := startAccount(t), installing(t, "1")+" --yes "
 	for flags, want := range map[string]string{
 		"--allow-role Reader":                  "--allow-role takes the ARN of one role",
 		"--set LookupTimeoutSecond=5":          "Did you mean LookupTimeoutSeconds?",
@@ -381,17 +358,16 @@ func TestTheFunctionLinksNoneOfThis(t *testing.T) {
 
 func TestAStackThatSomebodyHasAddedToIsLeftAlone(t *testing.T) {
 	f := installed(t, "")
-	macro, bucket := f.find("eu-west-1", "datalookup"), f.find("eu-west-1", "datalookup-code")
-	adding := func(s *stack, after, lines string, check func()) {
-		original := s.template
-		s.template = strings.Replace(original, after, after+lines, 1)
+	const macro, bucket = "datalookup", "datalookup-code"
+	adding := func(stack, after, lines string, check func()) {
+		undo := f.editTemplate(stack, after, after+lines)
 		check()
-		s.template = original
+		undo()
 	}
 	const table = "  Orders: {Type: AWS::DynamoDB::Table}\n"
 	upgrade := installing(t, "2") + " --yes"
 	for _, status := range []string{"DELETE_FAILED", "UPDATE_COMPLETE"} {
-		macro.status = status
+		f.edit(macro, func(s *fakeaws.Stack) { s.Status = status })
 		adding(macro, "\nResources:\n", table, func() {
 			run(t, "", upgrade, 1, "stack datalookup has Orders, which this version's template lacks")
 			run(t, "", "uninstall --yes", 1, "stack datalookup has Orders, which this version's template lacks")
@@ -402,55 +378,55 @@ func TestAStackThatSomebodyHasAddedToIsLeftAlone(t *testing.T) {
 		run(t, "", upgrade, 1, "stack datalookup has Role.PermissionsBoundary")
 		run(t, "", "uninstall --dry-run", 0, "Delete stack datalookup")
 	})
-	bucket.protected = true
+	f.edit(bucket, func(s *fakeaws.Stack) { s.Protected = true })
 	run(t, "", "uninstall --yes", 1, "stack datalookup-code has termination protection")
 	f.wantChanges(t)
 }
 
 func TestANestedStackIsLeftToItsParent(t *testing.T) {
-	f := startFake(t)
+	f := startAccount(t)
 	f.madeDeploy("platform-Macro-1A2B")
-	f.stacks[0].parent = "arn:aws:cloudformation:eu-west-1:111122223333:stack/platform/1"
+	f.edit("platform-Macro-1A2B", func(s *fakeaws.Stack) { s.Parent = "platform" })
 	for _, line := range []string{installing(t, "1"), "uninstall"} {
-		run(t, "", line+" --yes", 1, "the macro here belongs to nested stack platform-Macro-1A2B", "stack/platform/1")
+		run(t, "", line+" --yes", 1, "the macro here belongs to nested stack platform-Macro-1A2B", "stack/platform/0")
 	}
 	f.wantChanges(t)
 }
 
 func TestSomebodysChangeSetIsLeftAlone(t *testing.T) {
-	f := startFake(t)
-	f.put("eu-west-1", "datalookup", "REVIEW_IN_PROGRESS", "", nil)
+	f := startAccount(t)
+	f.PutStack(fakeaws.Stack{Name: "datalookup", Status: "REVIEW_IN_PROGRESS"})
 	run(t, "", installing(t, "1")+" --yes", 1, "stack datalookup is waiting for a change set", "delete-stack --stack-name datalookup")
 	f.wantChanges(t)
 }
 
 func TestInstallAfterAFailedUninstallKeepsTheSettings(t *testing.T) {
 	f := installed(t, "--set LookupTimeoutSeconds=50 --allow-role "+reader)
-	f.fail["eu-west-1 DELETE datalookup"] = "Function: Rate exceeded"
+	f.FailNext("eu-west-1 DELETE datalookup", "Function", "Rate exceeded")
 	run(t, "", "uninstall --yes", 1)
-	f.deployers = []string{"Pipeline"}
+	f.SetAttachments(pipeline())
 	run(t, "", installing(t, "1")+" --yes", 1, "is attached to role Pipeline")
-	f.deployers = nil
+	f.SetAttachments()
 	run(t, "", installing(t, "1")+" --yes --set LogRetentionDays=7", 0, "AssumableRoleArns gains "+reader)
 	f.wantSettings(t, "datalookup", map[string]string{"LookupTimeoutSeconds": "50", "AssumableRoleArns": reader, "LogRetentionDays": "7"})
 }
 
 func TestForGivesEachRegionWhatItsOwnLookupsNeed(t *testing.T) {
-	f := startFake(t)
+	f := startAccount(t)
 	path := writeFile(t, `Transform: DataLookup
 Resources:
   Vpc: {Type: Lookup::EC2::VPC, Properties: {RoleArn: !Sub "`+reader+`-${AWS::Region}"}}
   Topic: {Type: AWS::SNS::Topic, Properties: {DisplayName: !Ref Vpc}}`)
 	run(t, "", installing(t, "1")+" --yes --regions eu-west-1,us-east-1 --for "+path, 0)
 	for _, region := range []string{"eu-west-1", "us-east-1"} {
-		if got := f.find(region, "datalookup").parameters["AssumableRoleArns"]; got != reader+"-"+region {
+		if got := f.settings(region, "datalookup")["AssumableRoleArns"]; got != reader+"-"+region {
 			t.Errorf("in %s the macro may assume %q", region, got)
 		}
 	}
 }
 
 func TestForGrantsNoPatternOfRoles(t *testing.T) {
-	f := startFake(t)
+	f := startAccount(t)
 	path := writeFile(t, `Transform: DataLookup
 Resources:
   Vpc: {Type: Lookup::EC2::VPC, Properties: {RoleArn: "arn:aws:iam::444455556666:role/*"}}
@@ -460,14 +436,14 @@ Resources:
 }
 
 func TestATimeoutThatTheFunctionCouldNotReadIsRefused(t *testing.T) {
-	startFake(t)
+	startAccount(t)
 	for _, seconds := range []string{"1e2", "0x1p4"} {
 		run(t, "", installing(t, "1")+" --yes --set LookupTimeoutSeconds="+seconds, 2, "it must be a whole number from 1 to 110")
 	}
 }
 
 func TestForTakesAParameterFileThatNamesItsStack(t *testing.T) {
-	f := startFake(t)
+	f := startAccount(t)
 	path := writeFile(t, `Transform: DataLookup
 Parameters: {Role: {Type: String}}
 Resources:
@@ -480,7 +456,6 @@ Resources:
 
 func TestAnUpgradeShowsWhatTheRoleGains(t *testing.T) {
 	f := installed(t, "")
-	macro := f.find("eu-west-1", "datalookup")
-	macro.template = strings.Replace(macro.template, "- glue:GetJob", "- glue:GetJobs", 1)
+	f.editTemplate("datalookup", "- glue:GetJob", "- glue:GetJobs")
 	run(t, "", installing(t, "1")+" --dry-run", 0, "the role gains 1 action, for whoever may use the macro: glue:GetJob - all other")
 }

@@ -49,7 +49,7 @@ func stackPage[T any](s *Server, c *call, key string, all []T, convert func(T) *
 func stackSummary(c *call, stack Stack) object {
 	summary := object{
 		"StackName":    str(stack.Name),
-		"StackId":      str(stackID(c, stack.Name)),
+		"StackId":      str(stack.id(c)),
 		"StackStatus":  str(cmp.Or(stack.Status, "CREATE_COMPLETE")),
 		"CreationTime": str("2026-01-01T00:00:00Z"),
 	}
@@ -61,8 +61,14 @@ func stackSummary(c *call, stack Stack) object {
 
 func describeStack(c *call, stack Stack) *tree.Node {
 	described := stackSummary(c, stack)
+	described["Description"] = nonEmpty(stack.Description)
+	// A listing of all stacks does not say which are protected.
+	if stack.Protected && c.arg("StackName") != "" {
+		described["EnableTerminationProtection"] = tree.NewBool(true)
+	}
 	var declared *tree.Node
-	if len(stack.Parameters) > 0 {
+	// Parsing a text for every call would be most of what some tests cost.
+	if body := cmp.Or(stack.Processed, stack.Template); !body.Is(tree.String) || strings.Contains(body.Text, "NoEcho") {
 		declared = stack.parsed().Get("Parameters")
 	}
 	described["Parameters"] = each(slices.Sorted(maps.Keys(stack.Parameters)), func(key string) *tree.Node {
@@ -135,7 +141,7 @@ func (s *Server) listExports(c *call) object {
 	var exports []object
 	for _, stack := range slices.DeleteFunc(s.stacks(c), Stack.deleted) {
 		for _, name := range slices.Sorted(maps.Keys(stack.Exports)) {
-			exports = append(exports, object{"Name": str(name), "Value": str(stack.Exports[name]), "ExportingStackId": str(stackID(c, stack.Name))})
+			exports = append(exports, object{"Name": str(name), "Value": str(stack.Exports[name]), "ExportingStackId": str(stack.id(c))})
 		}
 	}
 	return stackPage(s, c, "Exports", exports, object.node)

@@ -30,6 +30,13 @@ func (f *fault) withStatus(status int) *fault {
 	return f
 }
 
+// Deny replaces the World's actions that are refused. No call may be under way.
+func (s *Server) Deny(actions ...string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.world.Deny = actions
+}
+
 // admit counts a call, and decides how long it takes and whether it is refused outright.
 func (s *Server) admit(c *call) (time.Duration, *fault) {
 	s.mu.Lock()

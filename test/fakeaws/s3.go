@@ -2,6 +2,7 @@ package fakeaws
 
 import (
 	"cmp"
+	"io"
 	"net/http"
 	"strings"
 )
@@ -23,6 +24,9 @@ func routeS3(c *call, request *http.Request) {
 	c.operation = cmp.Or(s3ListingAction(request), c.form.Get("x-id"))
 	c.form.Set("Bucket", bucket)
 	c.form.Set("Key", key)
+	c.form.Set("ExpectedBucketOwner", request.Header.Get("X-Amz-Expected-Bucket-Owner"))
+	body, _ := io.ReadAll(request.Body) // a caller that has gone gets no answer anyway
+	c.form.Set("Body", string(body))
 }
 
 func encodeS3(c *call, answer object, failure *fault) []byte {

@@ -105,7 +105,9 @@ func (s *Server) getBucketTagging(c *call) (object, *fault) {
 
 // listObjectVersions always encodes keys. Its token is the version marker, which is refused without the key marker.
 func (s *Server) listObjectVersions(c *call) (object, *fault) {
-	if _, failure := s.bucket(c); failure != nil {
+	if _, failure := s.bucket(c); failure != nil && failure.code == "NoSuchBucket" {
+		return onWritable(listWritable)(s, c)
+	} else if failure != nil {
 		return nil, failure
 	}
 	const keyMarker = "a key+marker"

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -44,17 +45,27 @@ type Server struct {
 	exposed  []int // for each mishap, the calls that it could have spoilt
 	inFlight int
 	stats    Stats
+
+	// What calls and tests change, beside world.Stacks, is under the same lock.
+	changes     []string
+	writable    Buckets
+	attachments []Attachment
+	failures    map[string]operationFailure
+	hold        func(*operation)
 }
 
 // Start serves a World on 127.0.0.1 until Close.
 func Start(world World) (*Server, error) {
 	world.Account, world.Region = cmp.Or(world.Account, DefaultAccount), cmp.Or(world.Region, DefaultRegion)
+	world.Stacks = slices.Clone(world.Stacks)
 	s := &Server{
 		world:     world,
 		directory: newDirectory(),
 		resources: map[string][]*Resource{},
 		random:    rand.New(rand.NewPCG(world.Seed, 1)),
 		buckets:   map[string]*rate.Limiter{},
+		writable:  Buckets{},
+		failures:  map[string]operationFailure{},
 	}
 	if err := cmp.Or(s.load(), checkMishaps(world.Mishaps)); err != nil {
 		return nil, err

@@ -15,6 +15,9 @@ import (
 type Stack struct {
 	Name            string
 	Account, Region string
+	Description     string
+	// Protected turns termination protection on.
+	Protected bool
 	// Status defaults to CREATE_COMPLETE. A stack in REVIEW_IN_PROGRESS has an empty
 	// template, and one in DELETE_COMPLETE is found only by its ID and by ListStacks.
 	Status string
@@ -37,6 +40,12 @@ type Stack struct {
 	KeepTypes           bool
 	// Denied makes GetTemplate refuse this stack alone.
 	Denied bool
+
+	// serial tells a stack that a call created from an earlier one of its name.
+	serial int
+	// events are oldest first.
+	events    []stackEvent
+	operation *operation
 }
 
 // PutStack adds a stack, or replaces the one of that name, account and region.
@@ -61,20 +70,56 @@ func (s *Server) stacks(c *call) (visible []Stack) {
 	return visible
 }
 
-// stack returns the one that a call names.
-func (s *Server) stack(c *call) (Stack, *fault) {
-	name := c.arg("StackName")
-	for _, stack := range s.stacks(c) {
-		if name == stack.Name && !stack.deleted() || strings.HasPrefix(name, "arn:") && name == stackID(c, stack.Name) {
-			return stack, nil
-		}
+// EditStack shows a test a stack of the World's account, to read or to change. There must be one.
+func (s *Server) EditStack(region, name string, edit func(*Stack)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	stack := s.findStack(&call{account: s.world.Account, region: region}, name)
+	if stack == nil {
+		panic("the fake has no stack " + name + " in " + region)
 	}
-	return Stack{}, refuse("ValidationError", "Stack with id %s does not exist", name)
+	edit(stack)
 }
 
-func stackID(c *call, name string) string {
-	return fmt.Sprintf("arn:aws:cloudformation:%s:%s:stack/%s/00000000-0000-4000-8000-000000000000", c.region, c.account, name)
+// LiveStacks returns the stacks of the World's account in a region that are not deleted.
+func (s *Server) LiveStacks(region string) []Stack {
+	return slices.DeleteFunc(s.stacks(&call{account: s.world.Account, region: region}), Stack.deleted)
 }
+
+// stack returns the one that a call names. Reading it brings its operation closer to the end.
+func (s *Server) stack(c *call) (Stack, *fault) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	stack := s.findStack(c, c.arg("StackName"))
+	if stack == nil {
+		return Stack{}, noSuchStack(c)
+	}
+	s.poll(stack)
+	return *stack, nil
+}
+
+// findStack finds a deleted stack by its ID only. It needs the lock.
+func (s *Server) findStack(c *call, name string) *Stack {
+	for i := range s.world.Stacks {
+		stack := &s.world.Stacks[i]
+		named := name == stack.Name && !stack.deleted() || strings.HasPrefix(name, "arn:") && name == stack.id(c)
+		if named && c.sees(cmp.Or(stack.Account, s.world.Account), cmp.Or(stack.Region, s.world.Region)) {
+			return stack
+		}
+	}
+	return nil
+}
+
+func noSuchStack(c *call) *fault {
+	return refuse("ValidationError", "Stack with id %s does not exist", c.arg("StackName"))
+}
+
+func (stack Stack) id(c *call) string {
+	return fmt.Sprintf("arn:aws:cloudformation:%s:%s:stack/%s/00000000-0000-4000-8000-%012d", c.region, c.account, stack.Name, stack.serial)
+}
+
+// stackID is that of a stack which a World or PutStack gave.
+func stackID(c *call, name string) string { return Stack{Name: name}.id(c) }
 
 func (stack Stack) deleted() bool { return stack.Status == "DELETE_COMPLETE" }
 

@@ -38,6 +38,11 @@ type World struct {
 	Stacks          []Stack
 	Objects         []Object
 
+	// Outputs has, by key, the values of a created stack's outputs, with {region} replaced. A Ref to a bucket needs none.
+	Outputs map[string]string
+	// Validate, if set, may refuse the template and parameters of a creation or an update.
+	Validate func(Stack, Buckets) error `json:"-"`
+
 	// Behaviour holds for every type. In YAML its keys are written at the top level.
 	Behaviour
 	// Types adds to that for single types, by name.
