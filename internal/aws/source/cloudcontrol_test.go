@@ -64,6 +64,7 @@ func TestAPagedListOfTheCutOffLengthIsWhole(t *testing.T) {
 }
 
 func TestAListingOfLargeResourcesIsCutShort(t *testing.T) {
+	t.Parallel()
 	a := open(t, "{List: Whole, PageSize: 9, Resources: [{Type: AWS::Kinesis::Stream, Count: 99, Identifier: 't{n}', Properties: {Arn: "+strings.Repeat("x", 1<<20)+"}}]}")
 	expect(t, a.list(resolver.ListRequest{Type: stream}), "the candidates' properties come to more than 16 MB. "+narrowIt)
 	expect(t, a.calls(), "cloudformation:ListResources 2")

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -59,16 +60,22 @@ func TestAFaultThatLastsIsNamed(t *testing.T) {
 	expect(t, a.calls(), "cloudformation:ListResources 4")
 }
 
-// answering returns an account in which every call gets that body with status 200.
-func answering(t *testing.T, body string) account {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, body) }))
+// answering returns what makes an account in which every call gets a body, with status 200. One is in use at a time.
+func answering(t *testing.T) func(body string) account {
+	var current atomic.Pointer[string]
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, *current.Load()) }))
 	t.Cleanup(server.Close)
 	cfg := awstest.Start(t, fakeaws.World{}).Config()
 	cfg.BaseEndpoint, cfg.RetryMaxAttempts = aws.String(server.URL), 1
-	return account{Source: New(cfg, fakeaws.DefaultAccount), t: t}
+	return func(body string) account {
+		current.Store(&body)
+		return account{Source: New(cfg, fakeaws.DefaultAccount), t: t}
+	}
 }
 
 func TestOnlyAWholePageEndsAListing(t *testing.T) {
+	t.Parallel()
+	answer := answering(t)
 	for typeName, page := range map[string]struct{ before, list, after string }{
 		"AWS::Events::Rule": {`{"TypeName":"AWS::Events::Rule"`, `,"ResourceDescriptions":[]`, `}`},
 		vpc:                 {`<DescribeVpcsResponse><requestId>1</requestId>`, `<vpcSet></vpcSet>`, `</DescribeVpcsResponse>`},
@@ -80,14 +87,14 @@ func TestOnlyAWholePageEndsAListing(t *testing.T) {
 		"AWS::CloudFormation::Export":  {`<ListExportsResponse><ListExportsResult>`, `<Exports></Exports>`, `</ListExportsResult></ListExportsResponse>`},
 	} {
 		whole := page.before + page.list + page.after
-		expect(t, answering(t, whole).list(resolver.ListRequest{Type: typeName}), "")
+		expect(t, answer(whole).list(resolver.ListRequest{Type: typeName}), "")
 		bodies := []string{page.before + page.after, " ", "null", "{}", "<html></html>"}
 		// What follows the result of a query call says nothing about the listing.
 		for end := range len(strings.TrimSuffix(whole, "</ListExportsResponse>")) {
 			bodies = append(bodies, whole[:end])
 		}
 		for _, body := range bodies {
-			if got := answering(t, body).list(resolver.ListRequest{Type: typeName}); !strings.HasPrefix(got, "the answer to ") {
+			if got := answer(body).list(resolver.ListRequest{Type: typeName}); !strings.HasPrefix(got, "the answer to ") {
 				t.Errorf("%s: the body %q gave %q", typeName, body, got)
 			}
 		}

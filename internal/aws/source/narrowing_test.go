@@ -33,6 +33,7 @@ func anyTest(words *rapid.Generator[string], depth int) *rapid.Generator[*tree.N
 }
 
 func TestNarrowedAndUnnarrowedSearchesAgree(t *testing.T) {
+	t.Parallel()
 	names := []string{"a", "aa", "A", "é", "aé", "*", "a*", "?", "a?", `\`, `\*`, `a\`, " a", "a a"}
 	var world fakeaws.World
 	for i, name := range names {
