@@ -2,7 +2,6 @@ package macro_test
 
 import (
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,20 +18,11 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-func cookbookFile(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
-}
-
 // recipeTexts maps each heading of the cookbook to the text under it.
 func recipeTexts(t *testing.T) map[string]string {
 	t.Helper()
 	texts := map[string]string{}
-	for _, section := range strings.Split(cookbookFile(t, harness.InCheckout("docs/cookbook.md")), "\n## ")[1:] {
+	for _, section := range strings.Split(harness.ReadFile(t, harness.InCheckout("docs/cookbook.md")), "\n## ")[1:] {
 		title, text, _ := strings.Cut(section, "\n")
 		texts[title] = text
 	}
@@ -56,7 +46,7 @@ func recipes(t *testing.T) map[string]*tree.Node {
 // cook returns a recipe's processed template, and the actions that it called.
 func cook(t *testing.T, recipe *tree.Node, listing string) (processed *tree.Node, called []string) {
 	t.Helper()
-	world := awstest.World(t, cookbookFile(t, "testdata/cookbook/account.yaml"))
+	world := awstest.World(t, harness.ReadFile(t, "testdata/cookbook/account.yaml"))
 	world.List = listing
 	server := awstest.Start(t, world)
 	event := eventFor(recipe)
@@ -71,7 +61,7 @@ func cook(t *testing.T, recipe *tree.Node, listing string) (processed *tree.Node
 }
 
 func TestCookbookRecipesGiveTheirValues(t *testing.T) {
-	all, values := recipes(t), readTree(t, cookbookFile(t, "testdata/cookbook/values.yaml"))
+	all, values := recipes(t), readTree(t, harness.ReadFile(t, "testdata/cookbook/values.yaml"))
 	if len(all) != len(values.Fields) {
 		t.Errorf("there are %d recipes, and values for %d", len(all), len(values.Fields))
 	}
@@ -129,7 +119,7 @@ func TestCookbookRecipesSayWhatBecomesOfAMovedAnswer(t *testing.T) {
 
 // installedActions returns what the installer allows the macro's role, once it has roles to assume.
 func installedActions(t *testing.T) (allowed []string) {
-	resources := readTree(t, cookbookFile(t, harness.InCheckout("macro-template.yaml"))).Get("Resources")
+	resources := readTree(t, harness.ReadFile(t, harness.InCheckout("macro-template.yaml"))).Get("Resources")
 	for _, statement := range slices.Concat(
 		props.Get(resources, "Role.Properties.Policies.PolicyDocument.Statement").Elements(),
 		props.Get(resources, "AssumePolicy.Properties.PolicyDocument.Statement").Elements(),

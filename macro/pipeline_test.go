@@ -34,10 +34,7 @@ type deployment struct {
 // deploy stores the processed template only if a resource or an output changes: CloudFormation ignores a change to Metadata alone.
 func (p *pipeline) deploy(text string) deployment {
 	p.t.Helper()
-	world, err := fakeaws.Parse(p.account)
-	if err != nil {
-		p.t.Fatal(err)
-	}
+	world := awstest.World(p.t, p.account)
 	// The first change set has made the stack already, without a template.
 	world.Stacks = append(world.Stacks, *cmp.Or(p.stack, &fakeaws.Stack{Name: "shop", Status: "REVIEW_IN_PROGRESS"}))
 	world.Stacks = append(world.Stacks, p.others...)
