@@ -10,6 +10,7 @@ import (
 	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/template"
+	"github.com/datalookup/datalookup/internal/template/edit"
 	"github.com/datalookup/datalookup/test/fakeaws"
 	"github.com/datalookup/datalookup/test/harness/awstest"
 )
@@ -47,7 +48,7 @@ func walk(t *testing.T, fake *fakeaws.Server, text string) *project.Stack {
 
 func rewrite(t *testing.T, fake *fakeaws.Server, text string, parameters ...string) (*adopt.Result, error) {
 	t.Helper()
-	editor, err := template.NewEditor("t.yaml", strings.NewReader(text))
+	editor, err := edit.New("t.yaml", strings.NewReader(text))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -33,7 +33,7 @@ func TestAdoptInSamples(t *testing.T) {
 				counts["no resource to paste into"]++
 				continue
 			}
-			name := writeFile(t, path.Dir(f.Name), "adopting"+path.Ext(f.Name), before)
+			name := harness.WriteFile(t, path.Dir(f.Name), "adopting"+path.Ext(f.Name), before)
 			server.PutStack(deployedSample(before, root))
 			counts[checkAdoptedSample(t, f.Name, name, before)]++
 		}
@@ -48,7 +48,7 @@ var onlyUnknown = regexp.MustCompile(`^Stack shop: \d+ unknown(, \d+ in Outputs)
 
 func checkAdoptedSample(t *testing.T, sample, name, before string) (result string) {
 	adopted := runOnShop("adopt", name, "--write")
-	after := readFile(t, name)
+	after := harness.ReadFile(t, name)
 	if adopted.code != exitDone || !strings.Contains(after, "Lookup::EC2::VPC") || strings.Contains(after, "vpc-0000000a") || strings.Contains(after, "prod-VpcId") {
 		t.Errorf("%s: %+v", sample, adopted)
 		return "failed"

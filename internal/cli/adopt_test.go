@@ -17,7 +17,7 @@ import (
 // startAdoptAWS serves testdata/adopt/aws.yaml to the commands that the test runs, in a new working folder.
 func startAdoptAWS(t *testing.T, change func(*fakeaws.World)) *fakeaws.Server {
 	t.Helper()
-	world := awstest.World(t, readFile(t, "testdata/adopt/aws.yaml"))
+	world := awstest.World(t, harness.ReadFile(t, "testdata/adopt/aws.yaml"))
 	change(&world)
 	server := awstest.Use(t, awstest.Start(t, world))
 	t.Chdir(t.TempDir())
@@ -43,12 +43,12 @@ func TestAdopt(t *testing.T) {
 			}
 			startAdoptAWS(t, func(world *fakeaws.World) { addCase(t, world, archive) })
 			for _, f := range archive.Files {
-				writeFile(t, ".", f.Name, string(f.Data))
+				harness.WriteFile(t, ".", f.Name, string(f.Data))
 			}
 			planBefore := runOnShop("plan", source.Name)
 
 			first := runOnShop("adopt", args...)
-			after := readFile(t, source.Name)
+			after := harness.ReadFile(t, source.Name)
 			got := fmt.Sprintf("exit %d\n%s\n%s", first.code, first.stderr, after)
 			if after == string(source.Data) {
 				got = fmt.Sprintf("exit %d\n%s\nThe file is unchanged.\n", first.code, first.stderr)
@@ -57,7 +57,7 @@ func TestAdopt(t *testing.T) {
 			if planAfter := runOnShop("plan", source.Name); planAfter.code != planBefore.code {
 				t.Errorf("plan gave %+v before, and gives %+v now", planBefore, planAfter)
 			}
-			if again := runOnShop("adopt", args...); again.code != first.code || again.stdout != "" || readFile(t, source.Name) != after {
+			if again := runOnShop("adopt", args...); again.code != first.code || again.stdout != "" || harness.ReadFile(t, source.Name) != after {
 				t.Errorf("a second run gives %+v", again)
 			}
 		})
@@ -89,21 +89,21 @@ Resources:
 	serve(t, "Resources: [{Type: AWS::EC2::VPC, Properties: {VpcId: vpc-0000000b, Tags: {Name: prod}}}]")
 	rendered := run(before, "render", "-", "--stack", "shop", "--allow-new", "--json").stdout
 	startAdoptAWS(t, func(*fakeaws.World) {}).PutStack(fakeaws.Stack{Name: "shop", Template: tree.NewString(rendered)})
-	writeFile(t, ".", "t.yaml", before)
+	harness.WriteFile(t, ".", "t.yaml", before)
 
 	want := outcome{code: exitFailed, stderr: `t.yaml: Vpc: this lookup would give vpc-0000000b in place of vpc-0000000a.
 t.yaml: New: with lookups, plan shows replace (VpcId: vpc-0000000a becomes vpc-0000000b).
 t.yaml: the template with lookups could not be proved to change nothing, so nothing was written. Write the lookups for the places above by hand, check them with datalookup plan, and run adopt again for the rest.
 `}
-	if got := runOnShop("adopt", "t.yaml", "--write"); got != want || readFile(t, "t.yaml") != before {
+	if got := runOnShop("adopt", "t.yaml", "--write"); got != want || harness.ReadFile(t, "t.yaml") != before {
 		t.Errorf("got %+v, want %+v and the file as it was", got, want)
 	}
 }
 
 func TestAdoptGuideShowsTheRealDiff(t *testing.T) {
-	guide, archive := readFile(t, harness.InCheckout("docs/adopt.md")), txtar.Parse([]byte(readFile(t, "testdata/adopt/guide.txtar")))
+	guide, archive := harness.ReadFile(t, harness.InCheckout("docs/adopt.md")), txtar.Parse([]byte(harness.ReadFile(t, "testdata/adopt/guide.txtar")))
 	startAdoptAWS(t, func(world *fakeaws.World) { addCase(t, world, archive) })
-	got := runOnShop("adopt", writeFile(t, ".", "template.yaml", string(archive.Files[0].Data)))
+	got := runOnShop("adopt", harness.WriteFile(t, ".", "template.yaml", string(archive.Files[0].Data)))
 	// Editors strip the space that marks an unchanged empty line.
 	if diff := strings.ReplaceAll(got.stdout, "\n \n", "\n\n"); !strings.Contains(guide, "```diff\n"+diff+"```\n") {
 		t.Errorf("docs/adopt.md should show:\n%s", diff)

@@ -23,7 +23,7 @@ func TestEveryExampleChecksAndRenders(t *testing.T) {
 			t.Fatalf("render %s: %+v", path, got)
 		}
 		for rendered := range strings.Lines(got.stdout) {
-			if text := readFile(t, strings.TrimSpace(rendered)); strings.Contains(text, "Lookup::") || strings.Contains(text, "Transform: DataLookup") {
+			if text := harness.ReadFile(t, strings.TrimSpace(rendered)); strings.Contains(text, "Lookup::") || strings.Contains(text, "Transform: DataLookup") {
 				t.Errorf("%s is not plain:\n%s", rendered, text)
 			}
 		}
@@ -35,11 +35,11 @@ func TestShownOutputIsReal(t *testing.T) {
 	serve(t, "", "*")
 	t.Chdir(harness.InCheckout("."))
 	for _, page := range []string{"README.md", "examples/README.md", "docs/cli.md", "docs/change-sets.md"} {
-		blocks := strings.Split(readFile(t, page), "```console\n$ datalookup ")[1:]
+		blocks := strings.Split(harness.ReadFile(t, page), "```console\n$ datalookup ")[1:]
 		if len(blocks) == 0 {
 			t.Errorf("%s shows no output", page)
 		}
-		text := readFile(t, page)
+		text := harness.ReadFile(t, page)
 		for _, block := range blocks {
 			block, _, _ = strings.Cut(block, "```")
 			command, _, _ := strings.Cut(block, "\n")

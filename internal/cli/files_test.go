@@ -7,35 +7,37 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/datalookup/datalookup/test/harness"
 )
 
 func replaceAny([]byte) error { return nil }
 
 func TestInterruptLeavesTheOldFileAndNoDraft(t *testing.T) {
 	dir := t.TempDir()
-	path := writeFile(t, dir, "out.yaml", "old")
+	path := harness.WriteFile(t, dir, "out.yaml", "old")
 	ctx, interrupt := context.WithCancel(t.Context())
 	interrupt()
 	err := writeFiles(ctx, []outputFile{{path, []byte("new"), replaceAny}, {path: filepath.Join(dir, "more.yaml")}}, nil)
 	if err == nil || err.Error() != "interrupted, so no file was changed." {
 		t.Errorf("got %v", err)
 	}
-	if entries, _ := os.ReadDir(dir); len(entries) != 1 || readFile(t, path) != "old" {
-		t.Errorf("the folder holds %v, and the file %q", entries, readFile(t, path))
+	if entries, _ := os.ReadDir(dir); len(entries) != 1 || harness.ReadFile(t, path) != "old" {
+		t.Errorf("the folder holds %v, and the file %q", entries, harness.ReadFile(t, path))
 	}
 }
 
 func TestReplacedFileKeepsItsLinkAndStaysPrivate(t *testing.T) {
 	dir := t.TempDir()
-	path, link := writeFile(t, dir, "private.yaml", "old"), filepath.Join(dir, "link.yaml")
+	path, link := harness.WriteFile(t, dir, "private.yaml", "old"), filepath.Join(dir, "link.yaml")
 	if err := os.Symlink(path, link); err != nil {
 		t.Skip(err)
 	}
 	if err := writeFiles(t.Context(), []outputFile{{link, []byte("new"), replaceAny}}, nil); err != nil {
 		t.Fatal(err)
 	}
-	if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 || readFile(t, path) != "new" {
-		t.Errorf("got %v, %v and %q", info, err, readFile(t, path))
+	if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 || harness.ReadFile(t, path) != "new" {
+		t.Errorf("got %v, %v and %q", info, err, harness.ReadFile(t, path))
 	}
 }
 

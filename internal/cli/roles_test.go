@@ -31,7 +31,7 @@ func textsOf(list *tree.Node) (texts []string) {
 
 // installedActions returns what the installer's role may do.
 func installedActions(t *testing.T) (actions []string) {
-	installer := treeOf(t, readFile(t, harness.InCheckout("macro-template.yaml")))
+	installer := treeOf(t, harness.ReadFile(t, harness.InCheckout("macro-template.yaml")))
 	for _, statement := range props.Get(installer, "Resources.Role.Properties.Policies.PolicyDocument.Statement").Elements() {
 		if statement.Get("Effect").Scalar() == "Allow" {
 			actions = append(actions, textsOf(statement.Get("Action"))...)

@@ -29,12 +29,12 @@ func TestTheKeepExampleIsReal(t *testing.T) {
 	page := harness.InCheckout("examples/keep/README.md")
 	gains, _ := filepath.Abs("testdata/story")
 	dir := t.TempDir()
-	writeFile(t, dir, "service.yaml", readFile(t, harness.InCheckout("examples/keep/service.yaml")))
+	harness.WriteFile(t, dir, "service.yaml", harness.ReadFile(t, harness.InCheckout("examples/keep/service.yaml")))
 	t.Chdir(dir)
 
 	s, inBlock := &story{t: t}, false
 	var real strings.Builder
-	for line := range strings.Lines(readFile(t, page)) {
+	for line := range strings.Lines(harness.ReadFile(t, page)) {
 		command, isCommand := strings.CutPrefix(line, "$ ")
 		if strings.HasPrefix(line, "```") {
 			inBlock = !inBlock
@@ -43,7 +43,7 @@ func TestTheKeepExampleIsReal(t *testing.T) {
 		}
 		real.WriteString(line)
 		if name, ok := strings.CutPrefix(line, "<!-- the account gains: "); ok {
-			s.gain(readFile(t, filepath.Join(gains, strings.Fields(name)[0]+".yaml")))
+			s.gain(harness.ReadFile(t, filepath.Join(gains, strings.Fields(name)[0]+".yaml")))
 		} else if isCommand {
 			real.WriteString(s.run(strings.Fields(command)))
 		}
@@ -64,7 +64,7 @@ func (s *story) run(words []string) (output string) {
 		s.deploy(words[4], words[6], words[min(8, len(words)):])
 	case "grep":
 		for _, path := range words[3:] {
-			for line := range strings.Lines(readFile(s.t, path)) {
+			for line := range strings.Lines(harness.ReadFile(s.t, path)) {
 				if regexp.MustCompile(strings.Trim(words[2], "'")).MatchString(line) {
 					output += path + ":" + line
 				}
@@ -81,7 +81,7 @@ func (s *story) run(words []string) (output string) {
 
 // deploy sends a template through the macro, and stores the result. Parameters that are not given keep their values.
 func (s *story) deploy(path, name string, overrides []string) {
-	document, err := template.Read(path, strings.NewReader(readFile(s.t, path)))
+	document, err := template.Read(path, strings.NewReader(harness.ReadFile(s.t, path)))
 	if err != nil {
 		s.t.Fatal(err)
 	}

@@ -2,7 +2,6 @@ package policy
 
 import (
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -21,7 +20,7 @@ const installerFile = "../../macro-template.yaml"
 
 func wordsIn(t *testing.T, path string) (words []string) {
 	t.Helper()
-	for line := range strings.Lines(readFile(t, path)) {
+	for line := range strings.Lines(harness.ReadFile(t, path)) {
 		if !strings.HasPrefix(line, "#") {
 			words = append(words, strings.Fields(line)...)
 		}
@@ -29,19 +28,10 @@ func wordsIn(t *testing.T, path string) (words []string) {
 	return words
 }
 
-func readFile(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
-}
-
 // keepGenerated holds the part of a file that the pattern's group matches to a text, or with -update rewrites it.
 func keepGenerated(t *testing.T, path, pattern, want string) {
 	t.Helper()
-	text := readFile(t, path)
+	text := harness.ReadFile(t, path)
 	at := regexp.MustCompile(pattern).FindStringSubmatchIndex(text)
 	if at == nil {
 		t.Fatalf("%s has nothing that matches %s", path, pattern)
@@ -112,7 +102,7 @@ func TestInstallerTypesAreInTheManual(t *testing.T) {
 
 func readInstaller(t *testing.T) *tree.Node {
 	t.Helper()
-	installer, err := template.Read(installerFile, strings.NewReader(readFile(t, installerFile)))
+	installer, err := template.Read(installerFile, strings.NewReader(harness.ReadFile(t, installerFile)))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -40,11 +40,11 @@ func ReadFile(t testing.TB, name string) string {
 	return string(text)
 }
 
-// WriteFile writes a file in a folder, and returns its path.
+// WriteFile writes a file in a folder, and returns its path. A new file is private.
 func WriteFile(t testing.TB, dir, name, text string) string {
 	t.Helper()
 	name = filepath.Join(dir, name)
-	if err := os.WriteFile(name, []byte(text), 0o644); err != nil {
+	if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	return name

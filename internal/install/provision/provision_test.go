@@ -9,6 +9,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 
+	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/install/provision"
 	"github.com/datalookup/datalookup/test/fakeaws"
 	"github.com/datalookup/datalookup/test/harness/awstest"
@@ -39,12 +40,12 @@ func deployment(parameters map[string]string, unchanged ...string) provision.Dep
 	return provision.Deployment{Name: "shop", Template: shop, Parameters: parameters, Unchanged: unchanged}
 }
 
-func (r *region) must(stack *provision.Stack, err error) *provision.Stack {
+func (r *region) must(deployed *stack.Stack, err error) *stack.Stack {
 	r.t.Helper()
 	if err != nil {
 		r.t.Fatal(err)
 	}
-	return stack
+	return deployed
 }
 
 func (r *region) expect(got any, want string) {
@@ -56,14 +57,14 @@ func (r *region) expect(got any, want string) {
 
 func TestAStackIsCreatedUpdatedAndDeleted(t *testing.T) {
 	r := start(t, "")
-	stack := r.must(r.Create(t.Context(), deployment(map[string]string{"Colour": "blue"})))
-	r.expect([]any{stack.Status, stack.Description, stack.Parameters, stack.Outputs}, "[CREATE_COMPLETE a shop map[Colour:blue Size:small] map[Files:shop-files-eu-west-1]]")
+	deployed := r.must(r.Create(t.Context(), deployment(map[string]string{"Colour": "blue"})))
+	r.expect([]any{deployed.Status, deployed.Description, deployed.Values(), deployed.Outputs}, "[CREATE_COMPLETE a shop map[Colour:blue Size:small] map[Files:shop-files-eu-west-1]]")
 
-	stack = r.must(r.Update(t.Context(), stack, deployment(map[string]string{"Size": "large"}, "Colour")))
-	r.expect([]any{stack.Status, stack.Parameters}, "[UPDATE_COMPLETE map[Colour:blue Size:large]]")
+	deployed = r.must(r.Update(t.Context(), deployed, deployment(map[string]string{"Size": "large"}, "Colour")))
+	r.expect([]any{deployed.Status, deployed.Values()}, "[UPDATE_COMPLETE map[Colour:blue Size:large]]")
 
-	r.expect(r.Delete(t.Context(), stack), "<nil>")
-	for _, name := range []string{stack.Name, stack.ID} {
+	r.expect(r.Delete(t.Context(), deployed), "<nil>")
+	for _, name := range []string{deployed.Name, deployed.ID} {
 		r.expect(r.must(r.Describe(t.Context(), name)), "<nil>")
 	}
 	r.expect(strings.ReplaceAll(strings.Join(r.progress, " "), "stack shop ", ""),
@@ -72,8 +73,8 @@ func TestAStackIsCreatedUpdatedAndDeleted(t *testing.T) {
 
 func TestAnUpdateThatChangesNothingSucceeds(t *testing.T) {
 	r := start(t, "")
-	stack := r.must(r.Create(t.Context(), deployment(nil)))
-	r.expect(r.must(r.Update(t.Context(), stack, deployment(nil))).Status, "CREATE_COMPLETE")
+	deployed := r.must(r.Create(t.Context(), deployment(nil)))
+	r.expect(r.must(r.Update(t.Context(), deployed, deployment(nil))).Status, "CREATE_COMPLETE")
 	r.expect(r.fake.Changes(), "[eu-west-1 CREATE shop]")
 }
 
@@ -88,19 +89,19 @@ func TestAFailureNamesItsCause(t *testing.T) {
 		r.fake.FailNext("eu-west-1 CREATE shop", c.resource, c.reason)
 		_, err := r.Create(t.Context(), deployment(nil))
 		r.expect(err, c.want)
-		stack := r.must(r.Describe(t.Context(), "shop"))
-		r.expect(stack.Unusable(), "true")
-		r.expect(r.Delete(t.Context(), stack), "<nil>")
+		deployed := r.must(r.Describe(t.Context(), "shop"))
+		r.expect(deployed.Unusable(), "true")
+		r.expect(r.Delete(t.Context(), deployed), "<nil>")
 	}
 }
 
 func TestAnUpdateIsNotJudgedByEarlierEvents(t *testing.T) {
 	r := start(t, "")
-	stack, large := r.must(r.Create(t.Context(), deployment(nil))), deployment(map[string]string{"Size": "large"})
+	deployed, large := r.must(r.Create(t.Context(), deployment(nil))), deployment(map[string]string{"Size": "large"})
 	r.fake.FailNext("eu-west-1 UPDATE shop", "Files", "No")
-	_, err := r.Update(t.Context(), stack, large)
+	_, err := r.Update(t.Context(), deployed, large)
 	r.expect(err, "resource Files (AWS::Fake) of stack shop is UPDATE_FAILED: No.")
-	r.expect(r.must(r.Update(t.Context(), stack, large)).Parameters["Size"], "large")
+	r.expect(r.must(r.Update(t.Context(), deployed, large)).Values()["Size"], "large")
 }
 
 func TestSettleWaitsForAnOperationThatWasInterrupted(t *testing.T) {
@@ -110,9 +111,9 @@ func TestSettleWaitsForAnOperationThatWasInterrupted(t *testing.T) {
 	if _, err := r.Create(ctx, deployment(nil)); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v, want the interruption", err)
 	}
-	stack := r.must(r.Describe(t.Context(), "shop"))
+	deployed := r.must(r.Describe(t.Context(), "shop"))
 	release()
-	r.expect(r.must(r.Settle(t.Context(), stack)).Status, "CREATE_COMPLETE")
+	r.expect(r.must(r.Settle(t.Context(), deployed)).Status, "CREATE_COMPLETE")
 	r.expect(r.progress[len(r.progress)-1], "waiting for stack shop, which is CREATE_IN_PROGRESS")
 }
 
@@ -123,15 +124,15 @@ func TestSettleDoesNotWaitForAPerson(t *testing.T) {
 
 func TestFindReadsEveryPage(t *testing.T) {
 	r := start(t, "Stacks: [{Name: a}, {Name: b}, {Name: c, Description: ours}]")
-	found := r.must(r.Find(t.Context(), func(s *provision.Stack) bool { return s.Description == "ours" }))
+	found := r.must(r.Find(t.Context(), func(s *stack.Stack) bool { return s.Description == "ours" }))
 	r.expect(found.Name, "c")
-	r.expect(r.must(r.Find(t.Context(), func(*provision.Stack) bool { return false })), "<nil>")
+	r.expect(r.must(r.Find(t.Context(), func(*stack.Stack) bool { return false })), "<nil>")
 }
 
 func TestADenialIsNotTakenForAnAbsentStack(t *testing.T) {
 	r := start(t, "Deny: [cloudformation:DescribeStacks]")
 	_, err := r.Describe(t.Context(), "shop")
-	if err == nil || !strings.Contains(err.Error(), "not authorized to perform: cloudformation:DescribeStacks") {
+	if err == nil || !strings.Contains(err.Error(), "access denied: cloudformation:DescribeStacks is not allowed") {
 		t.Errorf("got %v, want the denial", err)
 	}
 }
