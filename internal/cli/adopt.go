@@ -29,7 +29,7 @@ type adoptCommand struct {
 }
 
 func newAdopt(env *environment) *cobra.Command {
-	c := &adoptCommand{lookupCommand: lookupCommand{environment: env, target: targetFlags{listsFailures: true}}}
+	c := &adoptCommand{lookupCommand: lookupCommand{baseCommand: baseCommand{environment: env, target: targetFlags{listsFailures: true}}}}
 	command := &cobra.Command{
 		Use:   "adopt TEMPLATE --stack NAME",
 		Short: "Rewrite a template's imports and pasted IDs as lookups",

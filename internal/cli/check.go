@@ -12,14 +12,12 @@ import (
 )
 
 type checkCommand struct {
-	*environment
-	target        targetFlags
-	output        outputFlags
+	baseCommand
 	skipUnrelated bool
 }
 
 func newCheck(env *environment) *cobra.Command {
-	c := &checkCommand{environment: env, target: targetFlags{listsFailures: true}}
+	c := &checkCommand{baseCommand: baseCommand{environment: env, target: targetFlags{listsFailures: true}}}
 	command := &cobra.Command{
 		Use:   "check TEMPLATE...",
 		Short: "Find every mistake that can be found without AWS",
@@ -37,7 +35,7 @@ func (c *checkCommand) run(ctx context.Context, paths []string) error {
 	if c.skipUnrelated {
 		paths = slices.DeleteFunc(paths, func(path string) bool { return !usesLookups(ctx, path) })
 	}
-	tops, findings, err := c.target.inspect(ctx, c.environment, paths, project.Options{Region: c.target.region, Strict: true})
+	tops, findings, err := c.inspect(ctx, paths, project.Options{Region: c.target.region, Strict: true})
 	if err != nil {
 		return err
 	}

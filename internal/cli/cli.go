@@ -1,5 +1,6 @@
 // Package cli is the datalookup command. Each command has a file, in which it binds the groups
-// of flags that it uses, does its work, and gives one model to package view.
+// of flags that it uses, does its work, and gives one model to package view. A new command takes
+// such a file (preview.go is the shortest), a model, its name in newRoot, and a row in docs/cli.md.
 package cli
 
 import (

@@ -22,7 +22,7 @@ type diffCommand struct {
 }
 
 func newDiff(env *environment) *cobra.Command {
-	c := &diffCommand{lookupCommand: lookupCommand{environment: env}}
+	c := &diffCommand{lookupCommand: lookupCommand{baseCommand: baseCommand{environment: env}}}
 	command := &cobra.Command{
 		Use:   "diff (TEMPLATE --stack NAME | --all)",
 		Short: "Compare today's answers with those of a deployed stack",
@@ -62,19 +62,15 @@ func (c *diffCommand) run(ctx context.Context, args []string) error {
 	if c.target.stack == "" {
 		return usage("diff needs --stack NAME")
 	}
-	files, given, err := c.target.templates(c.environment, args[0])
-	if err != nil {
-		return err
-	}
-	p, err := c.newPlanner(ctx)
+	p, err := c.newPlanner(ctx, args...)
 	if err != nil {
 		return err
 	}
 	if p.stack.Empty() {
 		return diag.Diagnostic{Code: diag.NoStack, Cause: "stack " + p.stack.Name + " has not been deployed yet", Fix: "Use datalookup preview to see today's answers."}
 	}
-	arguments := plan.Arguments(p.stack, files[0], given)
-	top, err := p.walk(ctx, files[0], project.Options{Arguments: arguments, Reach: project.TopAndUses})
+	arguments := plan.Arguments(p.stack, p.files[0], p.arguments)
+	top, err := p.open(ctx, p.files[0], project.Options{Arguments: arguments, StackName: p.stack.Name, EveryInclude: true, Reach: project.TopAndUses})
 	if err != nil {
 		return err
 	}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
@@ -17,7 +16,7 @@ import (
 type doctorCommand struct{ lookupCommand }
 
 func newDoctor(env *environment) *cobra.Command {
-	c := &doctorCommand{lookupCommand{environment: env}}
+	c := &doctorCommand{lookupCommand{baseCommand: baseCommand{environment: env}}}
 	command := &cobra.Command{
 		Use:   "doctor [TEMPLATE...]",
 		Short: "Check the installed macro, and try templates under its role",
@@ -35,26 +34,21 @@ func (c *doctorCommand) run(ctx context.Context, paths []string) error {
 	if len(paths) == 0 && c.target.hasParameters() {
 		return usage("parameters need a TEMPLATE")
 	}
-	files, arguments, err := c.target.templates(c.environment, paths...)
+	s, err := c.connect(ctx, paths...)
 	if err != nil {
 		return err
 	}
-	s, err := c.connect(ctx)
-	if err != nil {
-		return err
-	}
-	keeping, err := c.keeping()
-	if err := cmp.Or(err, s.Unready); err != nil {
-		return err
+	if s.Unready != nil {
+		return s.Unready
 	}
 	function, installation, findings, err := c.examine(ctx, s)
 	if err != nil {
 		return err
 	}
 	var trials []doctor.Trial
-	if keeping.WarnOnly = true; !findings.Failed() {
-		for _, file := range files {
-			tried, found := c.try(ctx, function, file, s.Complete(project.Options{Arguments: arguments, Keeping: keeping}))
+	if s.keeping.WarnOnly = true; !findings.Failed() {
+		for _, file := range s.files {
+			tried, found := c.try(ctx, function, file, s.Complete(project.Options{Arguments: s.arguments, Keeping: s.keeping}))
 			trials, findings = append(trials, tried...), append(findings, found...)
 		}
 	}

@@ -24,6 +24,13 @@ type environment struct {
 	stdinText bytes.Buffer
 }
 
+// baseCommand is embedded in every command.
+type baseCommand struct {
+	*environment
+	target targetFlags
+	output outputFlags
+}
+
 // read parses a file, or standard input for "-".
 func read[T any](env *environment, path string, parse func(name string, r io.Reader) (T, error)) (parsed T, _ error) {
 	if path == "-" {

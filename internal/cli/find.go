@@ -34,7 +34,7 @@ type findCommand struct {
 }
 
 func newFind(env *environment) *cobra.Command {
-	c := &findCommand{lookupCommand: lookupCommand{environment: env}}
+	c := &findCommand{lookupCommand: lookupCommand{baseCommand: baseCommand{environment: env}}}
 	command := &cobra.Command{
 		Use:   "find TYPE",
 		Short: "Try filters, and see the matches and their attributes",

@@ -140,7 +140,7 @@ func (c *installCommand) settingsByRegion(ctx context.Context, common install.Se
 	var findings diag.List
 	var ownPolicies []policy.Policy
 	for _, region := range regions {
-		tops, found, err := c.target.inspect(ctx, c.environment, c.templates, project.Options{Region: region})
+		tops, found, err := c.inspect(ctx, c.templates, project.Options{Region: region})
 		if err != nil {
 			return nil, err
 		}

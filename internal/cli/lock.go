@@ -2,7 +2,6 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -26,7 +25,7 @@ type lockCommand struct {
 }
 
 func newLock(env *environment) *cobra.Command {
-	c := &lockCommand{lookupCommand: lookupCommand{environment: env}}
+	c := &lockCommand{lookupCommand: lookupCommand{baseCommand: baseCommand{environment: env}}}
 	command := &cobra.Command{
 		Use:   "lock TEMPLATE... --lock FILE",
 		Short: "Keep answers in a file, for version control",
@@ -51,7 +50,7 @@ func (c *lockCommand) run(ctx context.Context, paths []string) error {
 	case c.target.stack != "" && len(paths) > 1:
 		return usage("--stack goes with one template")
 	}
-	files, arguments, err := c.target.templates(c.environment, paths...)
+	s, err := c.connect(ctx, paths...)
 	if err != nil {
 		return err
 	}
@@ -59,11 +58,7 @@ func (c *lockCommand) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	s, err := c.connect(ctx)
-	if err != nil {
-		return err
-	}
-	if err := fillLock(ctx, s, lock, files, arguments); err != nil {
+	if err := fillLock(ctx, s, lock); err != nil {
 		return err
 	}
 	if c.prune {
@@ -80,25 +75,28 @@ func (c *lockCommand) run(ctx context.Context, paths []string) error {
 }
 
 // fillLock walks the templates until the lock has all their answers.
-func fillLock(ctx context.Context, s *session, lock *keep.Lock, files []*project.File, arguments []project.Argument) error {
-	keeping, err := s.keeping()
-	if err != nil {
-		return err
-	}
-	keeping.Lock, keeping.Fill = lock, true
+func fillLock(ctx context.Context, s *session, lock *keep.Lock) error {
+	s.keeping.Lock, s.keeping.Fill = lock, true
 	// A later walk finds in the lock what an earlier one had to search for, and so does not warn of it again.
 	var searched diag.List
 	for {
-		tops, err := s.open(ctx, project.Options{Arguments: arguments, Keeping: keeping}, files...)
+		var tops []*project.Stack
 		var findings diag.List
-		for _, top := range tops {
-			findings = slices.Concat(findings, top.Findings(), top.Omissions())
+		for _, file := range s.files {
+			top, err := s.openAmongOthers(ctx, file, project.Options{Arguments: s.arguments})
+			if err != nil {
+				return err
+			}
+			tops, findings = append(tops, top), slices.Concat(findings, top.Findings(), top.Omissions())
 		}
-		if err != nil || findings.Failed() || lock.Settle() {
-			return cmp.Or(err, s.report(append(searched, findings...).Distinct()))
+		if err := checkRefreshed(s.keeping, tops...); err != nil && !findings.Failed() {
+			return err
+		}
+		if findings.Failed() || lock.Settle() {
+			return s.report(append(searched, findings...).Distinct())
 		}
 		searched = append(searched, slices.DeleteFunc(findings, func(d diag.Diagnostic) bool { return d.Code != diag.NotCompared })...)
-		keeping.Refresh, keeping.RefreshAll = nil, false
+		s.keeping.Refresh, s.keeping.RefreshAll = nil, false
 	}
 }
 

@@ -20,7 +20,7 @@ type planCommand struct {
 }
 
 func newPlan(env *environment) *cobra.Command {
-	c := &planCommand{lookupCommand: lookupCommand{environment: env}}
+	c := &planCommand{lookupCommand: lookupCommand{baseCommand: baseCommand{environment: env}}}
 	command := &cobra.Command{
 		Use:   "plan TEMPLATE --stack NAME",
 		Short: "Show what deploying a template would do to a stack",
@@ -42,17 +42,13 @@ func (c *planCommand) run(ctx context.Context, args []string) error {
 	if c.target.stack == "" {
 		return usage("plan needs --stack NAME")
 	}
-	files, arguments, err := c.target.templates(c.environment, args[0])
-	if err != nil {
-		return err
-	}
 	ctx, cancel := context.WithTimeout(ctx, c.target.timeout)
 	defer cancel()
-	p, err := c.newPlanner(ctx)
+	p, err := c.newPlanner(ctx, args...)
 	if err != nil {
 		return err
 	}
-	result, err := p.plan(ctx, files[0], arguments)
+	result, err := p.plan(ctx, p.files[0], p.arguments)
 	if err != nil {
 		return err
 	}
@@ -65,11 +61,10 @@ func (c *planCommand) run(ctx context.Context, args []string) error {
 type planner struct {
 	*session
 	stack *stack.Stack
-	kept  project.Keeping
 }
 
-func (c *lookupCommand) newPlanner(ctx context.Context) (*planner, error) {
-	s, err := c.connect(ctx)
+func (c *lookupCommand) newPlanner(ctx context.Context, paths ...string) (*planner, error) {
+	s, err := c.connect(ctx, paths...)
 	if err != nil {
 		return nil, err
 	}
@@ -78,29 +73,16 @@ func (c *lookupCommand) newPlanner(ctx context.Context) (*planner, error) {
 		return nil, err
 	}
 	p := &planner{session: s}
-	if p.kept, err = c.keeping(); err != nil {
-		return nil, err
-	}
-	p.kept.Comparing = true
+	p.keeping.Comparing = true
 	p.stack, err = account.Stack(ctx, c.target.stack)
 	return p, err
-}
-
-// walk looks up in a template as a deployment to the planner's stack would.
-func (p *planner) walk(ctx context.Context, file *project.File, options project.Options) (*project.Stack, error) {
-	options.StackName, options.Keeping, options.EveryInclude = p.stack.Name, p.kept, true
-	tops, err := p.open(ctx, options, file)
-	if err != nil {
-		return nil, err
-	}
-	return tops[0], nil
 }
 
 // plan looks up in a template, which need not be on disk, and compares the result with the stack.
 // A mistake or a failed lookup is among the plan's Findings, and what depends on it is unknown.
 func (p *planner) plan(ctx context.Context, file *project.File, given []project.Argument) (*plan.Plan, error) {
 	arguments := plan.Arguments(p.stack, file, given)
-	top, err := p.walk(ctx, file, project.Options{Arguments: arguments})
+	top, err := p.open(ctx, file, project.Options{Arguments: arguments, StackName: p.stack.Name, EveryInclude: true})
 	if err != nil {
 		return nil, err
 	}

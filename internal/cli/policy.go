@@ -14,15 +14,13 @@ import (
 )
 
 type policyCommand struct {
-	*environment
-	target  targetFlags
-	output  outputFlags
+	baseCommand
 	role    bool
 	account string
 }
 
 func newPolicy(env *environment) *cobra.Command {
-	c := &policyCommand{environment: env}
+	c := &policyCommand{baseCommand: baseCommand{environment: env}}
 	command := &cobra.Command{
 		Use:   "policy TEMPLATE...",
 		Short: "Write the least IAM policy that the lookups need",
@@ -41,7 +39,7 @@ Actions that write, or that read data or secrets, are left out and named.`,
 func (c *policyCommand) run(ctx context.Context, paths []string) error {
 	// The region tells the partition, which a RoleArn may be built from.
 	region := findAccount(ctx, c.target.region, c.target.profile).region
-	tops, findings, err := c.target.inspect(ctx, c.environment, paths, project.Options{Region: region})
+	tops, findings, err := c.inspect(ctx, paths, project.Options{Region: region})
 	if err != nil {
 		return err
 	}

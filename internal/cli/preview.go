@@ -14,7 +14,7 @@ import (
 type previewCommand struct{ lookupCommand }
 
 func newPreview(env *environment) *cobra.Command {
-	c := &previewCommand{lookupCommand{environment: env}}
+	c := &previewCommand{lookupCommand{baseCommand: baseCommand{environment: env}}}
 	command := &cobra.Command{
 		Use:   "preview TEMPLATE",
 		Short: "Show each lookup, its answer and where the answer goes",
@@ -32,7 +32,12 @@ where they differ.`,
 }
 
 func (c *previewCommand) run(ctx context.Context, args []string) error {
-	top, s, err := c.lookUp(ctx, args[0], project.Options{}, true)
+	s, err := c.connect(ctx, args...)
+	if err != nil {
+		return err
+	}
+	s.keeping.WarnOnly, s.keeping.Comparing = true, true
+	top, err := s.open(ctx, s.files[0], project.Options{Arguments: s.arguments})
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,7 @@ type renderCommand struct {
 }
 
 func newRender(env *environment) *cobra.Command {
-	c := &renderCommand{lookupCommand: lookupCommand{environment: env}}
+	c := &renderCommand{lookupCommand: lookupCommand{baseCommand: baseCommand{environment: env}}}
 	command := &cobra.Command{
 		Use:   "render TEMPLATE",
 		Short: "Write the plain template, with the answers in place of the lookups",
@@ -49,7 +49,11 @@ func (c *renderCommand) run(ctx context.Context, args []string) error {
 	if c.out != "" {
 		reach = project.Whole
 	}
-	top, s, err := c.lookUp(ctx, args[0], project.Options{Reach: reach, Rule: !c.noGuard}, false)
+	s, err := c.connect(ctx, args...)
+	if err != nil {
+		return err
+	}
+	top, err := s.open(ctx, s.files[0], project.Options{Arguments: s.arguments, Reach: reach, Rule: !c.noGuard})
 	if err != nil {
 		return err
 	}

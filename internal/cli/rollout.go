@@ -26,9 +26,7 @@ const rolloutTimeout = 30 * time.Minute
 
 // rollout is what install and uninstall share: plan in each region, show the plans, ask, and apply them side by side.
 type rollout struct {
-	*environment
-	target targetFlags
-	output outputFlags
+	baseCommand
 
 	regions     []string
 	dryRun, yes bool
@@ -39,7 +37,7 @@ type rollout struct {
 type planRegion func(context.Context, *install.Region) (*install.Plan, error)
 
 func newRollout(env *environment) *rollout {
-	return &rollout{environment: env, target: targetFlags{timeout: rolloutTimeout}}
+	return &rollout{baseCommand: baseCommand{environment: env, target: targetFlags{timeout: rolloutTimeout}}}
 }
 
 func (r *rollout) bind(command *cobra.Command) flagCheck {

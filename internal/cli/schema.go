@@ -18,14 +18,12 @@ import (
 )
 
 type schemaCommand struct {
-	*environment
-	target targetFlags
-	output outputFlags
-	out    string
+	baseCommand
+	out string
 }
 
 func newSchema(env *environment) *cobra.Command {
-	c := &schemaCommand{environment: env}
+	c := &schemaCommand{baseCommand: baseCommand{environment: env}}
 	command := &cobra.Command{
 		Use:   "schema --out DIR [TEMPLATE...]",
 		Short: "Write schemas that teach editors and cfn-lint about lookups",
@@ -47,7 +45,7 @@ func (c *schemaCommand) run(ctx context.Context, paths []string) error {
 	case len(paths) == 0 && c.target.hasParameters():
 		return usage("parameters need a TEMPLATE")
 	}
-	tops, findings, err := c.target.inspect(ctx, c.environment, paths, project.Options{Region: c.target.region})
+	tops, findings, err := c.inspect(ctx, paths, project.Options{Region: c.target.region})
 	if err != nil {
 		return err
 	}

@@ -16,10 +16,8 @@ import (
 
 // lookupCommand is what the commands that ask AWS about lookups have in common. Each binds only the flags that it uses.
 type lookupCommand struct {
-	*environment
-	target  targetFlags
+	baseCommand
 	answers answerFlags
-	output  outputFlags
 }
 
 // session is where one run of such a command gets its answers.
@@ -29,22 +27,29 @@ type session struct {
 	// aws is nil if a snapshot answers, or --account is given.
 	aws      *awsAccount
 	recorder *snapshot.Recorder
+	// files are the templates, and arguments the parameters that were given.
+	files     []*project.File
+	arguments []project.Argument
+	keeping   project.Keeping
 }
 
-// connect makes no call, and asks for no credentials.
-func (c *lookupCommand) connect(ctx context.Context) (*session, error) {
-	s, region := &session{lookupCommand: c}, c.target.region
+// connect reads the templates and the other files that the flags name. It makes no call, and asks for no credentials.
+func (c *lookupCommand) connect(ctx context.Context, paths ...string) (_ *session, err error) {
+	s, f, region := &session{lookupCommand: c}, c.answers, c.target.region
+	if s.files, s.arguments, err = c.templates(paths...); err != nil {
+		return nil, err
+	}
 	// This reads region only when it is called, and so sees that of a snapshot.
 	account := sync.OnceValue(func() *awsAccount { return findAccount(ctx, region, c.target.profile) })
 	settings := func() (aws.Config, error) { return account().settings(ctx) }
 	switch {
-	case c.answers.account != "":
-		s.Connection = project.Connect(noCalls{c.answers.account}, region, func() (aws.Config, error) { return aws.Config{}, noCalls{}.refusal() })
+	case f.account != "":
+		s.Connection = project.Connect(noCalls{f.account}, region, func() (aws.Config, error) { return aws.Config{}, noCalls{}.refusal() })
 		if region == "" {
 			s.Region, s.Unready = account().region, account().unready
 		}
-	case c.answers.snapshot != "":
-		stored, err := read(c.environment, c.answers.snapshot, snapshot.Read)
+	case f.snapshot != "":
+		stored, err := read(c.environment, f.snapshot, snapshot.Read)
 		if err != nil {
 			return nil, err
 		}
@@ -58,69 +63,36 @@ func (c *lookupCommand) connect(ctx context.Context) (*session, error) {
 		s.aws = account()
 		s.Connection = project.Connect(s.aws.Source, s.aws.region, settings)
 		s.Live, s.Unready = true, s.aws.unready
-		if c.answers.record != "" {
+		if f.record != "" {
 			s.recorder = snapshot.NewRecorder(s.Source, s.Region)
 			s.Source = s.recorder
 		}
 	}
-	return s, nil
-}
-
-// keeping says which stack the answers are kept in, and reads the lock file if one is named.
-func (c *lookupCommand) keeping() (k project.Keeping, err error) {
-	f := c.answers
-	k = project.Keeping{Stack: c.target.stack, AllowNew: f.allowNew, Refresh: f.refresh, RefreshAll: f.refreshAll, Offline: f.account != ""}
+	s.keeping = project.Keeping{Stack: c.target.stack, AllowNew: f.allowNew, Refresh: f.refresh, RefreshAll: f.refreshAll, Offline: f.account != ""}
 	if f.lock != "" {
-		k.Lock, err = read(c.environment, f.lock, keep.ReadLock)
+		s.keeping.Lock, err = read(c.environment, f.lock, keep.ReadLock)
 	}
-	return k, err
+	return s, err
 }
 
-// lookUp reads a template and answers its lookups. A preview only warns where a deployment would stop.
-func (c *lookupCommand) lookUp(ctx context.Context, path string, options project.Options, preview bool) (*project.Stack, *session, error) {
-	files, arguments, err := c.target.templates(c.environment, path)
-	if err != nil {
-		return nil, nil, err
+// open looks up in a template. Mistakes and failed lookups are among the findings of its stacks.
+func (s *session) open(ctx context.Context, file *project.File, options project.Options) (*project.Stack, error) {
+	top, err := s.openAmongOthers(ctx, file, options)
+	if err != nil || top.Findings().Failed() {
+		return top, err
 	}
-	s, err := c.connect(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	if options.Keeping, err = c.keeping(); err != nil {
-		return nil, nil, err
-	}
-	options.Arguments, options.Keeping.WarnOnly, options.Keeping.Comparing = arguments, preview, preview
-	tops, err := s.open(ctx, options, files...)
-	if err != nil {
-		return nil, nil, err
-	}
-	return tops[0], s, nil
+	return top, checkRefreshed(s.keeping, top)
 }
 
-// open looks up in templates. Mistakes and failed lookups are among the findings of their stacks.
-func (s *session) open(ctx context.Context, options project.Options, files ...*project.File) (tops []*project.Stack, _ error) {
-	failed := false
-	for _, file := range files {
-		top, err := s.openOne(ctx, options, file)
-		if err != nil {
-			return nil, err
-		}
-		tops, failed = append(tops, top), failed || top.Findings().Failed()
-	}
-	if failed {
-		return tops, nil
-	}
-	return tops, checkRefreshed(options.Keeping, tops...)
-}
-
-func (s *session) openOne(ctx context.Context, options project.Options, file *project.File) (*project.Stack, error) {
+// openAmongOthers is open for a caller that checks --refresh against all its templates.
+func (s *session) openAmongOthers(ctx context.Context, file *project.File, options project.Options) (*project.Stack, error) {
 	// Under the caller's own deadline, the stack's Analysis can still make calls once the walk has ended.
 	if _, limited := ctx.Deadline(); !limited {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, s.target.timeout)
 		defer cancel()
 	}
-	options.Watch = s.stderr.Watch()
+	options.Keeping, options.Watch = s.keeping, s.stderr.Watch()
 	top, err := s.Open(ctx, file, options)
 	if err != nil {
 		return nil, cmp.Or(s.aws.signedOut(ctx), err)

@@ -137,14 +137,14 @@ func override(arguments []project.Argument, later project.Argument) []project.Ar
 }
 
 // templates reads the parameters and the templates. With an error, it still returns the templates that can be checked.
-func (f *targetFlags) templates(env *environment, paths ...string) (files []*project.File, _ []project.Argument, _ error) {
-	arguments, err := f.arguments()
+func (c *baseCommand) templates(paths ...string) (files []*project.File, _ []project.Argument, _ error) {
+	arguments, err := c.target.arguments()
 	if err != nil {
 		return nil, nil, err
 	}
 	var errs []error
 	for _, path := range paths {
-		if file, err := read(env, path, project.Read); err != nil {
+		if file, err := read(c.environment, path, project.Read); err != nil {
 			errs = append(errs, err)
 		} else {
 			files = append(files, file)
@@ -160,8 +160,8 @@ func (f *targetFlags) templates(env *environment, paths ...string) (files []*pro
 }
 
 // inspect walks templates without AWS. A mistake in one does not hide those in the others. Its error is one of usage.
-func (f *targetFlags) inspect(ctx context.Context, env *environment, paths []string, options project.Options) (tops []*project.Stack, findings diag.List, _ error) {
-	files, arguments, err := f.templates(env, paths...)
+func (c *baseCommand) inspect(ctx context.Context, paths []string, options project.Options) (tops []*project.Stack, findings diag.List, _ error) {
+	files, arguments, err := c.templates(paths...)
 	if misuse := usageError(""); errors.As(err, &misuse) {
 		return nil, nil, misuse
 	} else if err != nil {

@@ -17,7 +17,7 @@ import (
 type whereUsedCommand struct{ lookupCommand }
 
 func newWhereUsed(env *environment) *cobra.Command {
-	c := &whereUsedCommand{lookupCommand{environment: env}}
+	c := &whereUsedCommand{lookupCommand{baseCommand: baseCommand{environment: env}}}
 	command := &cobra.Command{
 		Use:   "where-used ID",
 		Short: "List the stacks and properties that looked up a resource",
