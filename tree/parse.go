@@ -41,6 +41,7 @@ func ParseJSONWithRepeats(text []byte) (*Node, []Repeat, error) {
 func (p *parser) parse() (*Node, error) {
 	text := p.text
 	p.decoder, p.line = jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(p.allowRepeats)), 1
+	p.oneLine = bytes.IndexByte(text, '\n') < 0
 	root, err := p.value(0)
 	if err != nil {
 		return nil, p.explain(err)
@@ -59,6 +60,8 @@ type parser struct {
 	values  int
 	line    int32
 	counted int64 // the offset up to which line is counted
+	// oneLine is set for a text without line breaks, as CloudFormation sends a macro.
+	oneLine bool
 
 	allowRepeats bool
 	repeats      []Repeat
@@ -88,7 +91,9 @@ func take[T any](open *[]T, start int) []T {
 
 func (p *parser) originAt(offset int64) Origin {
 	if offset = min(offset, int64(len(p.text))); offset > p.counted {
-		p.line += int32(bytes.Count(p.text[p.counted:offset], []byte("\n")))
+		if !p.oneLine {
+			p.line += int32(bytes.Count(p.text[p.counted:offset], []byte("\n")))
+		}
 		p.counted = offset
 	}
 	return Origin{Line: p.line}

@@ -251,11 +251,13 @@ func isComputedKey(step string) bool {
 
 // plainPath joins steps as the catalog spells a path, without list indexes.
 func plainPath(steps []string) string {
-	isIndex := func(step string) bool { return strings.Trim(step, "0123456789") == "" }
-	if slices.ContainsFunc(steps, isIndex) {
-		steps = slices.DeleteFunc(slices.Clone(steps), isIndex)
+	names := make([]string, 0, 8)
+	for _, step := range steps {
+		if strings.ContainsFunc(step, func(r rune) bool { return r < '0' || r > '9' }) {
+			names = append(names, step)
+		}
 	}
-	return strings.Join(steps, ".")
+	return strings.Join(names, ".")
 }
 
 // under reports whether a path is another or leads through it. Every path leads through "".

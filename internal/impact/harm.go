@@ -1,7 +1,6 @@
 package impact
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
@@ -40,10 +39,6 @@ func placeOf(use Use) place {
 	return place{strings.Join(use.Path, "\x00"), use.Effect, use.Followed, use.optional}
 }
 
-func (a *Analysis) firstUses(lookup string) []Use {
-	return slices.Concat(a.sharedUsesOf(lookup), a.replacedUses(lookup))
-}
-
 // Harms returns, for each lookup, the worst that another answer could do: directly, or through another
 // resource, a condition, a loop or another lookup. A place that today's parameters switch off counts.
 func (a *Analysis) Harms() map[string]Harm {
@@ -56,6 +51,10 @@ func (a *Analysis) Harms() map[string]Harm {
 	)
 	visit = func(from place, uses []Use) {
 		for _, use := range uses {
+			if use.Resource != "" && use.Harm() == Harmless && len(a.sharedUsesOf(use.Resource)) == 0 {
+				// Nothing refers to its resource, so it leads nowhere.
+				continue
+			}
 			at := placeOf(use)
 			switch causes[at] = append(causes[at], from); {
 			case len(causes[at]) > 1:
@@ -67,7 +66,8 @@ func (a *Analysis) Harms() map[string]Harm {
 		}
 	}
 	for _, l := range a.names.Lookups {
-		visit(place{path: l.Key}, a.firstUses(l.Key))
+		visit(place{path: l.Key}, a.sharedUsesOf(l.Key))
+		visit(place{path: l.Key}, a.replacedUses(l.Key))
 	}
 	for i := 0; i < len(queue); i++ {
 		for _, cause := range causes[queue[i]] {
@@ -96,6 +96,7 @@ func (a *Analysis) Reached(lookup string, changes func(Use) bool) (reached []Use
 			}
 		}
 	}
-	visit(a.firstUses(lookup))
+	visit(a.sharedUsesOf(lookup))
+	visit(a.replacedUses(lookup))
 	return reached
 }

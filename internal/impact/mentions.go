@@ -32,7 +32,7 @@ func entryMention(f tree.Field) mention {
 
 // mentions is an index of them by what they name. They are judged only when they are asked for.
 type mentions struct {
-	byName map[string][]mention
+	byName map[string][]*mention
 	// computed has the names that are only known in part, as Queue${Team} in a loop is.
 	computed []computedName
 }
@@ -44,18 +44,18 @@ type computedName struct {
 
 func (m *mentions) add(found mention) {
 	if m.byName == nil {
-		m.byName = map[string][]mention{}
+		m.byName = map[string][]*mention{}
 	}
 	if m.byName[found.Name] == nil && isComputedName(found.Name) {
 		m.computed = append(m.computed, computedName{found.Name, cfn.NamePattern(found.Name)})
 	}
-	m.byName[found.Name] = append(m.byName[found.Name], found)
+	m.byName[found.Name] = append(m.byName[found.Name], &found)
 }
 
 func isComputedName(name string) bool { return strings.Contains(name, "{") }
 
 // of returns the places that name it or may. The name too may be one in a loop.
-func (m *mentions) of(name string) (found []mention) {
+func (m *mentions) of(name string) (found []*mention) {
 	if isComputedName(name) {
 		pattern := cfn.NamePattern(name)
 		for written, mentions := range m.byName {
@@ -63,7 +63,7 @@ func (m *mentions) of(name string) (found []mention) {
 				found = append(found, mentions...)
 			}
 		}
-		slices.SortFunc(found, func(a, b mention) int { return slices.Compare(a.Path, b.Path) })
+		slices.SortFunc(found, func(a, b *mention) int { return slices.Compare(a.Path, b.Path) })
 	} else {
 		found = slices.Clip(m.byName[name])
 	}
@@ -169,7 +169,8 @@ func (x *indexer) node(n *tree.Node, path, loops []string) {
 func (x *indexer) inside(call *tree.Node, path, loops []string, whole bool) {
 	path, seen := slices.Clone(path), map[intrinsics.Reference]bool{}
 	add := func(ref intrinsics.Reference, at tree.Origin) {
-		if !seen[ref] {
+		// No answer changes a pseudo parameter.
+		if !strings.HasPrefix(ref.Name, "AWS::") && !seen[ref] {
 			seen[ref] = true
 			x.found.values.add(mention{Use: intrinsics.Use{Reference: ref, Path: path, Whole: whole, Origin: at}, entry: x.entry})
 		}

@@ -107,10 +107,10 @@ func (a *Analysis) resourceAt(path []string) *tree.Node {
 
 func inProperties(path []string) bool { return len(path) > 3 && path[2] == "Properties" }
 
-func (a *Analysis) describeAll(mentions []mention) []Use {
+func (a *Analysis) describeAll(mentions []*mention) []Use {
 	uses := make([]Use, len(mentions))
 	for i, m := range mentions {
-		uses[i] = a.describe(m)
+		uses[i] = a.describe(*m)
 	}
 	return uses
 }
