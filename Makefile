@@ -61,8 +61,12 @@ $(tools_dir)/lint/bin/golangci-lint:
 $(tools_dir)/tofu/bin/tofu:
 	micromamba create --yes --quiet --prefix $(tools_dir)/tofu --override-channels --channel conda-forge $(TOFU_PACKAGES)
 
+# These wait for the fake's rate limits and retries, which is slow and varies little.
+slow_benchmarks := Throttled|Faults|SharedLimit|Wide|DiffAll
+
 bench: build lambda
-	go test -run '^$$' -bench . -benchtime 9x ./test/bench
+	go test -run '^$$' -bench . -skip '$(slow_benchmarks)' -benchtime 5x ./test/bench
+	go test -run '^$$' -bench '$(slow_benchmarks)' -benchtime 1x ./test/bench
 
 bench-opentofu: build $(tools_dir)/tofu/bin/tofu
 	OPENTOFU_PREFIX=$(tools_dir)/tofu go test -run '^$$' -bench 'Standard|OpenTofu/standard' -benchtime 9x ./test/bench

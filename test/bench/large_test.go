@@ -3,6 +3,7 @@
 package bench
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"syscall"
@@ -39,21 +40,21 @@ func largeTemplate(rules int) []byte {
 	return []byte(`{"Resources":{` + strings.Join(resources, ",") + `}}`)
 }
 
+// BenchmarkLargeTemplate measures a new process's first event, and each of the events that follow it.
 func BenchmarkLargeTemplate(b *testing.B) {
+	const warmEvents = 20
 	fake := startFake(b, fmt.Sprintf("Resources: [{Type: AWS::EC2::SecurityGroup, Count: %d, Properties: {Id: 'sg-{n}', GroupName: 'app-{n}'}}]", lookups))
-	fragment := largeTemplate(5250)
-	for _, events := range []int{1, 20} {
-		b.Run(fmt.Sprint("events=", events), func(b *testing.B) {
-			f := figures{"KB": {float64(len(fragment)) / 1000}}
-			for b.Loop() {
-				done := invoke(b, fake, fragment, events)
-				mustHold(b, done.fragment, oneRule)
-				f.add("cpu-ms", milliseconds(done.cpu)/float64(events))
-				f.add("peak-MB", done.peakMB)
-			}
-			f.report(b, map[string]float64{"cpu-ms": 100, "peak-MB": 64})
-		})
+	fragment, f := largeTemplate(5250), figures{}
+	for b.Loop() {
+		unit, cold, all := roundTripCPU(b, fragment), invoke(b, fake, fragment, 1), invoke(b, fake, fragment, 1+warmEvents)
+		mustHold(b, cold.fragment, oneRule)
+		mustHold(b, all.fragment, oneRule)
+		f.add("json-ms", milliseconds(unit))
+		f.add("cold-times-json", float64(cold.cpu)/float64(unit))
+		f.add("warm-times-json", float64(all.cpu-cold.cpu)/warmEvents/float64(unit))
+		f.add("peak-MB", max(cold.peakMB, all.peakMB))
 	}
+	f.report(b, map[string]float64{"cold-times-json": 6, "warm-times-json": 2, "peak-MB": 64})
 }
 
 // BenchmarkTenTimesTheReferences runs in this process and from a snapshot, so that starting up and calling AWS do not flatter the ratio.
@@ -86,6 +87,23 @@ func BenchmarkTenTimesTheReferences(b *testing.B) {
 		f.add("times-cpu", cost(many)/cost(few))
 	}
 	f.report(b, map[string]float64{"times-cpu": 12})
+}
+
+// roundTripCPU is what encoding/json takes to decode and encode the event of a template.
+// CPU targets are multiples of it, so that they hold on any machine.
+func roundTripCPU(b *testing.B, fragment []byte) time.Duration {
+	b.Helper()
+	// Several runs share out the collector's work.
+	const runs = 10
+	event := fmt.Appendf(nil, `{"requestId":"1","fragment":%s}`, fragment)
+	before := cpuTime(b)
+	for range runs {
+		var decoded any
+		check(b, json.Unmarshal(event, &decoded))
+		_, err := json.Marshal(decoded)
+		check(b, err)
+	}
+	return (cpuTime(b) - before) / runs
 }
 
 func cpuTime(b *testing.B) time.Duration {

@@ -58,7 +58,8 @@ func BenchmarkFaults(b *testing.B) {
 
 // BenchmarkSharedLimit starts twenty processes at once. Each needs one listing and 15 reads, and all use one rate limit.
 func BenchmarkSharedLimit(b *testing.B) {
-	fake, f := startFake(b, "Delay: 300ms\nThrottle: {Rate: 20, Burst: 20}"+streams(15)), figures{}
+	const needed, rate, burst = 320, 20, 20
+	fake, f := startFake(b, fmt.Sprintf("Delay: 300ms\nThrottle: {Rate: %d, Burst: %d}%s", rate, burst, streams(15))), figures{}
 	fragment := asJSON(b, `
 Resources:
   Stream: {Type: Lookup::Kinesis::Stream, Properties: {Tags: {Name: s7}}}
@@ -77,8 +78,8 @@ Outputs:
 			})
 		}
 		running.Wait()
-		f.add("slowest-seconds", slices.Max(took).Seconds())
+		f.add("times-limit", slices.Max(took).Seconds()*rate/(needed-burst))
 		f.add("calls", float64(fake.Stats().Total))
 	}
-	f.report(b, map[string]float64{"slowest-seconds": 25})
+	f.report(b, map[string]float64{"times-limit": 1.65})
 }

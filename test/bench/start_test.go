@@ -7,17 +7,16 @@ import (
 	"testing"
 )
 
-// BenchmarkFirstAnswer runs the standard workload against a fake that adds no delay.
+// BenchmarkFirstAnswer runs the standard workload against a fake that adds no delay, so that its cost is mostly that of starting.
 func BenchmarkFirstAnswer(b *testing.B) {
 	fake, fragment, f := startFake(b, standardAccount(1, 0)), asJSON(b, standardTemplate), figures{}
 	for b.Loop() {
 		done := invoke(b, fake, fragment, 1)
 		mustHold(b, done.fragment, standardAnswer)
-		f.add("wall-ms", milliseconds(done.wall))
-		f.add("cpu-ms", milliseconds(done.cpu))
+		f.add("times-json", float64(done.cpu)/float64(roundTripCPU(b, largeTemplate(5250))))
 		f.add("peak-MB", done.peakMB)
 	}
-	f.report(b, map[string]float64{"wall-ms": 50})
+	f.report(b, map[string]float64{"times-json": 1.5})
 }
 
 func BenchmarkZip(b *testing.B) {

@@ -60,7 +60,8 @@ func BenchmarkWide(b *testing.B) {
 		targets map[string]float64
 	}{
 		{300, map[string]float64{"round-trips": 3, "calls": 25}},
-		{3000, map[string]float64{"seconds": 25}},
+		// The macro's 25 seconds are 83 round trips.
+		{3000, map[string]float64{"round-trips": 80}},
 	} {
 		b.Run(fmt.Sprintf("each=%d", size.each), func(b *testing.B) {
 			fake, fragment, f := startFake(b, wideLimit+wideAccount(size.each)), asJSON(b, wideTemplate), figures{}
@@ -68,7 +69,6 @@ func BenchmarkWide(b *testing.B) {
 				done := invoke(b, fake, fragment, 1)
 				mustHold(b, done.fragment, wideAnswer)
 				f.addWideTrips(done.calls)
-				f.add("seconds", done.wall.Seconds())
 				f.add("cpu-ms", milliseconds(done.cpu))
 				f.add("peak-MB", done.peakMB)
 			}
