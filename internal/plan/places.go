@@ -9,6 +9,7 @@ import (
 	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/query/props"
+	"github.com/datalookup/datalookup/intrinsics"
 )
 
 // A destination is a place as the author wrote it, and a change is at a place in the evaluated template.
@@ -36,7 +37,7 @@ func (p *Plan) Hits(d project.Destination) (hits []Hit) {
 			return []Hit{{Destination: d}}
 		}
 	case isTopOutput(d):
-		if len(p.holders(d)) > 0 || isLoop(d.Path[1]) && len(p.Outputs) > 0 {
+		if len(p.holders(d)) > 0 || intrinsics.IsLoopKey(d.Path[1]) && len(p.Outputs) > 0 {
 			return []Hit{{Destination: d, Deploys: true}}
 		}
 	default:
@@ -100,10 +101,10 @@ func (p *Plan) propertyHits(d project.Destination) (hits []Hit) {
 func (p *Plan) holders(d project.Destination) []*Resource {
 	among, written, typeName := p.Resources, d.Resource, d.ResourceType
 	switch {
-	case isTopOutput(d) && !isLoop(d.Path[1]):
+	case isTopOutput(d) && !intrinsics.IsLoopKey(d.Path[1]):
 		among, written = p.Outputs, d.Path[1]
-	case len(d.Path) > 1 && d.Path[0] == "Globals":
-		written, typeName = "${Any}", sam.Prefix+"::"+d.Path[1]
+	case len(d.Path) > 1 && d.Path[0] == sam.GlobalsSection:
+		written, typeName = "${Any}", sam.Type(d.Path[1])
 	case written == "":
 		return nil
 	}
@@ -117,7 +118,7 @@ func (p *Plan) holders(d project.Destination) []*Resource {
 // placeIn returns a destination as it is in one of its holders.
 func placeIn(r *Resource, d project.Destination) project.Destination {
 	switch logicalID := r.Name[strings.LastIndex(r.Name, "/")+1:]; d.Path[0] {
-	case "Globals":
+	case sam.GlobalsSection:
 		d.Path = slices.Concat([]string{"Resources", logicalID, "Properties"}, d.Path[2:])
 	case "Resources":
 		d.Resource, d.Path = logicalID, slices.Concat([]string{"Resources", logicalID}, d.Path[2:])
@@ -131,14 +132,12 @@ func isTopOutput(d project.Destination) bool {
 	return len(d.Path) > 1 && d.Path[0] == "Outputs" && d.Stack.Parent == nil
 }
 
-func isLoop(key string) bool { return strings.HasPrefix(key, "Fn::ForEach::") }
-
 // standsFor returns a test of whether an entry of a stack, as it is written, could have a qualified name once its loop is unrolled.
 func standsFor(s *project.Stack, written string) func(name string) bool {
 	pattern := cfn.NamePattern(written)
 	return func(name string) bool {
 		own, inside := strings.CutPrefix(name, inStack(s, ""))
-		return inside && !strings.Contains(own, "/") && (own == written || isLoop(written) || pattern.MatchString(own))
+		return inside && !strings.Contains(own, "/") && (own == written || intrinsics.IsLoopKey(written) || pattern.MatchString(own))
 	}
 }
 

@@ -264,7 +264,7 @@ func (p *stackPair) changedTransforms() (unknowns []*Resource) {
 // at its top or in Globals. No evaluation of a resource is sure to meet one there.
 func (s *side) hasTransformOutsideSections() bool {
 	holdsTransform := func(n *tree.Node) bool { return n.Get("Fn::Transform") != nil }
-	return s != nil && (holdsTransform(s.root) || s.root.Get("Globals").Any(holdsTransform))
+	return s != nil && (holdsTransform(s.root) || s.root.Get(sam.GlobalsSection).Any(holdsTransform))
 }
 
 // unknownEntry stands for resources or outputs of which not even the names are known.
