@@ -13,33 +13,43 @@ func (n *Node) MapKeyed(change func(Field) *Node) *Node {
 	if n == nil {
 		return nil
 	}
-	var (
-		items  []*Node
-		fields []Field
-	)
+	out := n
+	own := func() *Node {
+		if out == n {
+			copied := *n
+			copied.Items, copied.Fields, out = slices.Clone(n.Items), slices.Clone(n.Fields), &copied
+		}
+		return out
+	}
 	for i, item := range n.Items {
 		if changed := change(Field{Value: item}); changed != item {
-			if items == nil {
-				items = slices.Clone(n.Items)
-			}
-			items[i] = changed
+			own().Items[i] = changed
 		}
 	}
 	for i, f := range n.Fields {
 		if changed := change(f); changed != f.Value {
-			if fields == nil {
-				fields = slices.Clone(n.Fields)
-			}
-			fields[i].Value = changed
+			own().Fields[i].Value = changed
 		}
 	}
-	if items == nil && fields == nil {
+	if out != n {
+		out.Items = slices.DeleteFunc(out.Items, func(item *Node) bool { return item == nil })
+		out.Fields = slices.DeleteFunc(out.Fields, func(f Field) bool { return f.Value == nil })
+	}
+	return out
+}
+
+// Without returns a list without the items that pass a test, or nil if that takes out the last one.
+// Any other value stands for a list of one, as it may in DependsOn or Transform.
+func (n *Node) Without(test func(*Node) bool) *Node {
+	if n.Is(List) {
+		out := *n
+		if out.Items = slices.DeleteFunc(slices.Clone(n.Items), test); len(out.Items) > 0 || len(n.Items) == 0 {
+			return &out
+		}
+	} else if n != nil && !test(n) {
 		return n
 	}
-	out := *n
-	out.Items = slices.DeleteFunc(items, func(item *Node) bool { return item == nil })
-	out.Fields = slices.DeleteFunc(fields, func(f Field) bool { return f.Value == nil })
-	return &out
+	return nil
 }
 
 // Copy returns a tree that shares no node with n. Edit may change each new node, and gets the inner ones first.

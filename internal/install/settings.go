@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/policy"
 	"github.com/datalookup/datalookup/tree"
@@ -44,7 +45,7 @@ func (t *Template) CheckSetting(key, value string) string {
 	if names := t.SettingNames(); !slices.Contains(names, key) {
 		return "there is no such setting. " + diag.Suggest(key, names, "The settings are "+strings.Join(names, ", ")+".")
 	}
-	declaration := t.declaration(key)
+	declaration := cfn.ParameterOf(t.root, key)
 	var allowed []string
 	for _, choice := range declaration.Get("AllowedValues").Elements() {
 		allowed = append(allowed, choice.Scalar())
@@ -92,7 +93,7 @@ func (s Settings) changes(t *Template, deployed map[string]string) (changes []ch
 			}
 		}
 		if to != from {
-			changes = append(changes, change{key, from, to, t.declaration(key).TakesList()})
+			changes = append(changes, change{key, from, to, cfn.ParameterOf(t.root, key).TakesList()})
 		}
 	}
 	return changes, nil

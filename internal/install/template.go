@@ -46,12 +46,8 @@ func (t *Template) SettingNames() (names []string) {
 	return names
 }
 
-func (t *Template) declaration(parameter string) cfn.Parameter {
-	return cfn.ParameterOf(t.root, parameter)
-}
-
 func (t *Template) defaultOf(parameter string) string {
-	return t.declaration(parameter).Default().Scalar()
+	return cfn.ParameterOf(t.root, parameter).Default().Scalar()
 }
 
 // actions returns what the macro's role may call on any resource, whatever the settings are. An action may be a pattern.

@@ -37,17 +37,7 @@ func (f *File) checkTransform() (diag.Diagnostic, bool) {
 
 // withoutMacro takes DataLookup out of Transform, and the section too if that empties it.
 func withoutMacro(root *tree.Node) *tree.Node {
-	entries := cfn.Transforms(root)
-	switch rest := slices.DeleteFunc(slices.Clone(entries), cfn.IsMacro); len(rest) {
-	case len(entries):
-		return root
-	case 0:
-		return root.With("Transform", nil)
-	default:
-		list := *root.Get("Transform")
-		list.Items = rest
-		return root.With("Transform", &list)
-	}
+	return root.With("Transform", root.Get("Transform").Without(cfn.IsMacro))
 }
 
 var nearLookup = regexp.MustCompile(`(?i)^(?:AWS::)?(?:Data)?Lookups?[:.]+(\w+(?:::\w+)?)$`)

@@ -158,19 +158,8 @@ func (w *rewriter) withoutDependencies(resource *tree.Node) *tree.Node {
 		}
 		return l != nil && target.IsScalar()
 	}
-	targets := resource.Get("DependsOn")
-	if !targets.Is(tree.List) {
-		if targets != nil && namesLookup(targets) {
-			return resource.With("DependsOn", nil)
-		}
-		return resource
+	if targets := resource.Get("DependsOn"); targets != nil {
+		return resource.With("DependsOn", targets.Without(namesLookup))
 	}
-	kept := *targets
-	switch kept.Items = slices.DeleteFunc(slices.Clone(targets.Items), namesLookup); len(kept.Items) {
-	case len(targets.Items):
-		return resource
-	case 0:
-		return resource.With("DependsOn", nil)
-	}
-	return resource.With("DependsOn", &kept)
+	return resource
 }

@@ -11,20 +11,20 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-// Prefix starts the name of the transform, and of each of its types.
-const Prefix = "AWS::Serverless"
+// prefix starts the name of the transform, and of each of its types.
+const prefix = "AWS::Serverless"
 
 // Application is the type of a nested stack, and GlobalsSection is the key of SAM's own section of a template.
 const (
-	Application    = Prefix + "::Application"
+	Application    = prefix + "::Application"
 	GlobalsSection = "Globals"
 )
 
 // IsTransform reports whether an entry of Transform with that name is SAM.
-func IsTransform(name string) bool { return strings.HasPrefix(name, Prefix) }
+func IsTransform(name string) bool { return strings.HasPrefix(name, prefix) }
 
 // Type is the inverse of Kind.
-func Type(kind string) string { return Prefix + "::" + kind }
+func Type(kind string) string { return prefix + "::" + kind }
 
 // Globals returns what a template's Globals give the resources of a type, or nil.
 func Globals(template *tree.Node, typeName string) *tree.Node {
@@ -41,7 +41,7 @@ func MayMake(name string, resource *tree.Node, logicalID string) bool {
 
 // Kind returns the last part of a SAM type's name, such as Function, by which Globals names it. It is "" for any other type.
 func Kind(typeName string) string {
-	if kind, isSAM := strings.CutPrefix(typeName, Prefix+"::"); isSAM {
+	if kind, isSAM := strings.CutPrefix(typeName, prefix+"::"); isSAM {
 		return kind
 	}
 	return ""
