@@ -13,22 +13,25 @@ import (
 // The scope answers the references in name. Those in the condition's definition
 // go to the Interpreter's Scope or, if it has none, to this scope too.
 func (in *Interpreter) Decide(name *Node, scope Scope) (holds, known bool, problems []Problem) {
-	e := evaluation{in: in, scope: scope}
-	value := e.condition(name)
-	return value.Text == "true", value.Is(tree.Bool), e.problems
+	value, problems := in.Condition(name, scope)
+	return value.Text == "true", value.Is(tree.Bool), problems
 }
 
-func (e *evaluation) branch(call, argument *Node) *Node {
-	if len(argument.Elements()) != 3 {
-		return e.misused(call, "!If [condition, value, value]")
+// Condition is Decide with a Bool for a result, or an Unknown with what is left of the condition.
+func (in *Interpreter) Condition(name *Node, scope Scope) (*Node, []Problem) {
+	e := evaluation{in: in, scope: scope}
+	value := e.condition(name)
+	return value, e.problems
+}
+
+// Undecided is the Function in the Rest of a condition. All uses of the condition share that Rest.
+const Undecided = "Condition"
+
+func (e *evaluation) branch(c call) *Node {
+	if c.arguments[0].Text == "true" {
+		return e.value(c.arguments[1])
 	}
-	switch holds := e.condition(argument.Items[0]); holds.Text {
-	case "true":
-		return e.value(argument.Items[1])
-	case "false":
-		return e.value(argument.Items[2])
-	}
-	return unknown(call)
+	return e.value(c.arguments[2])
 }
 
 func (e *evaluation) condition(at *Node) *Node {
@@ -52,7 +55,7 @@ func (e *evaluation) undefined(name string, at *Node) *Node {
 	for _, f := range e.in.Conditions.Entries() {
 		if _, body := Loop(f); body != nil {
 			// The loop may yet define it.
-			return unknown(at)
+			return unfinished(at, f.Key)
 		}
 		names = append(names, f.Key)
 	}
@@ -63,22 +66,8 @@ func (e *evaluation) predicate(n *Node) *Node {
 	if len(n.Entries()) == 1 && n.Get("Condition") != nil {
 		return e.condition(n.Get("Condition"))
 	}
-	switch name, argument := Call(n); name {
-	case "Fn::Equals":
-		return e.equals(n, argument)
-	case "Fn::And":
-		return e.connect(n, argument, false)
-	case "Fn::Or":
-		return e.connect(n, argument, true)
-	case "Fn::Not":
-		if len(argument.Elements()) != 1 {
-			return e.misused(n, "!Not [condition]")
-		}
-		value := e.predicate(argument.Items[0])
-		if !value.Is(tree.Bool) {
-			return value
-		}
-		return tree.NewBool(value.Text == "false")
+	if name, _ := Call(n); predicateNamed(name).apply != nil {
+		return e.call(n, predicateNamed)
 	}
 	switch value := e.value(n); {
 	case value.Is(tree.Unknown):
@@ -89,15 +78,23 @@ func (e *evaluation) predicate(n *Node) *Node {
 	return e.fail(diag.InvalidFunction, n, "Use Fn::Equals, Fn::And, Fn::Or, Fn::Not or Condition.", "this is not a condition")
 }
 
-func (e *evaluation) equals(call, argument *Node) *Node {
-	if len(argument.Elements()) != 2 {
-		return e.misused(call, "!Equals [value, value]")
+func (e *evaluation) not(c call) *Node {
+	if len(c.written.Elements()) != 1 {
+		return e.misused(c.node, c.advice)
 	}
-	a, b := e.value(argument.Items[0]), e.value(argument.Items[1])
-	if !a.Known() || !b.Known() {
-		return unknown(call)
+	value := e.predicate(c.written.Items[0])
+	if !value.Is(tree.Bool) {
+		return unfinished(c.node, c.name, value)
 	}
-	return tree.NewBool(sameText(a, b))
+	return tree.NewBool(value.Text == "false")
+}
+
+func (e *evaluation) equals(c call) *Node {
+	same := sameText
+	if e.in.Deployment != nil {
+		same = e.in.Deployment.Same
+	}
+	return tree.NewBool(same(c.arguments[0], c.arguments[1]))
 }
 
 func sameText(a, b *Node) bool {
@@ -110,20 +107,27 @@ func sameText(a, b *Node) bool {
 	return a.Equal(b)
 }
 
-// connect evaluates Fn::And or Fn::Or. One operand of the decisive value settles it, whatever the others are.
-func (e *evaluation) connect(call, argument *Node, decisive bool) *Node {
-	if len(argument.Elements()) == 0 {
-		return e.misused(call, "a list of conditions")
+// connect evaluates Fn::And or Fn::Or. One operand can settle it, whatever the others are.
+func (e *evaluation) connect(c call) *Node {
+	if len(c.written.Elements()) == 0 {
+		return e.misused(c.node, c.advice)
 	}
-	before, result := len(e.problems), tree.NewBool(!decisive)
-	for _, operand := range argument.Items {
+	var open []*Node
+	before, decisive := len(e.problems), c.name == "Fn::Or"
+	for _, operand := range c.written.Items {
 		switch value := e.predicate(operand); {
 		case !value.Is(tree.Bool):
-			result = value
+			open = append(open, value)
 		case (value.Text == "true") == decisive:
 			e.problems = e.problems[:before]
 			return value
 		}
 	}
-	return result
+	switch len(open) {
+	case 0:
+		return tree.NewBool(!decisive)
+	case 1:
+		return open[0]
+	}
+	return unfinished(c.node, c.name, open...)
 }

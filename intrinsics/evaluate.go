@@ -9,8 +9,8 @@ import (
 )
 
 // Evaluate reduces an expression to a value. Each part that is not known, or
-// that has a problem, is a tree.Unknown node in the result. AWS::NoValue removes
-// what holds it, and a map that it empties; the result is nil if nothing is left.
+// that has a problem, is a tree.Unknown node with the Rest of its expression.
+// AWS::NoValue removes what holds it, and a map that it empties; the result is nil if nothing is left.
 func (in *Interpreter) Evaluate(n *Node, scope Scope) (*Node, []Problem) {
 	e := evaluation{in: in, scope: scope}
 	value := e.value(n)
@@ -32,9 +32,26 @@ type evaluation struct {
 
 func unknown(at *Node) *Node { return &Node{Kind: tree.Unknown, Origin: at.Origin} }
 
+// unfinished returns an unknown that carries what is left of a call.
+func unfinished(at *Node, function string, arguments ...*Node) *Node {
+	return &Node{Kind: tree.Unknown, Origin: at.Origin, Rest: &tree.Rest{Function: function, Arguments: arguments}}
+}
+
+func unknownBecause(at *Node, why string) *Node {
+	return &Node{Kind: tree.Unknown, Origin: at.Origin, Rest: &tree.Rest{Why: why}}
+}
+
+// ifNeeded returns an argument that the result may not depend on. A lookup must not wait for that, or fail by it.
+func (e *evaluation) ifNeeded(argument *Node) *Node {
+	if e.in.Deployment == nil {
+		return argument
+	}
+	return e.value(argument)
+}
+
 func (e *evaluation) fail(code Code, at *Node, fix, format string, args ...any) *Node {
 	e.problems = append(e.problems, Problem{Code: code, Cause: fmt.Sprintf(format, args...), Fix: fix, Origin: at.Origin})
-	return unknown(at)
+	return unknownBecause(at, e.problems[len(e.problems)-1].Cause)
 }
 
 func (e *evaluation) misused(call *Node, form string) *Node {
@@ -46,7 +63,7 @@ func (e *evaluation) value(n *Node) *Node {
 	case n == nil || n.Data:
 		return n
 	case isCall(n):
-		if value := e.call(n); value != nil {
+		if value := e.call(n, functionNamed); value != nil {
 			return inPlaceOf(n, value)
 		}
 		return nil
@@ -59,13 +76,14 @@ func (e *evaluation) value(n *Node) *Node {
 }
 
 func (e *evaluation) list(n *Node) *Node {
-	var items []*Node
+	items, splices := make([]*Node, 0, len(n.Items)), e.in.Deployment == nil || !e.in.Deployment.Substituted
 	for i, item := range n.Items {
-		switch value := e.value(item); {
-		case value.Is(tree.List) && value.Data && e.selected.shifts(n, i):
+		value := e.value(item)
+		switch spliced := splices && value.Is(tree.List) && value.Data; {
+		case spliced && e.selected.shifts(n, i):
 			e.problems = append(e.problems, shiftedSelection("", item))
-			return unknown(n)
-		case value.Is(tree.List) && value.Data:
+			return unknownBecause(n, e.problems[len(e.problems)-1].Cause)
+		case spliced:
 			items = append(items, value.Items...)
 		case value != nil:
 			items = append(items, value)
@@ -76,69 +94,28 @@ func (e *evaluation) list(n *Node) *Node {
 
 func (e *evaluation) object(n *Node) *Node {
 	if e.unexpanded(n, n) {
-		return unknown(n)
+		return unfinished(n, transformKey)
 	}
-	var fields []tree.Field
+	fields := make([]tree.Field, 0, len(n.Fields))
 	for _, f := range n.Fields {
 		if strings.HasPrefix(f.Key, loopPrefix) {
-			return unknown(n)
+			return unfinished(n, f.Key)
 		}
 		if f.Value = e.value(f.Value); f.Value != nil {
 			fields = append(fields, f)
 		}
 	}
-	if len(fields) == 0 && len(n.Fields) > 0 && !e.keepEmpty {
+	if len(fields) == 0 && len(n.Fields) > 0 && !e.keepEmpty && e.in.Deployment == nil {
 		return nil
 	}
 	return withFields(n, fields)
 }
 
-func (e *evaluation) call(n *Node) *Node {
-	name, argument := Call(n)
-	switch name {
-	case "Ref", "Fn::GetAtt":
-		ref, ok := e.reference(n)
-		if !ok {
-			return unknown(n)
-		}
-		return e.resolve(ref, n)
-	case "Fn::Sub":
-		return e.sub(n, argument)
-	case "Fn::If":
-		return e.branch(n, argument)
-	case "Fn::Join":
-		return e.join(n, argument)
-	case "Fn::Select":
-		return e.selectItem(n, argument)
-	case "Fn::Split":
-		return e.split(n, argument)
-	case "Fn::FindInMap":
-		return e.findInMap(n, argument)
-	case "Fn::Base64":
-		return e.base64(n, argument)
-	case "Fn::Cidr":
-		return e.cidr(n, argument)
-	case "Fn::Length":
-		return e.length(n, argument)
-	case "Fn::ToJsonString":
-		return e.toJSON(n, argument)
-	case transformKey:
-		return e.object(n)
-	case "Fn::GetStackOutput":
-		fix := "Look up the other stack with Lookup::CloudFormation::Stack, which takes Region and RoleArn too, and read its Outputs."
-		if e.basis != nil {
-			return e.fail(diag.InvalidFunction, n, fix, "CloudFormation does not allow %s in a condition", name)
-		}
-		return e.fail(diag.NotKnownYet, n, fix, "%s cannot be known at change-set time: CloudFormation evaluates it after macros have run", name)
-	case "Fn::ImportValue":
-		return e.fail(diag.NotKnownYet, n, "Look up the other stack with Lookup::CloudFormation::Stack and read its Outputs.",
-			"%s cannot be known at change-set time: CloudFormation evaluates it after macros have run", name)
-	case "Fn::GetAZs":
-		return e.fail(diag.NotKnownYet, n, "Pass the zone as a parameter, or sort a list of subnets by AvailabilityZone.",
-			"%s cannot be known at change-set time: CloudFormation evaluates it after macros have run", name)
+func (e *evaluation) ref(c call) *Node {
+	if ref, ok := e.reference(c.node); ok {
+		return e.resolve(ref, c.node)
 	}
-	return e.fail(diag.NotKnownYet, n, "Use Ref, Fn::GetAtt, Sub, Join, Select, Split, FindInMap, If, Base64, Cidr, Length or ToJsonString.",
-		"%s cannot be evaluated at change-set time", name)
+	return unknownBecause(c.node, "the name in a Ref or an Fn::GetAtt is not known")
 }
 
 // reference works out what a Ref or an Fn::GetAtt names. It reports false if the name is not known.
@@ -206,13 +183,12 @@ func (e *evaluation) scalar(call, value *Node) (string, bool) {
 	return value.Scalar(), value.IsScalar()
 }
 
-// items evaluates an argument that must be a list. It reports false if it is unknown or wrong.
-func (e *evaluation) items(call, argument *Node) (*Node, bool) {
-	value := e.value(argument)
+// isList reports whether an argument is a list. Anything else is wrong, unless it is unknown.
+func (e *evaluation) isList(call, value *Node) bool {
 	if !value.Is(tree.List) && !value.Is(tree.Unknown) {
 		e.fail(diag.InvalidFunction, call, "", "%s needs a list but is given %s", call.Fields[0].Key, kindName(value))
 	}
-	return value, value.Is(tree.List)
+	return value.Is(tree.List)
 }
 
 // concatenate joins pieces of text within the limits on growth.

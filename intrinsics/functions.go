@@ -4,24 +4,32 @@ import (
 	"encoding/base64"
 	"math/big"
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/tree"
 )
 
-func (e *evaluation) sub(call, argument *Node) *Node {
-	text, variables, ok := subArguments(argument)
+// sub leaves what it cannot finish as an Fn::Join, which is the same text with nothing more to parse.
+func (e *evaluation) sub(c call) *Node {
+	text, variables, ok := subArguments(c.written)
+	// A lookup's inputs must show which names they read, so only CloudFormation may compute the text.
+	if text = e.ifNeeded(text); text.Is(tree.Unknown) && e.in.Deployment != nil {
+		return unknownBecause(c.node, "the text of an Fn::Sub is not known")
+	}
 	if !ok || !text.IsScalar() {
-		return e.misused(call, "!Sub text, or !Sub [text, {Name: value}]")
+		return e.misused(c.node, c.advice)
 	}
 	values := make(map[string]*Node, len(variables.Entries()))
 	for _, f := range variables.Entries() {
 		values[f.Key] = e.value(f.Value)
 	}
 	var pieces []tree.Piece
-	known, written := true, cutter{rest: text.Pieces()}
+	var parts []*Node
+	written := cutter{rest: text.Pieces()}
 	for _, part := range parseSub(text.Text, nil) {
 		if raw := written.take(len(part.raw)); part.variable == "" {
 			pieces = append(pieces, unescaped(raw)...)
@@ -29,57 +37,43 @@ func (e *evaluation) sub(call, argument *Node) *Node {
 		}
 		value, ok := values[part.variable]
 		if !ok {
-			if value = e.resolve(parseReference(part.variable), call); value == nil {
+			if value = e.resolve(parseReference(part.variable), c.node); value == nil {
 				// CloudFormation writes nothing for ${AWS::NoValue}.
 				continue
 			}
 		}
-		_, ok = e.scalar(call, value)
-		pieces, known = append(pieces, value.Pieces()...), known && ok
-	}
-	if !known {
-		return unknown(call)
-	}
-	return e.concatenate(call, pieces...)
-}
-
-func (e *evaluation) join(call, argument *Node) *Node {
-	if len(argument.Elements()) != 2 {
-		return e.misused(call, "!Join [delimiter, list]")
-	}
-	separator := e.value(argument.Items[0])
-	_, known := e.scalar(call, separator)
-	list, ok := e.items(call, argument.Items[1])
-	known = known && ok
-	var pieces []tree.Piece
-	for i, item := range list.Elements() {
-		if i > 0 && e.in.grow(len(separator.Pieces()), call) {
-			pieces = append(pieces, separator.Pieces()...)
+		if _, ok = e.scalar(c.node, value); ok {
+			pieces = append(pieces, value.Pieces()...)
+		} else {
+			parts, pieces = append(parts, e.concatenate(c.node, pieces...), value), nil
 		}
-		_, ok := e.scalar(call, item)
-		pieces, known = append(pieces, item.Pieces()...), known && ok
 	}
-	if !known {
-		return unknown(call)
+	end := e.concatenate(c.node, pieces...)
+	if parts == nil {
+		return end
 	}
-	return e.concatenate(call, pieces...)
+	return unfinished(c.node, "Fn::Join", tree.NewString(""), tree.NewList(append(parts, end)...))
 }
 
-func (e *evaluation) split(call, argument *Node) *Node {
-	if len(argument.Elements()) != 2 {
-		return e.misused(call, "!Split [delimiter, text]")
+func (e *evaluation) join(c call) *Node {
+	var pieces []tree.Piece
+	separator := c.arguments[0].Pieces()
+	for i, item := range c.arguments[1].Items {
+		if i > 0 && e.in.grow(len(separator), c.node) {
+			pieces = append(pieces, separator...)
+		}
+		pieces = append(pieces, item.Pieces()...)
 	}
-	separator, separatorKnown := e.text(call, argument.Items[0])
-	source := e.value(argument.Items[1])
-	text, known := e.scalar(call, source)
-	if separatorKnown && separator == "" {
-		return e.misused(call, "!Split [delimiter, text], with a delimiter that is not empty")
-	}
-	if !known || !separatorKnown || !e.in.grow(itemCost*strings.Count(text, separator), call) {
-		return unknown(call)
+	return e.concatenate(c.node, pieces...)
+}
+
+func (e *evaluation) split(c call) *Node {
+	separator, source := c.arguments[0].Text, c.arguments[1]
+	if !e.in.grow(itemCost*strings.Count(source.Text, separator), c.node) {
+		return unknown(c.node)
 	}
 	list := split(source, separator)
-	if list.Data = source.Data; argument.Items[0].Data {
+	if list.Data = source.Data; c.written.Items[0].Data {
 		// A looked-up separator decides what each item is.
 		list.Data = true
 		return asData(list)
@@ -87,108 +81,91 @@ func (e *evaluation) split(call, argument *Node) *Node {
 	return list
 }
 
-func (e *evaluation) selectItem(call, argument *Node) *Node {
-	if len(argument.Elements()) != 2 {
-		return e.misused(call, "!Select [index, list]")
-	}
-	text, known := e.text(call, argument.Items[0])
-	// In a list written in place, each item keeps its position whatever it comes to.
-	list, inPlace := argument.Items[1], argument.Items[1].Is(tree.List)
-	if !inPlace {
-		var ok bool
-		e.selected.note(argument)
-		list, ok = e.items(call, list)
-		known = known && ok && list.Known()
-	}
-	if !known {
-		return unknown(call)
-	}
+func (e *evaluation) selectItem(c call) *Node {
+	text, items := c.arguments[0].Text, c.arguments[1].Items
 	index, err := strconv.Atoi(text)
-	if err != nil || index < 0 || index >= len(list.Items) {
-		return e.fail(diag.InvalidFunction, call, "Indexes count from 0.", "Fn::Select asks for item %s of a list of %d", diag.Clip(text, 20), len(list.Items))
+	switch {
+	case err != nil || index < 0 || index >= len(items):
+		return e.fail(diag.InvalidFunction, c.node, "Indexes count from 0.", "Fn::Select asks for item %s of a list of %d", diag.Clip(text, 20), len(items))
+	case c.written.Items[1].Is(tree.List):
+		// In a list written in place, each item keeps its position whatever it comes to.
+		return e.value(items[index])
 	}
-	if inPlace {
-		return e.value(list.Items[index])
-	}
-	return list.Items[index]
+	return items[index]
 }
 
-func (e *evaluation) findInMap(call, argument *Node) *Node {
-	parts := argument.Elements()
+func (e *evaluation) findInMap(c call) *Node {
+	parts := c.written.Elements()
 	if len(parts) != 3 && (len(parts) != 4 || parts[3].Get("DefaultValue") == nil) {
-		return e.misused(call, "!FindInMap [map, key, key], with {DefaultValue: value} as an optional fourth")
+		return e.misused(c.node, c.advice)
 	}
-	keys, known := make([]string, 3), true
+	keys, path := make([]*Node, 3), []string{}
 	for i := range keys {
-		var ok bool
-		keys[i], ok = e.text(call, parts[i])
-		known = known && ok
+		keys[i] = e.value(parts[i])
+		if text, known := e.scalar(c.node, keys[i]); known && len(path) == i {
+			path = append(path, text)
+		}
 	}
-	if !known {
-		return unknown(call)
+	if len(path) < len(keys) && e.in.Deployment == nil {
+		return unfinished(c.node, c.name, slices.Concat(keys, parts[3:])...)
 	}
-	value, found := e.mapped(keys, call)
-	if value != nil {
+	value, found := e.mapped(path, c.node)
+	switch {
+	case value.Is(tree.Unknown):
 		return value
-	}
-	if len(parts) == 4 && found > 0 {
+	case len(path) < len(keys):
+		if len(parts) == 4 {
+			keys = append(keys, e.value(parts[3]))
+		}
+		// What is left of the mapping is an argument, so that an edit of it is noticed.
+		return unfinished(c.node, c.name, value, tree.NewList(keys[len(path):]...))
+	case value != nil:
+		return value
+	case len(parts) == 4 && found > 0:
 		return e.value(parts[3].Get("DefaultValue"))
 	}
 	fix := "Add it, or give Fn::FindInMap a DefaultValue."
 	if len(parts) == 4 {
 		fix = "Add the mapping: a DefaultValue stands in only for its keys."
 	}
-	return e.fail(diag.UnknownName, call, fix, "Mappings has no %s", diag.Clip(strings.Join(keys, "."), 200))
+	return e.fail(diag.UnknownName, c.node, fix, "Mappings has no %s", diag.Clip(strings.Join(path, "."), 200))
 }
 
-func (e *evaluation) base64(call, argument *Node) *Node {
-	value := e.value(argument)
-	text, known := e.scalar(call, value)
-	if !known {
-		return unknown(call)
+func (e *evaluation) base64(c call) *Node {
+	value := c.arguments[0]
+	// As a call, the text inside can be shown, and compared with one in which GetTemplate has put ?.
+	// A condition needs the result, which is certain only if no character could have been masked.
+	mayBeMasked := func(r rune) bool { return r == '?' || r > unicode.MaxASCII }
+	if e.in.Deployment != nil && (e.basis == nil || strings.ContainsFunc(value.Text, mayBeMasked)) {
+		return unfinished(c.node, c.name, value)
 	}
-	return e.concatenate(call, tree.Piece{Text: base64.StdEncoding.EncodeToString([]byte(text)), Data: value.Data})
+	return e.concatenate(c.node, tree.Piece{Text: base64.StdEncoding.EncodeToString([]byte(value.Text)), Data: value.Data})
 }
 
-func (e *evaluation) length(call, argument *Node) *Node {
-	list, known := e.items(call, argument)
-	if !known || !list.Known() {
-		return unknown(call)
-	}
-	return tree.NewInt(len(list.Items))
-}
+func (e *evaluation) length(c call) *Node { return tree.NewInt(len(c.arguments[0].Items)) }
 
-func (e *evaluation) toJSON(call, argument *Node) *Node {
+func (e *evaluation) toJSON(c call) *Node {
 	outer := e.keepEmpty
 	e.keepEmpty = true
-	value := e.value(argument)
+	value := e.value(c.written)
 	e.keepEmpty = outer
 	switch {
 	case !value.Known():
-		return unknown(call)
+		return unfinished(c.node, c.name, value)
 	case !value.Is(tree.Map) && !value.Is(tree.List):
-		return e.misused(call, "Fn::ToJsonString with an object or a list")
+		return e.misused(c.node, c.advice)
 	}
-	return e.concatenate(call, tree.Piece{Text: string(value.JSON()), Data: holdsData(value)})
+	return e.concatenate(c.node, tree.Piece{Text: string(value.JSON()), Data: holdsData(value)})
 }
 
-func (e *evaluation) cidr(call, argument *Node) *Node {
-	const form, mostBlocks = "!Cidr [block, count from 1 to 256, host bits]", 256
-	if len(argument.Elements()) != 3 {
-		return e.misused(call, form)
-	}
-	source := e.value(argument.Items[0])
-	blockText, blockKnown := e.scalar(call, source)
-	countText, countKnown := e.text(call, argument.Items[1])
-	bitsText, bitsKnown := e.text(call, argument.Items[2])
-	if !blockKnown || !countKnown || !bitsKnown {
-		return unknown(call)
-	}
-	block, blockErr := netip.ParsePrefix(blockText)
-	count, countErr := strconv.Atoi(countText)
-	hostBits, bitsErr := strconv.Atoi(bitsText)
+func (e *evaluation) cidr(c call) *Node {
+	const mostBlocks = 256
+	call, source := c.node, c.arguments[0]
+	block, blockErr := netip.ParsePrefix(source.Text)
+	count, countErr := strconv.Atoi(c.arguments[1].Text)
+	hostBits, bitsErr := strconv.Atoi(c.arguments[2].Text)
 	if blockErr != nil || countErr != nil || bitsErr != nil || count < 1 || count > mostBlocks || hostBits < 0 {
-		return e.misused(call, form)
+		return e.misused(call, c.advice)
 	}
 	width := block.Addr().BitLen()
 	if spare := width - block.Bits() - hostBits; spare < 0 || spare < 8 && count > 1<<spare {

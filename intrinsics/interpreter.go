@@ -29,6 +29,8 @@ type Interpreter struct {
 	Conditions, Mappings *Node
 	// Context, which may be nil, stops the work when it is done. Overrun then says so.
 	Context context.Context
+	// Deployment is nil for the inputs of lookups, and set to evaluate what CloudFormation itself would.
+	Deployment *Deployment
 
 	// definitions indexes Conditions, once one is needed.
 	definitions map[string]*Node
@@ -39,6 +41,18 @@ type Interpreter struct {
 	spareUses []Use
 	grown     int
 	overrun   *Problem
+}
+
+// Deployment makes an Interpreter evaluate a template as CloudFormation would, for a caller that compares results.
+// The Scope's answers are then final, and a Known value may have Unknown parts. Both branches of an undecided
+// Fn::If are evaluated, a map that AWS::NoValue empties stays, and Fn::Base64 stays a call outside conditions.
+type Deployment struct {
+	// Call gives the result of a function that only AWS can answer, such as Fn::ImportValue.
+	Call func(function string, argument *Node) *Node
+	// Same compares the operands of Fn::Equals, and the keys of mappings.
+	Same func(a, b *Node) bool
+	// Substituted is set if looked-up values are written in already, so that no list is to be spliced again.
+	Substituted bool
 }
 
 // Overrun returns the limit on growth or time that was passed, or nil. Past a limit

@@ -51,6 +51,12 @@ func isMacro(call *Node) bool { return call.Get("Name").Scalar() != includeName 
 // leaves that open: an include can add a key, and another macro can also change those beside it.
 func (e *evaluation) entry(n *Node, key string, at *Node) (*Node, bool) {
 	value := n.Get(key)
+	if value == nil && e.in.Deployment != nil {
+		wanted := tree.NewString(key)
+		if i := slices.IndexFunc(n.Entries(), func(f tree.Field) bool { return e.in.Deployment.Same(tree.NewString(f.Key), wanted) }); i >= 0 {
+			value = n.Fields[i].Value
+		}
+	}
 	if value != nil && !slices.ContainsFunc(transforms(n), isMacro) {
 		return value, true
 	}
@@ -73,13 +79,16 @@ func (e *evaluation) mapped(keys []string, call *Node) (value *Node, found int) 
 	for _, key := range keys {
 		var known bool
 		if value, known = e.entry(value, key, call); !known {
-			return unknown(call), found
+			return unfinished(call, transformKey), found
 		} else if value == nil {
 			return nil, found
 		}
 		found++
 	}
 	if value.Any(func(part *Node) bool { return part.Is(tree.Map) && e.unexpanded(part, call) }) {
+		return unfinished(call, transformKey), found
+	}
+	if len(keys) == 3 && !e.in.grow(value.Size(), call) {
 		return unknown(call), found
 	}
 	return value, found

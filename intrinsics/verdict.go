@@ -64,7 +64,7 @@ func (e *evaluation) verdictOf(name string, at *Node) verdict {
 	if v, ok := e.verdicts[name]; ok {
 		return v
 	}
-	if v, ok := e.in.verdicts[name]; ok && (v.value.Is(tree.Bool) || v.basis.stillHoldsIn(e.in.Scope)) {
+	if v, ok := e.in.verdicts[name]; ok && (v.value.Is(tree.Bool) || e.in.Deployment != nil || v.basis.stillHoldsIn(e.in.Scope)) {
 		return v
 	}
 	if e.in.stopped(at) {
@@ -82,14 +82,16 @@ func (e *evaluation) verdictOf(name string, at *Node) verdict {
 	var value *Node
 	switch {
 	case (definition == nil || e.in.macroInConditions) && inner.unexpanded(e.in.Conditions, at):
-		value = unknown(at)
+		value = unfinished(at, transformKey)
 	case definition == nil:
 		value = inner.undefined(name, at)
 	default:
 		// If the definition leads back to this condition, it finds this entry.
 		cycle := Problem{Code: diag.Cycle, Cause: "condition " + name + " depends on itself", Origin: at.Origin}
-		e.verdicts[name] = verdict{unknown(at), []Problem{cycle}, basis{incomplete: true}}
-		value = inner.predicate(definition)
+		e.verdicts[name] = verdict{unknownBecause(at, cycle.Cause), []Problem{cycle}, basis{incomplete: true}}
+		if value = inner.predicate(definition); value.Is(tree.Unknown) && (value.Rest == nil || value.Rest.Function != Undecided) {
+			value = unfinished(at, Undecided, value)
+		}
 	}
 	// One reason is enough, and keeps conditions that share others from multiplying theirs.
 	v := verdict{value, inner.problems[:min(len(inner.problems), 1)], *inner.basis}

@@ -45,6 +45,17 @@ type Node struct {
 	Fields []Field
 	// Mix is set on a String of which only a part was looked up. Pieces reads it.
 	Mix *Mix
+	// Rest, which may be nil, is what is left of the expression that an Unknown stands for.
+	Rest *Rest
+}
+
+// Rest is a call that could not be evaluated to its end. Without a Function, not even that much is known.
+type Rest struct {
+	Function string
+	// Arguments are evaluated as far as they could be. One that came to AWS::NoValue is nil.
+	Arguments []*Node
+	// Why says what is wrong, if anything is.
+	Why string
 }
 
 // Field is one entry of a Map.

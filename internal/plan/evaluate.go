@@ -2,8 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/cfn"
@@ -15,213 +13,76 @@ import (
 const (
 	loopPrefix = "Fn::ForEach::"
 	// maxGrowth bounds the bytes that the functions of one template may produce. Nested ones can double them at each level.
-	maxGrowth = 64 << 20
+	maxGrowth   = 64 << 20
+	tooMuchText = "the template's functions make too much text"
 	// partCost is charged for each part of a text and each item of a list, on top of its bytes.
 	partCost = 16
 )
 
+// This file joins a side to the evaluator in package intrinsics. Values go in as
+// operands, and results come back in the standard form in which they are compared.
+
 // evaluate reduces an expression as CloudFormation would, but leaves in place what only a deployment can tell.
 func (s *side) evaluate(n *tree.Node) *value {
-	switch {
-	case n.Is(tree.Unknown):
-		return newUnknown(cmp.Or(n.Text, "it waits for a lookup that has no answer"))
-	case n == nil || n.Data || n.IsScalar() || n.Is(tree.Null):
-		return newData(n)
-	}
-	if function, argument := intrinsics.Call(n); function != "" {
-		return s.function(function, argument)
-	}
-	if n.Is(tree.List) {
-		v := &value{kind: list}
-		for _, item := range n.Items {
-			v.add(s.evaluate(item))
-		}
-		return v
-	}
-	v := &value{kind: object}
-	for _, f := range n.Fields {
-		if why := unexpanded(f.Key); why != "" {
-			return newUnknown(why)
-		}
-		v.set(f.Key, s.evaluate(f.Value))
-	}
-	return v
+	result, _ := s.evaluator().Evaluate(n, s) // each unknown in it tells its own problem
+	return newValue(result, s.unfinished)
 }
 
-// unexpanded says why a key stands for entries that are not known. It is "" for an ordinary key.
-func unexpanded(key string) string {
-	switch {
-	case key == "Fn::Transform":
-		return "what an Fn::Transform supplies is not known"
-	case strings.HasPrefix(key, loopPrefix):
-		return "the list of " + key + " is not known"
-	}
-	return ""
+// condition evaluates the one that an expression names, to true, false or a call. Two such calls can
+// still be compared: a condition on a NoEcho parameter that keeps its value is no change.
+func (s *side) condition(name *tree.Node) *value {
+	result, _ := s.evaluator().Condition(name, s)
+	return newValue(result, s.unfinished)
 }
 
-func (s *side) function(name string, argument *tree.Node) *value {
-	switch arguments := argument.Elements(); {
-	case name == "Ref", name == "Fn::GetAtt":
-		return s.reference(argument)
-	case name == "Fn::Sub":
-		return s.sub(argument)
-	case name == "Fn::If" && len(arguments) == 3:
-		return s.branch(arguments)
-	case name == "Fn::Join" && len(arguments) == 2:
-		return s.join(s.evaluate(arguments[0]), s.evaluate(arguments[1]))
-	case name == "Fn::Select" && len(arguments) == 2:
-		return s.selectItem(s.evaluate(arguments[0]), arguments[1])
-	case name == "Fn::FindInMap" && (len(arguments) == 3 || len(arguments) == 4):
-		return s.findInMap(arguments)
-	case name == "Fn::ImportValue":
-		return s.importValue(s.evaluate(argument))
-	case name == "Fn::GetAZs":
-		region := s.evaluate(argument)
-		if len(region.parts()) == 0 {
-			region = newText(s.Deployed.Region)
-		}
-		return newCall(name, "only CloudFormation knows the zones that Fn::GetAZs gives", region)
-	case name == "Fn::Base64":
-		// It stays a call, so that the text inside can be shown, and compared with a masked one.
-		return newCall(name, "", s.evaluate(argument))
-	case name == "Fn::Split", name == "Fn::Cidr", name == "Fn::Length", name == "Fn::ToJsonString":
-		return s.compute(name, s.evaluate(argument))
-	case name == "Fn::GetStackOutput":
-		return newUnknown("Fn::GetStackOutput may give another value at each deployment")
-	case unexpanded(name) != "":
-		return newUnknown(unexpanded(name))
+// exists evaluates whether a resource or an output is deployed. The entry may be nil.
+func (s *side) exists(entry *tree.Node) *value {
+	if condition := entry.Get("Condition"); condition != nil {
+		return s.condition(condition)
 	}
-	return newUnknown(name + " cannot be evaluated with these arguments")
+	return newData(tree.NewBool(entry != nil))
 }
 
-// reference evaluates the argument of a Ref or an Fn::GetAtt.
-func (s *side) reference(argument *tree.Node) *value {
-	if argument.IsScalar() {
-		return s.resolve(argument.Text)
+func (s *side) evaluator() *intrinsics.Interpreter {
+	if s.interpreter == nil {
+		s.interpreter = &intrinsics.Interpreter{
+			Context: s.ctx, Scope: s, Conditions: s.section("Conditions").unrolled, Mappings: cfn.Section(s.root, "Mappings"),
+			Deployment: &intrinsics.Deployment{Call: s.askAWS, Same: s.same, Substituted: !s.isDeployed},
+		}
 	}
-	name := s.evaluate(argument)
-	if name.is(list) {
-		name = s.join(newText("."), name)
-	}
-	if !name.is(literal) {
-		return newUnknown("the name in a Ref or an Fn::GetAtt is not known")
-	}
-	return s.resolve(name.text)
+	return s.interpreter
 }
 
-func (s *side) sub(argument *tree.Node) *value {
-	text, variables := argument, map[string]*value{}
-	if arguments := argument.Elements(); len(arguments) > 0 {
-		text = arguments[0]
-		for _, f := range arguments[len(arguments)-1].Entries() {
-			variables[f.Key] = s.evaluate(f.Value)
-		}
+// Resolve makes a side the evaluator's scope.
+func (s *side) Resolve(ref intrinsics.Reference) intrinsics.Answer {
+	if ref.Vague {
+		return intrinsics.Answer{State: intrinsics.Known, Value: s.operand(newUnknown("the name in a Ref or an Fn::GetAtt is not known"))}
 	}
-	template := s.evaluate(text)
-	if !template.is(literal) {
-		return newUnknown("the text of an Fn::Sub is not known")
+	result := s.operand(s.resolve(ref.String()))
+	if s.lookups[ref.Name] != nil && result.Is(tree.List) {
+		// The macro spliced this list into any list around it.
+		result.Data = true
 	}
-	var parts []*value
-	for rest := template.text; rest != ""; {
-		before, inside, opened := strings.Cut(rest, "${")
-		name, after, closed := strings.Cut(inside, "}")
-		name = strings.TrimSpace(name)
-		switch {
-		case opened && strings.HasPrefix(inside, "!"):
-			parts, rest = append(parts, newText(before+"${")), inside[1:]
-		case !opened || !closed:
-			parts, rest = append(parts, newText(rest)), ""
-		case name == "":
-			parts, rest = append(parts, newText(before+"${")), inside
-		default:
-			variable, given := variables[name]
-			if !given {
-				variable = s.resolve(name)
-			}
-			parts, rest = append(parts, newText(before), variable), after
-		}
-	}
-	return s.concatenate(parts)
+	return intrinsics.Answer{State: intrinsics.Known, Value: result}
 }
 
-func (s *side) join(separator, items *value) *value {
-	if !items.is(list) {
-		return newCall("Fn::Join", "", separator, items)
-	}
-	parts := make([]*value, 0, 2*len(items.items))
-	for i, item := range items.items {
-		if i > 0 {
-			parts = append(parts, separator)
-		}
-		parts = append(parts, item)
-	}
-	return s.concatenate(parts)
+func (s *side) same(a, b *tree.Node) bool {
+	// A deployed template has ? for a character that the stack's parameters still show.
+	forward, backward := cfn.SameMaskedValue(a, b), cfn.SameMaskedValue(b, a)
+	return forward && backward || s.isDeployed && (forward || backward)
 }
 
-func (s *side) concatenate(parts []*value) *value {
-	for _, outer := range parts {
-		if outer.is(list) || outer.is(object) {
-			return newUnknown("a list or an object stands where text is needed")
+func (s *side) askAWS(function string, argument *tree.Node) *tree.Node {
+	switch v := newValue(argument, s.unfinished); function {
+	case "Fn::ImportValue":
+		return s.operand(s.importValue(v))
+	case "Fn::GetAZs":
+		if len(v.parts()) == 0 {
+			v = newText(s.Deployed.Region)
 		}
-		if s.grown += outer.size(); s.grown > maxGrowth {
-			return newUnknown("the template's functions make too much text")
-		}
+		return s.operand(newCall(function, "only CloudFormation knows the zones that Fn::GetAZs gives", v))
 	}
-	return newJoined(parts)
-}
-
-func (s *side) selectItem(index *value, items *tree.Node) *value {
-	i, err := strconv.Atoi(index.literalText())
-	// In a list that is written in place, each item keeps its position even if an earlier one is AWS::NoValue.
-	if err == nil && i >= 0 && i < len(items.Elements()) {
-		return s.evaluate(items.Items[i])
-	}
-	switch from := s.evaluate(items); {
-	case !from.is(list) || !index.is(literal) || slices.ContainsFunc(from.items, (*value).mayBeAbsent):
-		return newCall("Fn::Select", "", index, from)
-	case err != nil || i < 0 || i >= len(from.items):
-		return newUnknown("Fn::Select asks for item " + diag.Clip(index.text, 20) + " of a list of " + strconv.Itoa(len(from.items)))
-	default:
-		return from.items[i]
-	}
-}
-
-func (s *side) findInMap(arguments []*tree.Node) *value {
-	found := cfn.Section(s.root, "Mappings")
-	var path []string
-	for i, argument := range arguments[:3] {
-		key := s.evaluate(argument)
-		if found.Get("Fn::Transform") != nil {
-			return newUnknown(unexpanded("Fn::Transform"))
-		}
-		if !key.is(literal) {
-			// What is left of the mapping is an argument, so that an edit of it is noticed.
-			return newCall("Fn::FindInMap", "", newData(found), s.evaluate(tree.NewList(arguments[i:]...)))
-		}
-		next := found.Get(key.text)
-		if next == nil && s.isDeployed {
-			next = found.Get(cfn.Masked(key.text))
-		}
-		found, path = next, append(path, key.text)
-	}
-	switch {
-	case found != nil:
-		return s.evaluateMapped(found)
-	case len(arguments) == 4:
-		return s.evaluate(arguments[3].Get("DefaultValue"))
-	}
-	return newUnknown("Mappings has no " + diag.Clip(strings.Join(path, "."), 200))
-}
-
-// evaluateMapped converts a mapping's value once, however often it is used.
-func (s *side) evaluateMapped(n *tree.Node) *value {
-	if s.mapped[n] == nil {
-		s.mapped[n] = newData(n)
-		if n.Any(func(part *tree.Node) bool { return part.Get("Fn::Transform") != nil }) {
-			s.mapped[n] = newUnknown(unexpanded("Fn::Transform"))
-		}
-	}
-	return s.mapped[n]
+	return s.operand(newUnknown(function + " may give another value at each deployment"))
 }
 
 // importValue gives today's value on both sides, since an export cannot change while a stack imports it.
@@ -240,25 +101,73 @@ func (s *side) importValue(name *value) *value {
 	return newCall(function, "there is no export "+diag.Clip(name.text, 200), name)
 }
 
-// compute leaves a function of known arguments to the evaluator that lookups use.
-func (s *side) compute(function string, argument *value) *value {
-	if !argument.plain() {
-		if function == "Fn::Length" && argument.is(list) && !slices.ContainsFunc(argument.items, (*value).mayBeAbsent) {
-			return newText(strconv.Itoa(len(argument.items)))
-		}
-		return newCall(function, "", argument)
-	}
-	data := argument.node()
-	if data == nil {
-		return newUnknown(function + " has no argument")
-	}
-	data.Data = true
-	result, problems := s.interpreter.Evaluate(tree.NewMap(tree.Field{Key: function, Value: data}), intrinsics.ScopeFunc(s.answer))
+// operand returns a value for the evaluator. A part that is not evaluated becomes an Unknown that unfinished knows again.
+func (s *side) operand(v *value) *tree.Node {
 	switch {
-	case len(problems) > 0:
-		return newUnknown(problems[0].Cause)
-	case !result.Known():
-		return newUnknown("the template's functions make too much text")
+	case v == nil, v.kind == literal:
+		return v.node()
+	case v.kind == list, v.kind == object:
+		return v.collection(s.operand)
 	}
-	return newData(result)
+	rest := &tree.Rest{Function: v.text}
+	if v.kind < call {
+		rest.Function = "Ref"
+	}
+	s.rests[rest] = v
+	return &tree.Node{Kind: tree.Unknown, Rest: rest}
+}
+
+// unfinished returns the standard form of an Unknown. Each is converted once, however many expressions share it.
+func (s *side) unfinished(n *tree.Node) *value {
+	switch rest := n.Rest; {
+	case rest == nil && s.interpreter.Overrun() != nil:
+		return newUnknown(tooMuchText)
+	case rest == nil:
+		return newUnknown(cmp.Or(n.Text, "it waits for a lookup that has no answer"))
+	case s.rests[rest] != nil:
+	case rest.Function == "" || unexpanded(rest.Function) != "":
+		return newUnknown(cmp.Or(rest.Why, unexpanded(rest.Function)))
+	default:
+		arguments := make([]*value, len(rest.Arguments))
+		for i, argument := range rest.Arguments {
+			arguments[i] = newValue(argument, s.unfinished)
+		}
+		if rest.Function == "Fn::Join" && arguments[1].is(list) {
+			s.rests[rest] = s.join(arguments[0], arguments[1].items)
+		} else {
+			s.rests[rest] = newCall(rest.Function, "", arguments...)
+		}
+	}
+	return s.rests[n.Rest]
+}
+
+// join returns the parts of a text as one flat row, however its joins were nested.
+func (s *side) join(separator *value, items []*value) *value {
+	parts := make([]*value, 0, 2*len(items))
+	for i, item := range items {
+		if i > 0 {
+			parts = append(parts, separator)
+		}
+		parts = append(parts, item)
+	}
+	for _, part := range parts {
+		if part.is(list) || part.is(object) {
+			return newUnknown("a list or an object stands where text is needed")
+		}
+		if s.grown += part.size(); s.grown > maxGrowth {
+			return newUnknown(tooMuchText)
+		}
+	}
+	return newJoined(parts)
+}
+
+// unexpanded says why a key stands for entries that are not known. It is "" for an ordinary key.
+func unexpanded(key string) string {
+	switch {
+	case key == "Fn::Transform":
+		return "what an Fn::Transform supplies is not known"
+	case strings.HasPrefix(key, loopPrefix):
+		return "the list of " + key + " is not known"
+	}
+	return ""
 }

@@ -141,7 +141,7 @@ func splitParts(v *value) *value {
 	for _, part := range v.parts() {
 		if !part.is(literal) {
 			if !part.is(reference) || part.target.attribute != "" {
-				return newCall("Fn::Split", "", &value{kind: list, items: []*value{newText(","), v}})
+				return newCall("Fn::Split", "", newText(","), v)
 			}
 			item = append(item, part)
 			continue

@@ -25,19 +25,21 @@ type side struct {
 	declarations map[string]*tree.Node
 	sections     map[string]*section
 	parameters   map[string]*value
-	conditions   map[string]*value
 	evaluated    map[string]*value
 	outputs      map[string]*value
-	mapped       map[*tree.Node]*value
-	interpreter  *intrinsics.Interpreter
+	// interpreter evaluates expressions, with the conditions that unroller has taken out of their loops.
+	interpreter, unroller *intrinsics.Interpreter
+	// rests has the standard form of each unknown that went into the interpreter or came out of it.
+	rests map[*tree.Rest]*value
 	// grown counts the bytes that functions have produced.
 	grown int
 }
 
 // section is Resources, Outputs or Conditions, with its loops unrolled.
 type section struct {
-	names   []string
-	entries map[string]*tree.Node
+	unrolled *tree.Node
+	names    []string
+	entries  map[string]*tree.Node
 	// open has the keys that stand for entries which are not known: loops and transforms.
 	open []string
 }
@@ -48,9 +50,9 @@ func (p *stackPair) newSide(root *tree.Node, isDeployed bool) *side {
 	s := &side{
 		stackPair: p, isDeployed: isDeployed, root: root, lookups: map[string]*keep.Entry{},
 		unanswered: map[string]*tree.Node{}, declarations: map[string]*tree.Node{}, sections: map[string]*section{},
-		parameters: map[string]*value{}, conditions: map[string]*value{}, evaluated: map[string]*value{}, outputs: map[string]*value{}, mapped: map[*tree.Node]*value{},
+		parameters: map[string]*value{}, evaluated: map[string]*value{}, outputs: map[string]*value{}, rests: map[*tree.Rest]*value{},
 	}
-	s.interpreter = &intrinsics.Interpreter{Context: p.ctx, Scope: intrinsics.ScopeFunc(s.answer), Conditions: root.Get("Conditions"), Mappings: root.Get("Mappings")}
+	s.unroller = &intrinsics.Interpreter{Context: p.ctx, Scope: intrinsics.ScopeFunc(s.answer), Conditions: root.Get("Conditions"), Mappings: root.Get("Mappings")}
 	for _, f := range root.Get("Parameters").Entries() {
 		s.declarations[f.Key] = f.Value
 	}
@@ -72,7 +74,8 @@ func (s *side) section(name string) *section {
 		return found
 	}
 	everyLoop := intrinsics.Expansion{Path: []string{name}, Needed: func(*tree.Node) bool { return true }}
-	for _, f := range s.interpreter.Expand(written, everyLoop).Node.Entries() {
+	found.unrolled = s.unroller.Expand(written, everyLoop).Node
+	for _, f := range found.unrolled.Entries() {
 		switch {
 		case unexpanded(f.Key) != "":
 			found.open = append(found.open, f.Key)
@@ -90,7 +93,7 @@ func (s *side) section(name string) *section {
 
 func (s *side) resource(name string) *tree.Node { return s.section("Resources").entries[name] }
 
-// answer serves the interpreter, which unrolls loops and knows only finished values.
+// answer serves the unroller, which runs before the resources are known and takes only finished values.
 func (s *side) answer(ref intrinsics.Reference) intrinsics.Answer {
 	_, isLookup := s.lookups[ref.Name]
 	if ref.Vague || !isLookup && s.declarations[ref.Name] == nil && !strings.HasPrefix(ref.Name, "AWS::") {
@@ -166,11 +169,7 @@ func recorded(name string, answer *keep.Entry, attribute string) *value {
 	}
 	for _, v := range answer.Values {
 		if v.Attribute == attribute || attribute == "" && v.Attribute == keep.RefAttribute {
-			data := newData(v.Value)
-			if data.is(list) {
-				data.spliced = true
-			}
-			return data
+			return newData(v.Value)
 		}
 	}
 	if len(answer.Identifiers) == 0 {
@@ -191,8 +190,8 @@ func (s *side) pseudoParameter(name string) *value {
 		return newText(top.AccountID)
 	case name == "AWS::Partition":
 		return newText(top.Partition)
-	case name == "AWS::URLSuffix" && (top.Partition == "aws" || top.Partition == "aws-us-gov"):
-		return newText("amazonaws.com")
+	case name == "AWS::URLSuffix":
+		return newText(cfn.PartitionOf(top.Region).URLSuffix)
 	case name == "AWS::StackName" && s.held != nil:
 		return newText(s.held.Name)
 	case name == "AWS::StackId" && s.held != nil:

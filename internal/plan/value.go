@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/aws/stack"
+	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -15,10 +16,10 @@ import (
 // !Sub "${Bucket.Arn}/*" and !Join ["", [!GetAtt Bucket.Arn, "/*"]] both become joined{reference, literal}.
 type value struct {
 	kind kind
-	// text is a literal's text or a call's function.
-	text string
 	// jsonType is that of a literal. It is shown, but never compared.
 	jsonType tree.Kind
+	// text is a literal's text or a call's function.
+	text string
 	// items are a list's items, an object's values, the parts of a joined text or a call's arguments.
 	items []*value
 	// keys are those of an object, one for each item.
@@ -27,8 +28,6 @@ type value struct {
 	target target
 	// why says, for an unknown or a call, why its value cannot be had.
 	why string
-	// spliced marks a looked-up list, whose items take its place in a list around it.
-	spliced bool
 	// bytes is the size of a call or a joined text when it is written out. Shared parts can make it vast.
 	bytes int
 }
@@ -56,7 +55,7 @@ const (
 	secretCall = "NoEcho"
 	// conditionCall wraps a condition that cannot be decided, or a lookup that was not asked. Many
 	// values may share one, so it is compared once and never written out.
-	conditionCall = "Condition"
+	conditionCall = intrinsics.Undecided
 )
 
 func newText(text string) *value { return &value{text: text, jsonType: tree.String} }
@@ -85,21 +84,30 @@ func newList(texts []string) *value {
 
 // newData converts a tree in which nothing is a function.
 func newData(n *tree.Node) *value {
+	return newValue(n, func(unknown *tree.Node) *value { return newUnknown(unknown.Text) })
+}
+
+// newValue converts what the evaluator made of an expression.
+func newValue(n *tree.Node, unfinished func(*tree.Node) *value) *value {
 	switch {
 	case n == nil, n.Is(tree.Null):
 		return nil
 	case n.IsScalar():
 		return &value{text: n.Text, jsonType: n.Kind}
+	case n.Is(tree.Unknown):
+		return unfinished(n)
 	case n.Is(tree.List):
-		v := &value{kind: list}
+		v := &value{kind: list, items: make([]*value, 0, len(n.Items))}
 		for _, item := range n.Items {
-			v.add(newData(item))
+			if converted := newValue(item, unfinished); converted != nil {
+				v.items = append(v.items, converted)
+			}
 		}
 		return v
 	}
-	v := &value{kind: object}
+	v := &value{kind: object, keys: make([]string, 0, len(n.Fields)), items: make([]*value, 0, len(n.Fields))}
 	for _, f := range n.Fields {
-		v.set(f.Key, newData(f.Value))
+		v.set(f.Key, newValue(f.Value, unfinished))
 	}
 	return v
 }
@@ -198,16 +206,9 @@ func (v *value) parts() []*value {
 	return []*value{v}
 }
 
-// add appends an item to a list, unless it is absent.
-func (v *value) add(item *value) {
-	switch {
-	case item == nil:
-	case item.spliced:
-		v.items = append(v.items, item.items...)
-	default:
-		v.items = append(v.items, item)
-	}
-}
+func (v *value) isTrue() bool { return v.literalText() == "true" }
+
+func (v *value) isFalse() bool { return v.literalText() == "false" }
 
 // set adds a new key to an object, unless its value is absent.
 func (v *value) set(key string, item *value) {
@@ -275,26 +276,36 @@ func (v *value) node() *tree.Node {
 		return tree.NewMap().With("Ref", tree.NewString(v.target.String()))
 	case v.kind == reference:
 		return tree.NewMap().With("Fn::GetAtt", tree.NewString(v.target.String()))
+	case v.kind == list, v.kind == object:
+		return v.collection((*value).node)
+	}
+	arguments := v.collection(func(item *value) *tree.Node {
+		if item == nil {
+			return tree.NewMap().With("Ref", tree.NewString("AWS::NoValue"))
+		}
+		return item.node()
+	})
+	switch {
+	case v.kind == joined:
+		return tree.NewMap().With("Fn::Join", tree.NewList(tree.NewString(""), arguments))
+	case len(v.items) == 1:
+		return tree.NewMap().With(v.text, arguments.Items[0])
+	}
+	return tree.NewMap().With(v.text, arguments)
+}
+
+// collection converts the items of a value: those of an object to a Map, and any others to a List.
+func (v *value) collection(convert func(*value) *tree.Node) *tree.Node {
+	if v.kind == object {
+		fields := make([]tree.Field, len(v.items))
+		for i, item := range v.items {
+			fields[i] = tree.Field{Key: v.keys[i], Value: convert(item)}
+		}
+		return tree.NewMap(fields...)
 	}
 	items := make([]*tree.Node, len(v.items))
 	for i, item := range v.items {
-		if items[i] = item.node(); item == nil {
-			items[i] = tree.NewMap().With("Ref", tree.NewString("AWS::NoValue"))
-		}
+		items[i] = convert(item)
 	}
-	switch {
-	case v.kind == list:
-		return tree.NewList(items...)
-	case v.kind == joined:
-		return tree.NewMap().With("Fn::Join", tree.NewList(tree.NewString(""), tree.NewList(items...)))
-	case v.kind == call && len(items) == 1:
-		return tree.NewMap().With(v.text, items[0])
-	case v.kind == call:
-		return tree.NewMap().With(v.text, tree.NewList(items...))
-	}
-	fields := make([]tree.Field, len(items))
-	for i, item := range items {
-		fields[i] = tree.Field{Key: v.keys[i], Value: item}
-	}
-	return tree.NewMap(fields...)
+	return tree.NewList(items...)
 }
