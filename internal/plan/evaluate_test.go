@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -31,7 +32,7 @@ Resources: {Topic: {Type: AWS::SNS::Topic, Properties: {DisplayName: %s}}}`
 		{"eu-isoe-west-1", `cloud.adc-e.uk`, `!Ref AWS::URLSuffix`, ""},
 		{"eusc-de-east-1", `amazonaws.eu`, `!Ref AWS::URLSuffix`, ""},
 	} {
-		server := start(t, fakeaws.World{Region: c.region, Stacks: []fakeaws.Stack{{
+		server := awstest.Start(t, fakeaws.World{Region: c.region, Stacks: []fakeaws.Stack{{
 			Name: "shop", Template: tree.NewString(fmt.Sprintf(text, c.deployed)), Parameters: map[string]string{"Secret": "0"},
 		}}})
 		if got := describe(compare(t, server, read(t, "t.yaml", fmt.Sprintf(text, c.today))).Resources...); got != c.want {

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/datalookup/datalookup/test/fakeaws"
+	"github.com/datalookup/datalookup/test/harness/awstest"
 )
 
 // drawn is a random expression in YAML, and what CloudFormation would make of it.
@@ -134,7 +135,7 @@ func TestVerdictsAgreeWithAnEvaluatorThatKnowsEverything(t *testing.T) {
 		// The two templates give the same names to different conditions.
 		texts[side], a.conditions = strings.Join(lines, "\n  ")+"\nConditions:\n  "+strings.Join(a.conditions, "\n  "), nil
 	}
-	server := start(t, fakeaws.World{Stacks: []fakeaws.Stack{{
+	server := awstest.Start(t, fakeaws.World{Stacks: []fakeaws.Stack{{
 		Name: "shop", Template: read(t, "before.yaml", texts[0]).Root,
 		Parameters: map[string]string{"P": "a", "Secret": "b", "Items": "a, b"}, Resources: map[string]string{"One": "id-1", "Two": "id-2"},
 	}}})

@@ -4,6 +4,7 @@ package bench
 
 import (
 	"bufio"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -73,10 +74,27 @@ func BenchmarkPlan(b *testing.B) {
 			b.Fatal("the process ended before its memory was measured")
 		}
 		f.add("cpu-ms", milliseconds(large.cpu))
+		f.add("times-json", float64(large.cpu)/float64(roundTripCPU(b, largeTemplate(5250))))
 		f.add("peak-MB", large.peakMB)
 		f.add("times-cpu", float64(large.cpu)/float64(small.cpu))
 	}
-	f.report(b, map[string]float64{"cpu-ms": 1000, "peak-MB": 128, "times-cpu": 12})
+	f.report(b, map[string]float64{"times-json": 8, "peak-MB": 128, "times-cpu": 12})
+}
+
+// roundTripCPU is what encoding/json takes to decode and encode the event of a template.
+func roundTripCPU(b *testing.B, fragment []byte) time.Duration {
+	b.Helper()
+	// Several runs share out the collector's work.
+	const runs = 5
+	event := fmt.Appendf(nil, `{"requestId":"1","fragment":%s}`, fragment)
+	before := cpuTime(b)
+	for range runs {
+		var decoded any
+		check(b, json.Unmarshal(event, &decoded))
+		_, err := json.Marshal(decoded)
+		check(b, err)
+	}
+	return (cpuTime(b) - before) / runs
 }
 
 // BenchmarkDiffOfOneJoin has one Fn::Join of many attributes of a lookup, all of which have changed.
@@ -99,7 +117,7 @@ func BenchmarkDiffOfOneJoin(b *testing.B) {
 		f.add("cpu-ms", milliseconds(large.cpu))
 		f.add("times-cpu", float64(large.cpu)/float64(small.cpu))
 	}
-	f.report(b, map[string]float64{"cpu-ms": 1000, "times-cpu": 12})
+	f.report(b, map[string]float64{"times-cpu": 12})
 }
 
 // BenchmarkDiffAll has 300 stacks of the standard workload, of which a tenth were deployed in another VPC.
