@@ -23,7 +23,7 @@ Resources: {Topic: {Type: AWS::SNS::Topic, Properties: {DisplayName: %s}}}`
 		{"us-east-1", `!If [Accented, a, b]`, `!If [Accented, a, b]`, ""},
 		{"us-east-1", `!Select [!Ref Secret, [!Ref AWS::NoValue, a]]`, `!Select [!Ref Secret, [a, !Ref AWS::NoValue]]`, "unknown Topic\n  DisplayName: " +
 			`{"Fn::Select":["****",[{"Ref":"AWS::NoValue"},"a"]]} -> {"Fn::Select":["****",["a",{"Ref":"AWS::NoValue"}]]}` +
-			" (CloudFormation does not show the deployed value of the NoEcho parameter Secret)\n"},
+			" (the two cannot be compared)\n"},
 		{"us-gov-west-1", `amazonaws.com`, `!Ref AWS::URLSuffix`, ""},
 		{"cn-north-1", `amazonaws.com.cn`, `!Ref AWS::URLSuffix`, ""},
 		{"us-iso-east-1", `c2s.ic.gov`, `!Ref AWS::URLSuffix`, ""},
