@@ -53,7 +53,7 @@ type Analysis struct {
 
 	// These are worked out when they are first needed.
 	uses         []Use
-	usesByLookup map[string][]Use
+	usesByLookup map[string][]int
 	usesByName   map[string][]Use
 	facts        map[string]*catalog.Facts
 	samByType    map[string][]tree.Field

@@ -70,17 +70,21 @@ func (a *Analysis) replacedUses(lookup string) []Use {
 		return slices.DeleteFunc(slices.Clone(a.Uses()), func(use Use) bool { return use.Lookup != lookup && !pattern.MatchString(use.Lookup) })
 	}
 	if a.usesByLookup == nil {
-		a.usesByLookup = map[string][]Use{}
-		for _, use := range a.Uses() {
-			a.usesByLookup[use.Lookup] = append(a.usesByLookup[use.Lookup], use)
+		a.usesByLookup = map[string][]int{}
+		for i, use := range a.Uses() {
+			a.usesByLookup[use.Lookup] = append(a.usesByLookup[use.Lookup], i)
 		}
 	}
-	return a.usesByLookup[lookup]
+	uses := make([]Use, len(a.usesByLookup[lookup]))
+	for i, index := range a.usesByLookup[lookup] {
+		uses[i] = a.uses[index]
+	}
+	return uses
 }
 
 // UsesOfValue returns those of Uses that one attribute of a lookup goes to.
 func (a *Analysis) UsesOfValue(lookup, attribute string) []Use {
-	return slices.DeleteFunc(slices.Clone(a.replacedUses(lookup)), func(use Use) bool { return use.Attribute != attribute })
+	return slices.DeleteFunc(a.replacedUses(lookup), func(use Use) bool { return use.Attribute != attribute })
 }
 
 // UsesOf returns the places that refer to a parameter, a resource or a lookup, or may through a computed name.

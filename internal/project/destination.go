@@ -25,7 +25,7 @@ type Destination struct {
 }
 
 // DestinationsOf returns each place that an attribute of a lookup reaches, once. The attribute is "" for Ref.
-// What it reaches only through another lookup is left to that lookup.
+// What it reaches only through another lookup is left to that lookup. The result is shared, so do not change it.
 func (s *Stack) DestinationsOf(lookup, attribute string) []Destination {
 	value := [2]string{lookup, attribute}
 	if _, known := s.destinations[value]; !known {
@@ -34,7 +34,7 @@ func (s *Stack) DestinationsOf(lookup, attribute string) []Destination {
 		}
 		s.destinations[value] = slices.DeleteFunc(s.follow(s.Analysis.UsesOfValue(lookup, attribute)...), func(d Destination) bool { return d.ByLookup })
 	}
-	return slices.Clone(s.destinations[value])
+	return slices.Clip(s.destinations[value])
 }
 
 // Trace works out the destinations of every answer in the tree ahead of their use,

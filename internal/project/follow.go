@@ -11,7 +11,7 @@ import (
 // follow returns the places of some uses, each with all that another value there would change in its turn,
 // in this stack, its children and, through its outputs, its parent. Each place comes once, with its worst effect.
 func (s *Stack) follow(uses ...impact.Use) []Destination {
-	f := follower{origin: s, seen: map[followedPlace]int{}}
+	f := follower{origin: s, found: make([]Destination, 0, len(uses)), seen: make(map[followedPlace]int, len(uses))}
 	// A place that the value itself goes to is named as such, even if it can also be reached in another way.
 	for _, use := range uses {
 		f.seen[placeOf(s, use)] = pending

@@ -27,8 +27,9 @@ func ReadText(r io.Reader) ([]byte, error) {
 	}
 	// The UTF-16 decoder reports damage only by writing U+FFFD, which elsewhere is an ordinary character.
 	decoded := !bytes.HasSuffix(raw, text)
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
+	if bytes.IndexByte(text, '\r') >= 0 {
+		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
+	}
 
 	for i, line := 0, 1; i < len(text); {
 		char, size := utf8.DecodeRune(text[i:])

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
@@ -84,17 +85,15 @@ func BenchmarkPlan(b *testing.B) {
 // roundTripCPU is what encoding/json takes to decode and encode the event of a template.
 func roundTripCPU(b *testing.B, fragment []byte) time.Duration {
 	b.Helper()
-	// Several runs share out the collector's work.
-	const runs = 5
 	event := fmt.Appendf(nil, `{"requestId":"1","fragment":%s}`, fragment)
+	// The command is a new process, which pays for fresh memory. So must this.
+	debug.FreeOSMemory()
 	before := cpuTime(b)
-	for range runs {
-		var decoded any
-		check(b, json.Unmarshal(event, &decoded))
-		_, err := json.Marshal(decoded)
-		check(b, err)
-	}
-	return (cpuTime(b) - before) / runs
+	var decoded any
+	check(b, json.Unmarshal(event, &decoded))
+	_, err := json.Marshal(decoded)
+	check(b, err)
+	return cpuTime(b) - before
 }
 
 // BenchmarkDiffOfOneJoin has one Fn::Join of many attributes of a lookup, all of which have changed.
