@@ -67,7 +67,7 @@ func (e *evaluation) predicate(n *Node) *Node {
 		return e.condition(n.Get("Condition"))
 	}
 	if name, _ := Call(n); predicateNamed(name).apply != nil {
-		return e.call(n, predicateNamed)
+		return e.call(n, predicateNamed(name))
 	}
 	switch value := e.value(n); {
 	case value.Is(tree.Unknown):
@@ -90,11 +90,10 @@ func (e *evaluation) not(c call) *Node {
 }
 
 func (e *evaluation) equals(c call) *Node {
-	same := sameText
 	if e.in.Deployment != nil {
-		same = e.in.Deployment.Same
+		return tree.NewBool(e.in.Deployment.Same(c.arguments[0], c.arguments[1]))
 	}
-	return tree.NewBool(same(c.arguments[0], c.arguments[1]))
+	return tree.NewBool(sameText(c.arguments[0], c.arguments[1]))
 }
 
 func sameText(a, b *Node) bool {

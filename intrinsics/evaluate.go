@@ -63,7 +63,7 @@ func (e *evaluation) value(n *Node) *Node {
 	case n == nil || n.Data:
 		return n
 	case isCall(n):
-		if value := e.call(n, functionNamed); value != nil {
+		if value := e.call(n, functionNamed(n.Fields[0].Key)); value != nil {
 			return inPlaceOf(n, value)
 		}
 		return nil
@@ -112,7 +112,7 @@ func (e *evaluation) object(n *Node) *Node {
 }
 
 func (e *evaluation) ref(c call) *Node {
-	if ref, ok := e.reference(c.node); ok {
+	if ref, ok := e.reference(c.node); ok && (!ref.Vague || e.in.Deployment == nil) {
 		return e.resolve(ref, c.node)
 	}
 	return unknownBecause(c.node, "the name in a Ref or an Fn::GetAtt is not known")

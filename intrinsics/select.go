@@ -13,17 +13,6 @@ import (
 // reaches Fn::Select through another function, such as Fn::If, could be read either way. So a
 // looked-up list in it is refused wherever the two readings would differ.
 
-// choices returns a list that is written in place, for an Fn::Select whose index is not known.
-func (e *evaluation) choices(list *Node) *Node {
-	items := make([]*Node, len(list.Items))
-	for i, item := range list.Items {
-		if items[i] = e.ifNeeded(item); items[i] == nil {
-			items[i] = unfinished(item, "Ref", tree.NewString(noValue))
-		}
-	}
-	return withItems(list, items...)
-}
-
 // selections has, for each list that reaches an Fn::Select through another function, the index asked of it.
 type selections map[*Node]int
 

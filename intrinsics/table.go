@@ -1,6 +1,7 @@
 package intrinsics
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 
 // function is one row of the table of functions.
 type function struct {
+	name string
 	// apply runs once the arguments are as takes asks. Until then the result is unknown, and carries them.
 	apply func(*evaluation, call) *Node
 	// takes has one entry for a function whose argument is not in a list, and none if apply reads the argument itself.
@@ -41,52 +43,41 @@ const (
 // functionNamed is the table of the functions that give a value.
 func functionNamed(name string) function {
 	type e = evaluation
-	switch name {
-	case "Ref", "Fn::GetAtt":
-		return function{apply: (*e).ref}
-	case "Fn::Sub":
-		return function{(*e).sub, needs{}, "!Sub text, or !Sub [text, {Name: value}]"}
-	case "Fn::If":
-		return function{(*e).branch, needs{aConditionName, aBranch, aBranch}, "!If [condition, value, value]"}
-	case "Fn::Join":
-		return function{(*e).join, needs{aScalar, aListOfScalars}, "!Join [delimiter, list]"}
-	case "Fn::Select":
-		return function{(*e).selectItem, needs{aScalar, aChoice}, "!Select [index, list]"}
-	case "Fn::Split":
-		return function{(*e).split, needs{aDelimiter, aScalar}, "!Split [delimiter, text]"}
-	case "Fn::FindInMap":
-		return function{(*e).findInMap, needs{}, "!FindInMap [map, key, key], with {DefaultValue: value} as an optional fourth"}
-	case "Fn::Base64":
-		return function{apply: (*e).base64, takes: needs{aScalar}}
-	case "Fn::Cidr":
-		return function{(*e).cidr, needs{aScalar, aScalar, aScalar}, "!Cidr [block, count from 1 to 256, host bits]"}
-	case "Fn::Length":
-		return function{apply: (*e).length, takes: needs{aCountedList}}
-	case "Fn::ToJsonString":
-		return function{(*e).toJSON, needs{}, "Fn::ToJsonString with an object or a list"}
-	case transformKey:
-		return function{apply: func(e *evaluation, c call) *Node { return e.object(c.node) }}
-	case "Fn::GetStackOutput":
-		return function{(*e).askAWS, needs{}, "Look up the other stack with Lookup::CloudFormation::Stack, which takes Region and RoleArn too, and read its Outputs."}
-	case "Fn::ImportValue":
-		return function{(*e).askAWS, needs{}, "Look up the other stack with Lookup::CloudFormation::Stack and read its Outputs."}
-	case "Fn::GetAZs":
-		return function{(*e).askAWS, needs{}, "Pass the zone as a parameter, or sort a list of subnets by AvailabilityZone."}
-	}
-	return function{(*e).unsupported, needs{}, "Use Ref, Fn::GetAtt, Sub, Join, Select, Split, FindInMap, If, Base64, Cidr, Length or ToJsonString."}
+	return row(name, []function{
+		{"Ref", (*e).ref, needs{}, ""},
+		{"Fn::GetAtt", (*e).ref, needs{}, ""},
+		{"Fn::Sub", (*e).sub, needs{}, "!Sub text, or !Sub [text, {Name: value}]"},
+		{"Fn::If", (*e).branch, needs{aConditionName, aBranch, aBranch}, "!If [condition, value, value]"},
+		{"Fn::Join", (*e).join, needs{aScalar, aListOfScalars}, "!Join [delimiter, list]"},
+		{"Fn::Select", (*e).selectItem, needs{aScalar, aChoice}, "!Select [index, list]"},
+		{"Fn::Split", (*e).split, needs{aDelimiter, aScalar}, "!Split [delimiter, text]"},
+		{"Fn::FindInMap", (*e).findInMap, needs{}, "!FindInMap [map, key, key], with {DefaultValue: value} as an optional fourth"},
+		{"Fn::Base64", (*e).base64, needs{aScalar}, ""},
+		{"Fn::Cidr", (*e).cidr, needs{aScalar, aScalar, aScalar}, "!Cidr [block, count from 1 to 256, host bits]"},
+		{"Fn::Length", (*e).length, needs{aCountedList}, ""},
+		{"Fn::ToJsonString", (*e).toJSON, needs{}, "Fn::ToJsonString with an object or a list"},
+		{transformKey, func(e *evaluation, c call) *Node { return e.object(c.node) }, needs{}, ""},
+		{"Fn::GetStackOutput", (*e).askAWS, needs{}, "Look up the other stack with Lookup::CloudFormation::Stack, which takes Region and RoleArn too, and read its Outputs."},
+		{"Fn::ImportValue", (*e).askAWS, needs{}, "Look up the other stack with Lookup::CloudFormation::Stack and read its Outputs."},
+		{"Fn::GetAZs", (*e).askAWS, needs{}, "Pass the zone as a parameter, or sort a list of subnets by AvailabilityZone."},
+		{"", (*e).unsupported, needs{}, "Use Ref, Fn::GetAtt, Sub, Join, Select, Split, FindInMap, If, Base64, Cidr, Length or ToJsonString."},
+	})
 }
 
-// predicateNamed is the table of the functions that define a condition. For any other, apply is nil.
+// predicateNamed is the table of the functions that define a condition.
 func predicateNamed(name string) function {
-	switch name {
-	case "Fn::Equals":
-		return function{(*evaluation).equals, needs{aKnownValue, aKnownValue}, "!Equals [value, value]"}
-	case "Fn::And", "Fn::Or":
-		return function{(*evaluation).connect, needs{}, "a list of conditions"}
-	case "Fn::Not":
-		return function{(*evaluation).not, needs{}, "!Not [condition]"}
-	}
-	return function{}
+	return row(name, []function{
+		{"Fn::Equals", (*evaluation).equals, needs{aKnownValue, aKnownValue}, "!Equals [value, value]"},
+		{"Fn::And", (*evaluation).connect, needs{}, "a list of conditions"},
+		{"Fn::Or", (*evaluation).connect, needs{}, "a list of conditions"},
+		{"Fn::Not", (*evaluation).not, needs{}, "!Not [condition]"},
+		{},
+	})
+}
+
+// row finds a function in a table, whose last row has no name and stands for any other.
+func row(name string, table []function) function {
+	return table[slices.IndexFunc(table, func(f function) bool { return f.name == name || f.name == "" })]
 }
 
 // call is one use of a function.
@@ -97,9 +88,8 @@ type call struct {
 	arguments []*Node
 }
 
-func (e *evaluation) call(n *Node, table func(name string) function) *Node {
+func (e *evaluation) call(n *Node, f function) *Node {
 	name, written := Call(n)
-	f := table(name)
 	c, takes := call{node: n, written: written, name: name, advice: f.advice}, f.takes[:]
 	if end := slices.Index(takes, 0); end >= 0 {
 		takes = takes[:end]
@@ -125,7 +115,10 @@ func (e *evaluation) call(n *Node, table func(name string) function) *Node {
 		if need == aBranch {
 			c.arguments[i] = e.ifNeeded(c.arguments[i])
 		} else if need == aChoice && written.Items[i].Is(tree.List) {
-			c.arguments[i] = e.choices(c.arguments[i])
+			// Each item keeps its position.
+			c.arguments[i] = c.arguments[i].Map(func(item *Node) *Node {
+				return cmp.Or(e.ifNeeded(item), unfinished(item, "Ref", tree.NewString(noValue)))
+			})
 		}
 	}
 	return unfinished(n, name, c.arguments...)

@@ -55,9 +55,6 @@ func (s *side) evaluator() *intrinsics.Interpreter {
 
 // Resolve makes a side the evaluator's scope.
 func (s *side) Resolve(ref intrinsics.Reference) intrinsics.Answer {
-	if ref.Vague {
-		return intrinsics.Answer{State: intrinsics.Known, Value: s.operand(newUnknown("the name in a Ref or an Fn::GetAtt is not known"))}
-	}
 	result := s.operand(s.resolve(ref.String()))
 	if s.lookups[ref.Name] != nil && result.Is(tree.List) {
 		// The macro spliced this list into any list around it.

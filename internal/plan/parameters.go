@@ -128,7 +128,7 @@ func asList(v *value) *value {
 	case list, unknown:
 		return v
 	case literal:
-		return newList(cfn.SplitList(v.text))
+		return newData(tree.NewStrings(cfn.SplitList(v.text)))
 	default:
 		return splitParts(v)
 	}

@@ -99,11 +99,10 @@ func (s *side) answer(ref intrinsics.Reference) intrinsics.Answer {
 	if ref.Vague || !isLookup && s.declarations[ref.Name] == nil && !strings.HasPrefix(ref.Name, "AWS::") {
 		return intrinsics.Answer{State: intrinsics.Unknown}
 	}
-	v := s.resolve(ref.String())
-	if v == nil || !v.plain() {
-		return intrinsics.Answer{State: intrinsics.Unknown}
+	if v := s.resolve(ref.String()); v != nil && v.plain() {
+		return intrinsics.Answer{State: intrinsics.Known, Value: v.node()}
 	}
-	return intrinsics.Answer{State: intrinsics.Known, Value: v.node()}
+	return intrinsics.Answer{State: intrinsics.Unknown}
 }
 
 // resolve evaluates a reference as Fn::Sub spells it: Name or Name.Attribute.

@@ -74,14 +74,6 @@ func newCall(function, why string, arguments ...*value) *value {
 	return v
 }
 
-func newList(texts []string) *value {
-	v := &value{kind: list}
-	for _, text := range texts {
-		v.items = append(v.items, newText(text))
-	}
-	return v
-}
-
 // newData converts a tree in which nothing is a function.
 func newData(n *tree.Node) *value {
 	return newValue(n, func(unknown *tree.Node) *value { return newUnknown(unknown.Text) })
@@ -218,14 +210,10 @@ func (v *value) set(key string, item *value) {
 }
 
 func (v *value) get(key string) *value {
-	if v.is(object) {
-		for i, k := range v.keys {
-			if k == key {
-				return v.items[i]
-			}
-		}
+	if !v.is(object) || !slices.Contains(v.keys, key) {
+		return nil
 	}
-	return nil
+	return v.items[slices.Index(v.keys, key)]
 }
 
 // literalText returns the text of a literal, and "" for anything else.
@@ -238,18 +226,7 @@ func (v *value) literalText() string {
 
 // plain reports whether a value is fully evaluated.
 func (v *value) plain() bool {
-	if v == nil {
-		return true
-	}
-	if v.kind != literal && v.kind != list && v.kind != object {
-		return false
-	}
-	for _, item := range v.items {
-		if !item.plain() {
-			return false
-		}
-	}
-	return true
+	return v == nil || v.kind < joined && !slices.ContainsFunc(v.items, func(item *value) bool { return !item.plain() })
 }
 
 func (v *value) holdsSecret() bool {

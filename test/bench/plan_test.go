@@ -4,13 +4,11 @@ package bench
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"testing"
 	"time"
@@ -80,20 +78,6 @@ func BenchmarkPlan(b *testing.B) {
 		f.add("times-cpu", float64(large.cpu)/float64(small.cpu))
 	}
 	f.report(b, map[string]float64{"times-json": 8, "peak-MB": 128, "times-cpu": 12})
-}
-
-// roundTripCPU is what encoding/json takes to decode and encode the event of a template.
-func roundTripCPU(b *testing.B, fragment []byte) time.Duration {
-	b.Helper()
-	event := fmt.Appendf(nil, `{"requestId":"1","fragment":%s}`, fragment)
-	// The command is a new process, which pays for fresh memory. So must this.
-	debug.FreeOSMemory()
-	before := cpuTime(b)
-	var decoded any
-	check(b, json.Unmarshal(event, &decoded))
-	_, err := json.Marshal(decoded)
-	check(b, err)
-	return cpuTime(b) - before
 }
 
 // BenchmarkDiffOfOneJoin has one Fn::Join of many attributes of a lookup, all of which have changed.
