@@ -79,8 +79,13 @@ func (f *finder) locate(named id) (string, error) {
 	return result.Identifiers()[0], nil
 }
 
-func couldNotRead(err error) refusal {
+// couldNotRead makes a refusal of a failure that would be the same tomorrow. Any other, such as an outage,
+// ends the command, because it must not decide which lookup is written.
+func couldNotRead(err error) error {
 	failure := diag.Of(err)
+	if !slices.Contains([]diag.Code{diag.AccessDenied, diag.Ambiguous, diag.HiddenData, diag.InvalidLookup, diag.NoValue}, failure.Code) {
+		return err
+	}
 	return refusal(strings.TrimSuffix("it could not be looked up: "+failure.Cause+". "+failure.Fix, ". "))
 }
 
@@ -156,9 +161,13 @@ func (f *finder) choose(named id, identifier string) (*lookup, error) {
 		if err == nil {
 			return l, nil
 		}
-		if failure == nil && !errors.Is(err, errUnusable) {
-			failure = couldNotRead(err)
+		if errors.Is(err, errUnusable) {
+			continue
 		}
+		if err = couldNotRead(err); !errors.As(err, new(refusal)) {
+			return nil, err
+		}
+		failure = cmp.Or(failure, err)
 	}
 	switch {
 	case failure != nil:
@@ -171,10 +180,29 @@ func (f *finder) choose(named id, identifier string) (*lookup, error) {
 
 func (f *finder) checkUnique(l *lookup, named id, identifier string) error {
 	result, err := f.resolve(l.typeName, l.properties.With("Expect", tree.NewString("ZeroOrMore")), named.attribute)
-	if err == nil && !slices.Equal(result.Identifiers(), []string{identifier}) {
+	switch {
+	case err != nil:
+		return err
+	case slices.Equal(result.Identifiers(), []string{identifier}):
+		return nil
+	case slices.Contains(result.Identifiers(), identifier), f.leftOutOfSearches(named):
 		return errUnusable
 	}
-	return err
+	return diag.Diagnostic{
+		Code: diag.AWSFailure, Cause: "AWS has " + identifier + ", but left it out of a search for its own values", Fix: "Run adopt again.",
+	}
+}
+
+// leftOutOfSearches reports whether an implied filter hides the resource from every search, as it does an ACME certificate.
+func (f *finder) leftOutOfSearches(named id) bool {
+	facts, ok := catalog.Find("AWS::" + named.typeName)
+	return ok && slices.ContainsFunc(facts.Implied, func(filter catalog.Implied) bool {
+		if !filter.SearchOnly {
+			return false
+		}
+		value, err := f.read(named, filter.Path)
+		return err == nil && (slices.Contains(filter.Except, value.Text) || filter.Only != nil && !slices.Contains(filter.Only, value.Text))
+	})
 }
 
 // describe returns the lookup that tests a filter's properties for the values that the resource has.
@@ -267,7 +295,10 @@ func (f *finder) owner(named id, facts *catalog.Type) (string, error) {
 	const aliasPath = "ImageOwnerAlias"
 	if facts.Root.Fields[aliasPath] != nil {
 		// Only this alias names one publisher. Anyone can sell on the marketplace.
-		if alias, _ := f.read(named, aliasPath); alias.Scalar() == "amazon" {
+		switch alias, err := f.read(named, aliasPath); {
+		case err != nil && !errors.Is(err, errUnusable):
+			return "", err
+		case alias.Scalar() == "amazon":
 			return alias.Text, nil
 		}
 	}

@@ -74,7 +74,7 @@ type Quirks struct {
 	TagCaveat string
 }
 
-// Implied is a filter that applies unless Match names the top-level property that Path starts in.
+// Implied is a filter that applies unless Match or Where names the top-level property that Path starts in.
 // It has either Only or Except. A resource with no value at Path passes, as in a snapshot written by hand.
 type Implied struct {
 	Path string
@@ -85,6 +85,10 @@ type Implied struct {
 	Except []string
 	// SearchOnly exempts a resource that is read by its identifier, such as one of AWS's own policies.
 	SearchOnly bool
+	// AskedBy has other properties by naming which a lookup asks for what the filter leaves out.
+	AskedBy []string `json:",omitempty"`
+	// Word, if set, asks for it too, in any test that holds it: "limitless" in a pattern for a version.
+	Word string `json:",omitempty"`
 }
 
 // Kind is the shape of a property.

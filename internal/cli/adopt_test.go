@@ -109,3 +109,20 @@ func TestAdoptGuideShowsTheRealDiff(t *testing.T) {
 		t.Errorf("docs/adopt.md should show:\n%s", diff)
 	}
 }
+
+// The first call reads the VPC by its ID. The search by name follows, and is never answered.
+func TestAdoptWritesNothingInAnOutage(t *testing.T) {
+	const before = "Resources:\n  Table: {Type: AWS::EC2::RouteTable, Properties: {VpcId: vpc-0000000a}}\n"
+	for spared := range 2 {
+		t.Run(fmt.Sprint(spared), func(t *testing.T) {
+			startAdoptAWS(t, func(world *fakeaws.World) {
+				world.Stacks = append(world.Stacks, fakeaws.Stack{Name: "shop", Template: tree.NewString(before)})
+				world.Mishaps = []fakeaws.Mishap{{Kind: "Bare", Action: "ec2:DescribeVpcs", After: spared}}
+			})
+			got := runOnShop("adopt", harness.WriteFile(t, ".", "t.yaml", before), "--write")
+			if got.code != exitFailed || !strings.Contains(got.stderr, "ec2:DescribeVpcs") || harness.ReadFile(t, "t.yaml") != before {
+				t.Errorf("got %+v, want a failure and the file as it was", got)
+			}
+		})
+	}
+}

@@ -12,6 +12,7 @@ import (
 	"github.com/aws/smithy-go"
 
 	"github.com/datalookup/datalookup/internal/aws/stack"
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/install/provision"
 )
 
@@ -74,6 +75,10 @@ func (b *bucket) list(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		// The SDK takes an empty reply for a page, but every real one says whether it is the last.
+		if page.IsTruncated == nil {
+			return diag.Diagnostic{Code: diag.AWSFailure, Cause: "S3 gave an empty answer for the contents of bucket " + b.name, Fix: "Try again."}
+		}
 		for _, stored := range page.Versions {
 			note(version{stored.Key, stored.VersionId, aws.ToBool(stored.IsLatest)})
 		}
@@ -82,6 +87,11 @@ func (b *bucket) list(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// made reports whether install made the bucket of that name, which may have been deleted since.
+func (b *bucket) made(name string) bool {
+	return b.stack != nil && b.stack.Outputs["Bucket"] == name
 }
 
 // zipKeys returns the keys that Lambda could read a zip from.

@@ -23,6 +23,17 @@ func TestImpliedFiltersWrittenOutAreTheSameQuestion(t *testing.T) {
 		}
 		named := tree.NewMap().With(r.Identifier.Properties[0], tree.NewString("x"))
 		for _, filter := range r.Rules.Implied {
+			// These came or changed after digests were first stored, and the stored ones must stay as they are.
+			switch r.Name + " " + filter.Path {
+			case "AWS::EC2::AvailabilityZone State":
+				filter.Only = []string{"available"}
+			case "AWS::CertificateManager::Certificate CertificateKeyPairOrigin", "AWS::CertificateManager::Certificate RootHierarchyType",
+				"AWS::RDS::DBEngineVersion SupportsLimitlessDatabase":
+				if digest(tree.NewMap().With(filter.Path, writtenOut(filter))) == digest(nil) {
+					t.Errorf("%s: the digest of a lookup that tests %s has changed", r.Name, filter.Path)
+				}
+				continue
+			}
 			if digest(tree.NewMap().With(filter.Path, writtenOut(filter))) != digest(nil) {
 				t.Errorf("%s: writing out the filter on %s makes another question; see impliedFilter", r.Name, filter.Path)
 			}

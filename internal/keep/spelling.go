@@ -236,6 +236,7 @@ func (q Question) isWrittenDefault(f tree.Field) bool {
 
 // impliedFilter returns the test that a type implies at a path, or nil. If that is implied only for a search, it also
 // returns the identifier's property. The list is part of the format: it may gain a type that could not be looked up before, and nothing else.
+// So it lacks the filters that a type gained later, and has a zone's State as it first was.
 func impliedFilter(typeName, path string) (implied *tree.Node, exempting string) {
 	except := func(values ...string) *tree.Node {
 		if len(values) == 1 {

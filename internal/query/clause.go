@@ -21,7 +21,7 @@ type Clause struct {
 	// Reads has the paths that must be known to decide it.
 	Reads []string
 	Line  int
-	// Implied is set on a filter that the type has unless Match says otherwise.
+	// Implied is set on a filter that the type has unless Match or Where says otherwise.
 	Implied bool
 
 	test  *test

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/datalookup/datalookup/internal/catalog"
@@ -20,6 +21,8 @@ func TestImpliedFilters(t *testing.T) {
 		{`Match: {State.Code: 48}`, `{State: {Name: terminated, Code: 48}}`, "true"},
 		{`Match: {AnyOf: [{State: {Name: terminated}}, {ImageId: a}]}`, `{State: {Name: terminated}}`, "true"},
 		{`Match: {State.Code: 48}`, `{State: {Code: 48}, InstanceType: huge}`, "false"},
+		{`Where: "State.Name == 'terminated'"`, `{State: {Name: terminated}}`, "true"},
+		{`Where: "ImageId == 'a'"`, `{State: {Name: terminated}, ImageId: a}`, "false"},
 		{`Identifier: i-1`, `{InstanceType: huge}`, "true"},
 		{`Match: {InstanceId: i-1}`, `{InstanceType: huge}`, "true"},
 	} {
@@ -44,5 +47,14 @@ func TestDNSNamesAreComparedWithoutEscapes(t *testing.T) {
 			`Name: {Regex: '^0\05726'}`:           "true",
 			`Name: {Not: '0\05726.\052.example'}`: "false",
 		})
+	}
+}
+
+func TestRoleArnNamesOneRole(t *testing.T) {
+	for name, valid := range map[string]bool{"team/Reader+1@a.b": true, "*": false, "Read?r": false, "*/Reader": false, "${aws:username}": false} {
+		_, findings := Parse(find(t, "EC2::VPC"), yaml(t, "RoleArn: 'arn:aws:iam::444455556666:role/"+name+"'"))
+		if valid != (len(findings) == 0) || !valid && !strings.Contains(findings.Error(), "a role's ARN") {
+			t.Errorf("role/%s gives %v", name, findings)
+		}
 	}
 }

@@ -13,8 +13,9 @@ import (
 
 var (
 	regionForm = regexp.MustCompile(`^[a-z]{2,}(-[a-z]+)+-\d+$`)
-	roleForm   = regexp.MustCompile(`^arn:[a-z-]+:iam::\d{12}:role/[!-~]+$`)
-	ownerForm  = regexp.MustCompile(`^(\d{12}|self|amazon|aws-marketplace)$`)
+	// roleForm has no *, ? or $, with which the ARN would stand for many roles in a policy.
+	roleForm  = regexp.MustCompile(`^arn:[a-z-]+:iam::\d{12}:role/[^*?$[:^graph:]]+$`)
+	ownerForm = regexp.MustCompile(`^(\d{12}|self|amazon|aws-marketplace)$`)
 )
 
 func (p *parser) property(f tree.Field) {

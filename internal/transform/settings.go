@@ -22,7 +22,7 @@ func (c *collection) takeSettings(settings *tree.Node, in *intrinsics.Interprete
 		line, before := int(f.Origin.Line), len(c.findings)
 		switch near := diag.Nearest(f.Key, known); {
 		case near == "":
-			c.findings.warn(diag.InvalidTransform, path, "Transform", line, "The settings are "+strings.Join(known, ", ")+".", "DataLookup has no setting %s", diag.Clip(f.Key, 80))
+			c.findings.fail(diag.InvalidTransform, path, "Transform", line, "The settings are "+strings.Join(known, ", ")+".", "DataLookup has no setting %s", diag.Clip(f.Key, 80))
 		case near != f.Key:
 			c.findings.fail(diag.InvalidTransform, path, "Transform", line, "Did you mean "+near+"?", "DataLookup has no setting %s", f.Key)
 		case f.Key == "Keep" && !f.Value.Is(tree.Map):

@@ -19,12 +19,13 @@ func acmService() service {
 			"DescribeCertificate":    (*Server).readCertificate,
 			"ListTagsForCertificate": (*Server).readCertificate,
 		},
-		types: map[string]nativeType{certificateType: {defaults: certificateDefaults, added: []string{"Status", "Type", "NotBefore", "NotAfter"}}},
+		types: map[string]nativeType{certificateType: {defaults: certificateDefaults, added: []string{"Status", "Type", "NotBefore", "NotAfter", "CertificateKeyPairOrigin", "RootHierarchyType", "CertificateUsage"}}},
 	}
 }
 
 func certificateDefaults(r *Resource) object {
 	defaults := object{"CertificateArn": r.id(), "Status": str("ISSUED"), "Type": str("AMAZON_ISSUED"), "KeyAlgorithm": str("RSA_2048")}
+	defaults["CertificateKeyPairOrigin"], defaults["RootHierarchyType"], defaults["CertificateUsage"] = str("AWS_MANAGED"), str("NONE"), str("NONE")
 	if status := r.Properties.Get("Status"); status == nil || status.Text == "ISSUED" {
 		defaults["NotBefore"], defaults["NotAfter"] = str("2026-01-01T00:00:00Z"), str("2027-01-01T00:00:00Z")
 	}
@@ -49,7 +50,11 @@ func (s *Server) listCertificates(c *call) (object, *fault) {
 	}
 	all := s.visible(c, certificateType, func(r *Resource) bool {
 		root, roots := r.Properties.Get("RootHierarchyType").Scalar(), texts(c.body.Get("RootHierarchyTypes"))
-		return (root == "" && roots == nil || slices.Contains(roots, root)) && slices.Contains(keyTypes, r.Properties.Get("KeyAlgorithm").Scalar()) &&
+		origin, origins := r.Properties.Get("CertificateKeyPairOrigin").Scalar(), texts(c.body.Get("CertificateKeyPairOrigins"))
+		if !slices.Contains(origins, origin) && (origins != nil || origin == "ACME") {
+			return false
+		}
+		return (root == "NONE" && roots == nil || slices.Contains(roots, root)) && slices.Contains(keyTypes, r.Properties.Get("KeyAlgorithm").Scalar()) &&
 			(statuses == nil || b.IgnoreNarrowing || slices.Contains(statuses, r.Properties.Get("Status").Scalar()))
 	})
 	page, next := b.page(all, c.arg("NextToken"), cmp.Or(atoi(c.arg("MaxItems")), 1000))
@@ -83,7 +88,12 @@ func (s *Server) readCertificate(c *call) (object, *fault) {
 }
 
 func certificate(r *Resource) object {
-	out := pick(r.Properties, "CertificateArn", "DomainName", "Status", "Type")
+	out := pick(r.Properties, "CertificateArn", "DomainName", "Status", "Type", "CertificateKeyPairOrigin")
+	for _, name := range []string{"RootHierarchyType", "CertificateUsage"} {
+		if value := r.Properties.Get(name); value.Scalar() != "NONE" {
+			out[name] = value
+		}
+	}
 	out["KeyAlgorithm"] = str(strings.ReplaceAll(r.Properties.Get("KeyAlgorithm").Scalar(), "_", "-"))
 	for _, name := range []string{"NotBefore", "NotAfter"} {
 		if when, err := time.Parse(time.RFC3339, r.Properties.Get(name).Scalar()); err == nil {

@@ -3,6 +3,7 @@ package fakeaws
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/datalookup/datalookup/tree"
@@ -58,6 +59,9 @@ func (e ec2Type) describe(s *Server, c *call) (object, *fault) {
 	if asked > e.maxResults || asked > 0 && ids != nil {
 		return nil, refuse("InvalidParameterValue", "MaxResults of %d is too large, or cannot be used with IDs", asked)
 	}
+	if e.operation == "DescribeNetworkInterfaces" && asked == 0 && ids == nil && !hasCheapInterfaceFilter(c) {
+		return nil, refuse("OperationNotPermitted", "This account has too many network interfaces to list without pagination")
+	}
 	idOf := func(r *Resource) string { return cmp.Or(r.Properties.Get(e.id).Scalar(), r.Identifier) }
 	for _, id := range ids {
 		if !strings.HasPrefix(id, e.prefix) {
@@ -68,6 +72,10 @@ func (e ec2Type) describe(s *Server, c *call) (object, *fault) {
 		}
 	}
 	all := s.visible(c, e.name, func(r *Resource) bool {
+		// The fake's accounts hide what a service manages, which a World marks with Managed.
+		if ids == nil && r.Properties.Get("Managed") != nil && c.arg("IncludeManagedResources") != "true" {
+			return false
+		}
 		return (ids == nil || slices.Contains(ids, idOf(r))) && (e.shown == nil || e.shown(c, r))
 	})
 	b := s.behaviour(e.name)
@@ -85,6 +93,18 @@ func (e ec2Type) describe(s *Server, c *call) (object, *fault) {
 		items = append(items, e.items(r.Properties)...)
 	}
 	return object{e.set: each(items, object.node), "NextToken": nonEmpty(next)}, nil
+}
+
+// hasCheapInterfaceFilter reports whether even a large account would answer without pages.
+func hasCheapInterfaceFilter(c *call) bool {
+	for i := 1; ; i++ {
+		switch c.arg("Filter." + strconv.Itoa(i) + ".Name") {
+		case "":
+			return false
+		case "group-id", "mac-address", "private-dns-name", "private-ip-address", "subnet-id", "vpc-id":
+			return true
+		}
+	}
 }
 
 // ec2Item returns the properties named by words such as "VpcId" or, to give one another name, "State=Status".

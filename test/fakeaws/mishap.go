@@ -33,6 +33,13 @@ func checkMishaps(mishaps []Mishap) error {
 	return nil
 }
 
+// SetMishaps replaces the World's mishaps.
+func (s *Server) SetMishaps(mishaps ...Mishap) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.world.Mishaps, s.exposed = mishaps, make([]int, len(mishaps))
+}
+
 // mishap returns the Kind of the mishap that befalls a call, or "".
 func (s *Server) mishap(c *call) string {
 	s.mu.Lock()

@@ -47,7 +47,7 @@ func onWritable(serve func(s *Server, c *call, objects map[string]string) object
 }
 
 func listWritable(_ *Server, _ *call, objects map[string]string) object {
-	return object{"Version": each(slices.Sorted(maps.Keys(objects)), func(key string) *tree.Node {
+	return object{"IsTruncated": tree.NewBool(false), "Version": each(slices.Sorted(maps.Keys(objects)), func(key string) *tree.Node {
 		return object{"Key": str(key), "VersionId": str("null"), "IsLatest": tree.NewBool(true)}.node()
 	})}
 }

@@ -2,6 +2,7 @@ package fakeaws
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/datalookup/datalookup/tree"
 )
@@ -31,13 +32,17 @@ func (s *Server) namespaces(c *call, keep func(*Resource) bool) []*Resource {
 }
 
 func (s *Server) listNamespaces(c *call) object {
-	page, next := s.behaviour(privateNamespaceType).page(s.namespaces(c, every), c.arg("NextToken"), 100)
+	ownOnly := slices.ContainsFunc(c.body.Get("Filters").Elements(), func(filter *tree.Node) bool {
+		return filter.Get("Name").Scalar() == "RESOURCE_OWNER" && slices.Contains(texts(filter.Get("Values")), "SELF")
+	})
+	all := s.namespaces(c, func(r *Resource) bool { return !ownOnly || ownsNamespace(c, r) })
+	page, next := s.behaviour(privateNamespaceType).page(all, c.arg("NextToken"), 100)
 	return object{"Namespaces": each(page, namespace), "NextToken": nonEmpty(next)}
 }
 
 func (s *Server) readNamespace(c *call) (object, *fault) {
 	found := s.namespaces(c, func(r *Resource) bool {
-		return r.Identifier == c.arg("Id") || r.Properties.Get("Arn").Scalar() == c.arg("ResourceARN")
+		return r.Identifier == c.arg("Id") && ownsNamespace(c, r) || r.Properties.Get("Arn").Scalar() == c.arg("Id")+c.arg("ResourceARN")
 	})
 	switch {
 	case len(found) == 0:
@@ -46,6 +51,11 @@ func (s *Server) readNamespace(c *call) (object, *fault) {
 		return found[0].tagsAsList(), nil
 	}
 	return object{"Namespace": namespace(found[0])}, nil
+}
+
+// ownsNamespace goes by the ARN. A namespace's Account is who can see it.
+func ownsNamespace(c *call, r *Resource) bool {
+	return strings.Contains(r.Properties.Get("Arn").Scalar(), ":"+c.account+":")
 }
 
 func namespace(r *Resource) *tree.Node {

@@ -92,13 +92,19 @@ func (s *Server) getParameters(c *call) (object, *fault) {
 		if reservedForRead.MatchString(name) && !isPublicParameter(name) {
 			return nil, refuse("AccessDeniedException", "No access to reserved parameter name: %s.", name)
 		}
-		r := s.first(c, parameterType, named(name))
-		if r == nil {
+		base, selector, selects := strings.Cut(name, ":")
+		r := s.first(c, parameterType, named(base))
+		if r == nil || selects && r.Properties.Get("History").Get(selector) == nil {
 			invalid.Items = append(invalid.Items, str(name))
 			continue
 		}
 		out := parameter(r)
 		out["Value"] = str(r.Properties.Get("Value").Scalar())
+		if selects {
+			// History has a Version and a Value for each version or label that can be asked for.
+			earlier := r.Properties.Get("History").Get(selector)
+			out["Selector"], out["Version"], out["Value"] = str(":"+selector), earlier.Get("Version"), earlier.Get("Value")
+		}
 		found.Items = append(found.Items, out.node())
 	}
 	return object{"Parameters": found, "InvalidParameters": invalid}, nil

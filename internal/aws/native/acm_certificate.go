@@ -1,6 +1,7 @@
 package native
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -33,10 +34,15 @@ func acmCertificate() *reader.Reader {
 			Details:     []reader.Detail{{Actions: []string{"acm:ListTagsForCertificate"}, Properties: []reader.Property{{Name: "Tags"}}, Read: certificateTags}},
 			Rules: catalog.Rules{
 				DNSNames:      []string{"DomainName", "SubjectAlternativeNames"},
-				AlwaysPresent: []string{"Type"},
-				Implied:       []catalog.Implied{{Path: "Status", Only: []string{"ISSUED"}}},
+				AlwaysPresent: []string{"Type", "CertificateKeyPairOrigin", "RootHierarchyType", "CertificateUsage"},
+				Implied: []catalog.Implied{
+					{Path: "Status", Only: []string{"ISSUED"}},
+					// ACM has no key for an ACME certificate. An N2 one lasts longer than the rest, and may be for clients only.
+					{Path: "CertificateKeyPairOrigin", Except: []string{"ACME"}, SearchOnly: true},
+					{Path: "RootHierarchyType", Except: []string{"N2_AMAZON_MANAGED", "N2_SFG2_AMAZON_MANAGED"}, SearchOnly: true, AskedBy: []string{"CertificateUsage"}},
+				},
 			},
-			Notes: "Every key type and root is searched, which takes two listings.",
+			Notes: "Every key type and root is searched, which takes two listings. `RootHierarchyType` and `CertificateUsage` are `NONE` except for an N2 certificate.",
 		},
 		List:       listCertificates,
 		Read:       readCertificate,
@@ -53,6 +59,7 @@ func certificateProperties(cert types.CertificateDetail) []reader.Property {
 		{Name: "KeyAlgorithm", Value: enum(strings.ReplaceAll(string(cert.KeyAlgorithm), "-", "_"))},
 		{Name: "Status", Value: enum(cert.Status), Shape: catalog.ScalarShape, Filter: wholeValues("CertificateStatuses")},
 		{Name: "Type", Value: enum(cert.Type), Shape: catalog.ScalarShape, Unknown: cert.Type == ""},
+		{Name: "CertificateKeyPairOrigin", Value: enum(cert.CertificateKeyPairOrigin), Shape: catalog.ScalarShape, Unknown: cert.CertificateKeyPairOrigin == ""},
 		{Name: "NotBefore", Value: instant(cert.NotBefore), Shape: catalog.ScalarShape},
 		{Name: "NotAfter", Value: instant(cert.NotAfter), Shape: catalog.ScalarShape},
 		{Name: "SubjectAlternativeNames", NotListed: true, Value: listOf(cert.SubjectAlternativeNames, tree.NewString)},
@@ -70,7 +77,11 @@ func certificateProperties(cert types.CertificateDetail) []reader.Property {
 			rows[i].Unknown = rows[i].Value == nil
 		}
 	}
-	return rows
+	// ACM gives these for N2 certificates only. NONE tells the rest from those of a snapshot that is older than the properties.
+	n2 := func(name, value string) reader.Property {
+		return reader.Property{Name: name, Value: tree.NewString(cmp.Or(value, "NONE")), Shape: catalog.ScalarShape, Unknown: value == "" && cert.Type == ""}
+	}
+	return append(rows, n2("RootHierarchyType", string(cert.RootHierarchyType)), n2("CertificateUsage", string(cert.CertificateUsage)))
 }
 
 func listCertificates(ctx context.Context, c *call.Conn, search reader.Search) ([]types.CertificateDetail, error) {
@@ -104,6 +115,7 @@ func summarised(summary types.CertificateSummary) types.CertificateDetail {
 	cert := types.CertificateDetail{
 		CertificateArn: summary.CertificateArn, DomainName: summary.DomainName, KeyAlgorithm: summary.KeyAlgorithm,
 		Status: summary.Status, Type: summary.Type, NotBefore: summary.NotBefore, NotAfter: summary.NotAfter,
+		CertificateKeyPairOrigin: summary.CertificateKeyPairOrigin, RootHierarchyType: summary.RootHierarchyType, CertificateUsage: summary.CertificateUsage,
 	}
 	// A summary stops at 100 names.
 	if !aws.ToBool(summary.HasAdditionalSubjectAlternativeNames) {

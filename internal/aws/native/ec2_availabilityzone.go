@@ -20,7 +20,8 @@ func ec2AvailabilityZone() *reader.Reader {
 		Identifier:   reader.Identifier{Properties: []string{"ZoneName"}, Others: []string{"ZoneId"}, Form: `[a-z0-9]+(?:-[a-z0-9]+)+`, Example: "eu-west-1a"},
 		Rules: catalog.Rules{Implied: []catalog.Implied{
 			{Path: "ZoneType", Only: []string{"availability-zone"}, SearchOnly: true},
-			{Path: "State", Only: []string{"available"}},
+			// A zone in trouble is still the account's. To drop it would replace subnets in the middle of an incident.
+			{Path: "State", Only: []string{"available", "information", "impaired"}},
 			{Path: "OptInStatus", Except: []string{"not-opted-in"}},
 		}},
 	}

@@ -54,7 +54,7 @@ func ec2Instance() *reader.Reader {
 }
 
 func describeInstances(ctx context.Context, c *call.Conn, q ec2Query) ([]ownedInstance, error) {
-	input := ec2.DescribeInstancesInput{InstanceIds: q.ids, Filters: q.filters, MaxResults: q.pageSize}
+	input := ec2.DescribeInstancesInput{InstanceIds: q.ids, Filters: q.filters, MaxResults: q.pageSize, IncludeManagedResources: aws.Bool(true)}
 	return call.Pages(ctx, c, ec2Service(), (*ec2.Client).DescribeInstances, input,
 		func(out *ec2.DescribeInstancesOutput, next *ec2.DescribeInstancesInput) (instances []ownedInstance, more bool) {
 			for _, reservation := range out.Reservations {

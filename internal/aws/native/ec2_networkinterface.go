@@ -2,6 +2,7 @@ package native
 
 import (
 	"context"
+	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -43,7 +44,13 @@ func ec2NetworkInterface() *reader.Reader {
 }
 
 func describeNetworkInterfaces(ctx context.Context, c *call.Conn, q ec2Query) ([]types.NetworkInterface, error) {
-	input := ec2.DescribeNetworkInterfacesInput{NetworkInterfaceIds: q.ids, Filters: q.filters, MaxResults: q.pageSize}
+	input := ec2.DescribeNetworkInterfacesInput{NetworkInterfaceIds: q.ids, Filters: q.filters, MaxResults: q.pageSize, IncludeManagedResources: aws.Bool(true)}
+	// In a large account EC2 refuses a listing without pages, unless it has one of these filters.
+	if q.ids == nil && !slices.ContainsFunc(q.filters, func(filter types.Filter) bool {
+		return slices.Contains([]string{"group-id", "private-ip-address", "subnet-id", "vpc-id"}, aws.ToString(filter.Name))
+	}) {
+		input.MaxResults = aws.Int32(ec2PageSize)
+	}
 	return call.Pages(ctx, c, ec2Service(), (*ec2.Client).DescribeNetworkInterfaces, input,
 		func(out *ec2.DescribeNetworkInterfacesOutput, next *ec2.DescribeNetworkInterfacesInput) ([]types.NetworkInterface, bool) {
 			return out.NetworkInterfaces, call.Follow(&next.NextToken, out.NextToken)

@@ -29,7 +29,7 @@ func ec2Subnet() *reader.Reader {
 			Properties: []reader.Property{{Name: "RouteTableId", Shape: catalog.ScalarShape}, {Name: "SubnetType", Shape: catalog.ScalarShape}},
 			Read:       subnetRouting,
 		}},
-		Notes: "`RouteTableId` is the subnet's own table, or else its VPC's main one. `SubnetType` is `Public` if that has a route " +
+		Notes: "`RouteTableId` is the subnet's own table, or else its VPC's main one. `SubnetType` is `Public` if that has a working route " +
 			"to an internet gateway, `Private` if it has another default route, and otherwise `Isolated`.",
 	}
 	about.Rules.AlwaysPresent = []string{"RouteTableId", "SubnetType"}
@@ -82,12 +82,15 @@ func subnetRouting(ctx context.Context, c *call.Conn, subnet *tree.Node) (fields
 }
 
 // subnetType counts a route whose target is gone, so that replacing a NAT gateway does not make a subnet Isolated meanwhile.
+// A dead route to an internet gateway is the exception: it makes a subnet neither Public nor Private.
 func subnetType(routes []types.Route) string {
 	kind := "Isolated"
 	for _, route := range routes {
 		switch {
 		case strings.HasPrefix(aws.ToString(route.GatewayId), "igw-"):
-			return "Public"
+			if route.State != types.RouteStateBlackhole {
+				return "Public"
+			}
 		case aws.ToString(route.DestinationCidrBlock) == "0.0.0.0/0", aws.ToString(route.DestinationIpv6CidrBlock) == "::/0":
 			kind = "Private"
 		}

@@ -82,7 +82,14 @@ func manualRow(r *reader.Reader) string {
 		if implied.SearchOnly {
 			test += " in a search"
 		}
-		notes = append(notes, fmt.Sprintf("Unless `Match` names `%s`, %s must %s.", name, who, test))
+		names := quoted(append([]string{name}, implied.AskedBy...), " or ")
+		if implied.Word != "" {
+			names += " or has the word `" + implied.Word + "`"
+		}
+		if implied.AskedBy != nil || implied.Word != "" {
+			who = "`" + implied.Path + "`"
+		}
+		notes = append(notes, fmt.Sprintf("Unless `Match` or `Where` names %s, %s must %s.", names, who, test))
 	}
 	return fmt.Sprintf("| `%s` | %s | %s | %s |\n", strings.TrimPrefix(r.Name, "AWS::"), added,
 		quoted(r.Facts().Narrowable, ", "), strings.TrimSpace(r.Notes+" "+strings.Join(notes, " ")))

@@ -16,6 +16,8 @@ import (
 )
 
 func rdsDBEngineVersion() *reader.Reader {
+	// A version such as 16.9-limitless sorts last, but needs instance classes of its own.
+	ordinary := catalog.Implied{Path: "SupportsLimitlessDatabase", Except: []string{"true"}, SearchOnly: true, Word: "limitless"}
 	return reader.New(reader.Type[types.DBEngineVersion]{
 		About: reader.About{
 			Name:         "AWS::RDS::DBEngineVersion",
@@ -23,7 +25,7 @@ func rdsDBEngineVersion() *reader.Reader {
 			Identifier:   reader.Identifier{Properties: []string{"Engine", "EngineVersion"}, Form: `[\w-]+\|[^|]+`, Example: "postgres|17.4"},
 			ListActions:  []string{"rds:DescribeDBEngineVersions"},
 			ReadActions:  []string{"rds:DescribeDBEngineVersions"},
-			Rules:        catalog.Rules{Implied: rdsAvailable(), ListInputs: [][]string{{"Engine"}}, RefPath: "EngineVersion"},
+			Rules:        catalog.Rules{Implied: append(rdsAvailable(), ordinary), ListInputs: [][]string{{"Engine"}}, RefPath: "EngineVersion"},
 			Notes:        "Test `MajorEngineVersion` too, or the last version will one day be a major upgrade.",
 		},
 		List: func(ctx context.Context, c *call.Conn, search reader.Search) ([]types.DBEngineVersion, error) {
@@ -39,7 +41,7 @@ func rdsDBEngineVersion() *reader.Reader {
 				{Name: "DBParameterGroupFamily", Value: text(v.DBParameterGroupFamily)},
 				{Name: "Status", Value: text(v.Status), Filter: wholeValues("IncludeAll")},
 				{Name: "ExportableLogTypes", Value: tree.NewStrings(slices.Sorted(slices.Values(v.ExportableLogTypes))), Shape: catalog.ListShape},
-				{Name: "SupportsLimitlessDatabase", Value: tree.NewBool(aws.ToBool(v.SupportsLimitlessDatabase))},
+				{Name: "SupportsLimitlessDatabase", Value: tree.NewBool(aws.ToBool(v.SupportsLimitlessDatabase) || strings.HasSuffix(aws.ToString(v.EngineVersion), "-limitless"))},
 			}
 		},
 	})

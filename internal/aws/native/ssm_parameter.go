@@ -41,8 +41,8 @@ func ssmParameter() *reader.Reader {
 	return reader.New(reader.Type[types.ParameterMetadata]{
 		About: reader.About{
 			Name: "AWS::SSM::Parameter",
-			// An ARN, or a name with a version or a label, is left to Cloud Control.
-			Identifier:  reader.Identifier{Properties: []string{"Name"}, Form: `[\w./-]+`, Example: "/app/size"},
+			// An ARN is left to Cloud Control.
+			Identifier:  reader.Identifier{Properties: []string{"Name"}, Form: `[\w./-]+(?::[\w.-]+)?`, Example: "/app/size"},
 			ListActions: []string{"ssm:DescribeParameters"},
 			ReadActions: []string{"ssm:GetParameters"},
 			NotFound:    []string{"InvalidResourceId"},
@@ -55,7 +55,8 @@ func ssmParameter() *reader.Reader {
 				{Actions: []string{"ssm:ListTagsForResource"}, Properties: []reader.Property{{Name: "Tags", Filter: wildcards("tag")}}, Read: parameterTags},
 			},
 			Notes: "Search a path with `Name: {Like: /app/*}`. A search sees AWS's public parameters only if the name starts with " +
-				"`/aws/service/` and a service. The `Value` of a `SecureString` is never given.",
+				"`/aws/service/` and a service. The `Value` of a `SecureString` is never given. " +
+				"An `Identifier` may end in a version or a label, as in `/app/size:3`, and `Name` then does too.",
 		},
 		List: listParameters,
 		Read: readParameter,
@@ -144,7 +145,16 @@ func readParameter(ctx context.Context, c *call.Conn, target reader.Target) (typ
 		}
 	}
 	p, err := only(getParameters(ctx, c, []string{target.ID}))
-	return types.ParameterMetadata{Name: p.Name, Type: p.Type, DataType: p.DataType, ARN: p.ARN, Version: p.Version}, err
+	return types.ParameterMetadata{Name: selectedName(p), Type: p.Type, DataType: p.DataType, ARN: p.ARN, Version: p.Version}, err
+}
+
+// selectedName keeps the version or label that was asked for, so that the value is then read from that same version.
+func selectedName(p types.Parameter) *string {
+	selector := aws.ToString(p.Selector)
+	if selector == "" {
+		return p.Name
+	}
+	return aws.String(aws.ToString(p.Name) + ":" + selector[strings.LastIndex(selector, ":")+1:])
 }
 
 // getParameters leaves out those that do not exist. A read and the value that follows it share one call.
@@ -163,14 +173,14 @@ func parameterValues(ctx context.Context, c *call.Conn, names []string) (map[str
 			value = text(p.Value)
 		}
 		// SSM takes "size" and "/size" for one name, and may answer with either.
-		name := strings.TrimPrefix(aws.ToString(p.Name), "/")
+		name := strings.TrimPrefix(aws.ToString(selectedName(p)), "/")
 		values[name], values["/"+name] = fields{"Value": value}, fields{"Value": value}
 	}
 	return values, err
 }
 
 func parameterTags(ctx context.Context, c *call.Conn, parameter *tree.Node) (fields, error) {
-	name := parameter.Get("Name").Scalar()
+	name, _, _ := strings.Cut(parameter.Get("Name").Scalar(), ":") // all versions have the same tags
 	if strings.HasPrefix(name, publicParameters) {
 		return nil, nil // they have no tags, and SSM refuses the question
 	}
