@@ -124,7 +124,7 @@ func (c *adoptCommand) tryAdopting(ctx context.Context, path string, result *vie
 		}
 	}
 	if adopted.Text == nil {
-		return original.Findings, p.save(ctx)
+		return original.Findings, p.saveFiles(ctx)
 	}
 	findings, err := p.proveAdoption(ctx, original, result, arguments, c.parameters)
 	if err != nil || findings.Failed() {
@@ -134,11 +134,11 @@ func (c *adoptCommand) tryAdopting(ctx context.Context, path string, result *vie
 		return findings, err
 	}
 	if !c.write {
-		return findings, p.save(ctx)
+		return findings, p.saveFiles(ctx)
 	}
 	// This is the one input that a command may replace.
 	c.inputs = slices.DeleteFunc(c.inputs, func(input string) bool { return input == result.File })
-	err = p.saveFiles(ctx, outputFile{result.File, result.Text, func(now []byte) error {
+	err = p.saveFiles(ctx, outputFile{path: result.File, text: result.Text, mayReplace: func(now []byte) error {
 		if !bytes.Equal(now, old.Bytes()) {
 			return wouldOverwrite(result.File, "this file changed while adopt was running, so it is not replaced", "Run adopt again.")
 		}

@@ -18,7 +18,7 @@ func TestInterruptLeavesTheOldFileAndNoDraft(t *testing.T) {
 	path := harness.WriteFile(t, dir, "out.yaml", "old")
 	ctx, interrupt := context.WithCancel(t.Context())
 	interrupt()
-	err := writeFiles(ctx, []outputFile{{path, []byte("new"), replaceAny}, {path: filepath.Join(dir, "more.yaml")}}, nil)
+	err := writeFiles(ctx, []outputFile{{path: path, text: []byte("new"), mayReplace: replaceAny}, {path: filepath.Join(dir, "more.yaml")}}, nil)
 	if err == nil || err.Error() != "interrupted, so no file was changed." {
 		t.Errorf("got %v", err)
 	}
@@ -33,7 +33,7 @@ func TestReplacedFileKeepsItsLinkAndStaysPrivate(t *testing.T) {
 	if err := os.Symlink(path, link); err != nil {
 		t.Skip(err)
 	}
-	if err := writeFiles(t.Context(), []outputFile{{link, []byte("new"), replaceAny}}, nil); err != nil {
+	if err := writeFiles(t.Context(), []outputFile{{path: link, text: []byte("new"), mayReplace: replaceAny}}, nil); err != nil {
 		t.Fatal(err)
 	}
 	if info, err := os.Stat(path); err != nil || info.Mode().Perm() != 0o600 || harness.ReadFile(t, path) != "new" {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -54,7 +53,7 @@ func (c *lockCommand) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	lock, before, err := openLock(c.file)
+	lock, exists, err := openLock(c.file)
 	if err != nil {
 		return err
 	}
@@ -68,7 +67,7 @@ func (c *lockCommand) run(ctx context.Context, paths []string) error {
 		}
 		lock.Prune(account, s.Region)
 	}
-	if err := saveLock(ctx, s, lock, before); err != nil {
+	if err := saveLock(ctx, s, lock, exists); err != nil {
 		return err
 	}
 	return c.show(view.NewLock(lock), c.output.format, nil)
@@ -100,33 +99,34 @@ func fillLock(ctx context.Context, s *session, lock *keep.Lock) error {
 	}
 }
 
-// openLock returns the file's text too, which is nil if there is no file yet.
-func openLock(path string) (*keep.Lock, []byte, error) {
+func openLock(path string) (_ *keep.Lock, exists bool, _ error) {
 	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
-		return keep.NewLock(path), nil, nil
+		return keep.NewLock(path), false, nil
 	}
 	f, err := project.Open(path)
 	if err != nil {
-		return nil, nil, err
+		return nil, true, err
 	}
 	defer f.Close()
-	var text bytes.Buffer
-	lock, err := keep.ReadLock(path, io.TeeReader(f, &text))
-	return lock, text.Bytes(), err
+	lock, err := keep.ReadLock(path, f)
+	return lock, true, err
 }
 
-func saveLock(ctx context.Context, s *session, lock *keep.Lock, before []byte) error {
-	if before != nil && len(lock.Edits()) == 0 {
+// saveLock makes this run's edits in the file as it is now, which other runs may have changed since it was read.
+func saveLock(ctx context.Context, s *session, lock *keep.Lock, exists bool) error {
+	if exists && len(lock.Edits()) == 0 {
 		return s.saveFiles(ctx)
 	}
-	text, err := lock.Marshal()
-	if err != nil {
-		return err
-	}
-	return s.saveFiles(ctx, outputFile{lock.Name, text, func(old []byte) error {
-		if !bytes.Equal(old, before) {
-			return wouldOverwrite(lock.Name, "the lock file changed while this command ran", "Run it again.")
+	return s.saveFiles(ctx, outputFile{path: lock.Name, merge: func(old []byte) (_ []byte, err error) {
+		now := keep.NewLock(lock.Name)
+		if old != nil {
+			if now, err = keep.ReadLock(lock.Name, bytes.NewReader(old)); err != nil {
+				return nil, err
+			}
 		}
-		return nil
+		if err := now.Apply(lock); err != nil {
+			return nil, err
+		}
+		return now.Marshal()
 	}})
 }

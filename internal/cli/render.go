@@ -67,7 +67,7 @@ func (c *renderCommand) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := s.save(ctx); err != nil {
+	if err := s.saveFiles(ctx); err != nil {
 		return err
 	}
 	if cmp.Or(format, top.Format) == template.JSON {
@@ -85,7 +85,7 @@ func (c *renderCommand) renderTree(ctx context.Context, top *project.Stack, s *s
 	if err != nil {
 		return err
 	}
-	if err := s.save(ctx, files...); err != nil {
+	if err := s.saveFiles(ctx, s.renderedFiles(c.out, files)...); err != nil {
 		return err
 	}
 	var paths strings.Builder

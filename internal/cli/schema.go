@@ -68,7 +68,7 @@ func (c *schemaCommand) run(ctx context.Context, paths []string) error {
 	for _, result := range results {
 		path := filepath.Join(c.out, filepath.FromSlash(result.Path))
 		written = append(written, path)
-		files = append(files, outputFile{path, result.Text, func(old []byte) error {
+		files = append(files, outputFile{path: path, text: result.Text, mayReplace: func(old []byte) error {
 			if schema.IsOurs(old) {
 				return nil
 			}

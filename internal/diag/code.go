@@ -17,7 +17,6 @@ const (
 	Interrupted      Code = "interrupted"
 	NoLookups        Code = "no-lookups"
 	IncompletePolicy Code = "incomplete-policy"
-	DroppedEntries   Code = "dropped-entries"
 )
 
 // The template.

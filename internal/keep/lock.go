@@ -166,6 +166,39 @@ func (l *Lock) Edits() (edits []Edit) {
 	return edits
 }
 
+// Apply makes the edits of a run in l, which is the same file as other runs have left it since.
+func (l *Lock) Apply(run *Lock) error {
+	same := func(a, b map[string]locked, digest string) bool {
+		first, inA := a[digest]
+		second, inB := b[digest]
+		return inA == inB && (!inA || first.node().Equal(second.node()))
+	}
+	for digest := range run.original {
+		if _, kept := run.entries[digest]; !kept && same(l.entries, run.original, digest) {
+			delete(l.entries, digest)
+		}
+	}
+	for _, digest := range inOrder(run.entries) {
+		ours := run.entries[digest]
+		switch theirs, found := l.entries[digest]; {
+		case same(run.entries, run.original, digest):
+			continue
+		case !found, same(l.entries, run.original, digest):
+		case !slices.Equal(ours.identifiers, theirs.identifiers) || disagree(ours.values, theirs.values):
+			// Other answers of this run may rest on its own, so neither can simply win.
+			return diag.Diagnostic{
+				Code: diag.WouldOverwrite, File: l.Name, Fix: "Run this one again.",
+				Cause: "another run has just locked a different answer to the same question about " + ours.question.Get("Type").Scalar(),
+			}
+		default:
+			ours.values = merged(ours.values, theirs.values)
+			ours.passed = slices.Compact(slices.Sorted(slices.Values(slices.Concat(ours.passed, theirs.passed))))
+		}
+		l.entries[digest] = ours
+	}
+	return nil
+}
+
 // inOrder keeps each environment's entries together, so that two branches seldom edit the same lines.
 func inOrder(entries map[string]locked) []string {
 	return slices.SortedFunc(maps.Keys(entries), func(a, b string) int {

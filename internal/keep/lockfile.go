@@ -22,18 +22,44 @@ const (
 
 var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|={7}|>{7})( |\r?$)`)
 
+var entryLine = regexp.MustCompile(`(?m)^  "[0-9a-f]{32}": \{.*\}$`)
+
+// withoutTwins blanks an entry that repeats another exactly, as it does after a merge of two branches that both added it.
+func withoutTwins(text []byte) []byte {
+	seen := map[string]bool{}
+	return entryLine.ReplaceAllFunc(text, func(line []byte) []byte {
+		if seen[string(line)] {
+			return nil
+		}
+		seen[string(line)] = true
+		return line
+	})
+}
+
+func tooLarge(name, verb string, reason error) error {
+	return diag.Diagnostic{
+		Code: diag.TooLarge, File: name, Cause: "the lock file " + verb + " too large: " + diag.Of(reason).Cause,
+		Fix: "Use a lock file for each environment or team, or drop unused answers with --prune.",
+	}
+}
+
 // ReadLock reads a lock file. Its error is a diag.Diagnostic.
 func ReadLock(name string, r io.Reader) (*Lock, error) {
 	refuse := func(line int32, fix, format string, args ...any) (*Lock, error) {
 		return nil, diag.Diagnostic{Code: diag.InvalidLockFile, File: name, Line: int(line), Cause: fmt.Sprintf(format, args...), Fix: fix}
 	}
-	var text bytes.Buffer
-	document, err := template.Read(name, io.TeeReader(r, &text))
-	if marker := conflictMarker.FindIndex(text.Bytes()); marker != nil {
-		return refuse(int32(bytes.Count(text.Bytes()[:marker[0]], []byte("\n"))+1), "Keep one side of each entry that both have, and every entry that only one has.",
+	text, err := template.ReadText(r)
+	if err != nil {
+		return nil, template.InFile(name, err)
+	}
+	if marker := conflictMarker.FindIndex(text); marker != nil {
+		return refuse(int32(bytes.Count(text[:marker[0]], []byte("\n"))+1), "Keep one side of each entry that both have, and every entry that only one has.",
 			"the lock file holds a merge conflict")
 	}
-	if err != nil {
+	document, err := template.Read(name, bytes.NewReader(withoutTwins(text)))
+	if diag.Is(err, diag.TooLarge) {
+		return nil, tooLarge(name, "is", err)
+	} else if err != nil {
 		return nil, err
 	}
 	root := document.Root
@@ -51,6 +77,13 @@ func ReadLock(name string, r io.Reader) (*Lock, error) {
 		e, ok := readLocked(f.Value)
 		if !ok {
 			return refuse(f.Origin.Line, restoreFix, "the entry %s is damaged", diag.Clip(f.Key, digestLength))
+		}
+		// A formatter may have sorted the keys, and both digests depend on their order.
+		if digestOf(e.question) != f.Key {
+			e.question = inSpellingOrder(e.question)
+		}
+		if f.Value.Get("Check").Scalar() != e.check() {
+			e.values = inKeyOrder(e.values, f.Value.Get("KeyOrder").Elements())
 		}
 		if digestOf(e.question) != f.Key {
 			return refuse(f.Origin.Line, restoreFix, "the Question of the entry %s has been edited", diag.Clip(f.Key, digestLength))
@@ -74,7 +107,7 @@ func strayKey(n *tree.Node, known ...string) (tree.Field, bool) {
 }
 
 func readLocked(n *tree.Node) (e locked, ok bool) {
-	if _, stray := strayKey(n, "Question", "Identifiers", "Values", "Passed", "Check"); stray || !n.Get("Question").Is(tree.Map) || n.Get("Values") == nil {
+	if _, stray := strayKey(n, "Question", "Identifiers", "Values", "Passed", "KeyOrder", "Check"); stray || !n.Get("Question").Is(tree.Map) || n.Get("Values") == nil {
 		return e, false
 	}
 	var identified, valued bool
@@ -90,7 +123,7 @@ func (e locked) node() *tree.Node {
 	if len(e.passed) > 0 {
 		n = n.With("Passed", tree.NewStrings(e.passed))
 	}
-	return n.With("Check", tree.NewString(e.check()))
+	return n.With("KeyOrder", keyOrder(e.values)).With("Check", tree.NewString(e.check()))
 }
 
 // check is a digest of the answer. It also makes two branches that change one entry conflict,
@@ -99,12 +132,21 @@ func (e locked) check() string {
 	return digestOf(tree.NewList(tree.NewStrings(e.identifiers), valuesNode(e.values), tree.NewStrings(e.passed)))
 }
 
-// Marshal returns the file's text, which depends on the answers alone.
+// Marshal returns the file's text, which depends on the answers alone. Each entry is one line, so that no merge can
+// conflict inside one. A blank line follows it, so that edits of neighbours do not conflict at all.
 func (l *Lock) Marshal() ([]byte, error) {
-	answers := tree.NewMap()
-	for _, digest := range inOrder(l.entries) {
-		answers.Fields = append(answers.Fields, tree.Field{Key: digest, Value: l.entries[digest].node()})
+	text := fmt.Appendf(nil, "%sVersion: %d\nAnswers:", lockHeading, lockVersion)
+	if len(l.entries) == 0 {
+		text = append(text, " {}\n"...)
 	}
-	text, err := template.Marshal(tree.NewMap().With("Version", tree.NewInt(lockVersion)).With("Answers", answers), template.YAML)
-	return append([]byte(lockHeading), text...), err
+	for _, digest := range inOrder(l.entries) {
+		text = append(template.AppendLine(fmt.Appendf(text, "\n  %q: ", digest), l.entries[digest].node()), '\n')
+	}
+	// A file that could not be read again would lose every answer.
+	if _, err := template.Read(l.Name, bytes.NewReader(text)); diag.Is(err, diag.TooLarge) {
+		return nil, tooLarge(l.Name, "would be", err)
+	} else if err != nil {
+		return nil, err
+	}
+	return text, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -26,6 +27,8 @@ type Rendered struct {
 	Text []byte
 	// Nested is set for the template of a nested stack, whose file name RenderTree made up.
 	Nested bool
+	// HasRecord is set if the template holds a record of its lookups.
+	HasRecord bool
 }
 
 // Render returns the stack's plain template. A format of "" is that of its file.
@@ -98,7 +101,7 @@ func (r renderer) render(s *Stack, name string) ([]Rendered, error) {
 		}
 	}
 	text, err := s.write(root, r.format)
-	return slices.Insert(beneath, 0, Rendered{filepath.Join(r.dir, name), text, s.Parent != nil}), err
+	return slices.Insert(beneath, 0, Rendered{filepath.Join(r.dir, name), text, s.Parent != nil, root.Get("Metadata").Get(keep.RecordKey) != nil}), err
 }
 
 func (r renderer) name(s *Stack) string {

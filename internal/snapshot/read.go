@@ -20,7 +20,7 @@ func Read(name string, r io.Reader) (*Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := loader{decoder: decoder{file: name}, snapshot: &Snapshot{shelves: map[scope]*shelf{}}, lines: map[claim]int32{}}
+	l := loader{decoder: decoder{file: name}, snapshot: &Snapshot{file: document.Root, shelves: map[scope]*shelf{}}, lines: map[claim]int32{}}
 	l.load(document.Root)
 	if l.err != nil {
 		return nil, l.err
@@ -100,15 +100,7 @@ func (l *loader) listing(n *tree.Node) {
 		return
 	}
 	shelf := l.shelf(n)
-	request := resolver.ListRequest{Model: l.mapping(n, "Model"), Owners: l.texts(n, "Owners"), TagIndex: n.Get("Search") != nil}
-	if request.TagIndex && l.text(n, "Search") != query.TagIndex {
-		l.fail(n.Get("Search").Origin, "a listing's Search can only be TagIndex", "Write that, or remove Search.")
-	}
-	for _, item := range l.list(n, "Narrowings") {
-		l.object(item, "a narrowing", []string{"Path", "Values"}, "Like")
-		request.Narrowings = append(request.Narrowings,
-			resolver.Narrowing{Path: l.text(item, "Path"), Values: l.texts(item, "Values"), Like: l.flag(item, "Like", false)})
-	}
+	request := l.listRequest(n)
 	found := &listing{search: searchOf(request), filters: filtersOf(request), positions: map[string]int{}}
 	l.claim(n, claim{what: "listing", shelf: shelf, search: found.search})
 
@@ -127,6 +119,19 @@ func (l *loader) listing(n *tree.Node) {
 		found.resources = append(found.resources, resource)
 	}
 	shelf.listings = append(shelf.listings, found)
+}
+
+func (l *loader) listRequest(n *tree.Node) resolver.ListRequest {
+	request := resolver.ListRequest{Model: l.mapping(n, "Model"), Owners: l.texts(n, "Owners"), TagIndex: n.Get("Search") != nil}
+	if request.TagIndex && l.text(n, "Search") != query.TagIndex {
+		l.fail(n.Get("Search").Origin, "a listing's Search can only be TagIndex", "Write that, or remove Search.")
+	}
+	for _, item := range l.list(n, "Narrowings") {
+		l.object(item, "a narrowing", []string{"Path", "Values"}, "Like")
+		request.Narrowings = append(request.Narrowings,
+			resolver.Narrowing{Path: l.text(item, "Path"), Values: l.texts(item, "Values"), Like: l.flag(item, "Like", false)})
+	}
+	return request
 }
 
 func (l *loader) resource(n *tree.Node) resolver.Resource {

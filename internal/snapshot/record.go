@@ -120,7 +120,7 @@ func (r *Recorder) Marshal(format template.Format) ([]byte, error) {
 	defer r.mu.Unlock()
 	root := tree.NewMap().With("Version", tree.NewInt(version)).With("Account", textNode(r.account)).With("Region", textNode(r.region))
 	keys := slices.SortedFunc(maps.Keys(r.entries), func(a, b entryKey) int { return cmp.Compare(a.request, b.request) })
-	for _, section := range []string{"Listings", "Reads", "NotFounds", "Schemas"} {
+	for _, section := range sections() {
 		var entries []*tree.Node
 		for _, key := range keys {
 			if key.section == section {

@@ -17,6 +17,8 @@ const version = 1
 type Snapshot struct {
 	account, region string
 	shelves         map[scope]*shelf
+	// file is the snapshot as it was written, from which a later recording takes entries over.
+	file *tree.Node
 }
 
 // Region returns the snapshot's default region, or "".

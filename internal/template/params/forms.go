@@ -15,11 +15,14 @@ const fixForms = `Write KEY=VALUE lines, a list of {"ParameterKey": ..., "Parame
 type document struct{ *template.Document }
 
 // file tells the forms apart. A map that is no other form holds the parameters themselves.
-func (d document) file(environment string) (File, error) {
+func (d document) file(dir, environment string) (File, error) {
 	root := d.Root
 	switch {
 	case len(samEnvironments(root)) > 0:
 		return d.samConfig(environment)
+	case root.Get(includeKey) != nil:
+		parameters, err := d.overridesFrom(dir, root)
+		return File{Parameters: parameters}, err
 	case root.Get("template-file-path") != nil, root.Get("parameters").Is(tree.Map), root.Get("tags").Is(tree.Map):
 		return d.section("parameters", "A Git sync deployment file takes template-file-path, parameters and tags.", "template-file-path", "parameters", "tags")
 	case isRequest(root):

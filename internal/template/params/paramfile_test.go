@@ -102,6 +102,8 @@ func TestTheExtensionDecidesWhetherQuotesAreTOMLs(t *testing.T) {
 	for _, c := range []struct{ name, text, want string }{
 		{"p.toml", `A = "b"`, "b"}, {"p.env", `A = "b"`, `"b"`}, {"P.TOML", "A = 1.10", "1.10"}, {"p.toml", "A = 1_000", "1_000"},
 		{"p.toml", `A = [1.10, "b", true, 0x10]`, "1.10,b,true,0x10"},
+		{"p.toml", `A = [2027-01-01, 2027-01-01 10:00:00.50+00:00, 07:30:00, "on 2027-01-01", 1.10]`, "2027-01-01,2027-01-01 10:00:00.50+00:00,07:30:00,on 2027-01-01,1.10"},
+		{"p.toml", "A = 2027-01-01 # from 10:00", "2027-01-01"},
 		{"p.toml", "A = []", ""}, {"p.toml", `A = ""`, ""}, {"p.toml", "\ufeffA = false\r\n", "false"},
 	} {
 		got, err := Read(c.name, strings.NewReader(c.text), "")

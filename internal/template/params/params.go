@@ -40,7 +40,7 @@ func Read(name string, r io.Reader, environment string) (File, error) {
 		err = checkRepeats(file.Parameters)
 	}
 	if err != nil {
-		return File{}, template.InFile(name, err)
+		return File{}, inFile(name, err)
 	}
 	return file, nil
 }
@@ -50,8 +50,8 @@ func read(name string, r io.Reader, environment string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	if strings.EqualFold(filepath.Ext(name), ".toml") {
-		return readTOML(text, environment)
+	if isTOML(name) {
+		return readTOML(text, filepath.Dir(name), environment)
 	}
 	if parameters, err := assignmentLines(string(text)); parameters != nil || err != nil {
 		return File{Parameters: parameters}, err
@@ -60,7 +60,17 @@ func read(name string, r io.Reader, environment string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	return document{parsed}.file(environment)
+	return document{parsed}.file(filepath.Dir(name), environment)
+}
+
+func isTOML(name string) bool { return strings.EqualFold(filepath.Ext(name), ".toml") }
+
+// inFile places an error in a file, unless it is in one that the file includes.
+func inFile(name string, err error) error {
+	if diag.Of(err).File != "" {
+		return err
+	}
+	return template.InFile(name, err)
 }
 
 func checkRepeats(parameters []Parameter) error {

@@ -42,7 +42,7 @@ func (d document) samConfig(name string) (File, error) {
 		}
 		return ""
 	}
-	parameters, err := d.overrides(setting("parameter_overrides"))
+	parameters, err := d.overridesFrom(".", setting("parameter_overrides"))
 	return File{Parameters: parameters, StackName: text("stack_name"), Region: text("region"), Profile: text("profile"), SAM: true}, err
 }
 
@@ -58,32 +58,6 @@ func checkSection(command *tree.Node) error {
 		}
 	}
 	return nil
-}
-
-// overrides reads parameter_overrides: text, a map of values, or a list of these.
-func (d document) overrides(n *tree.Node) (parameters []Parameter, _ error) {
-	switch {
-	case n == nil, n.Is(tree.Null):
-		return nil, nil
-	case n.Is(tree.Number):
-		return nil, invalid(n.Origin.Line, "a part of parameter_overrides is not KEY=VALUE", `Write text such as "Env=prod".`)
-	case n.IsScalar():
-		return splitOverrides(n.Text, int(n.Origin.Line))
-	case n.Is(tree.Map) && n.Any(d.losesSpelling):
-		return nil, invalid(n.Origin.Line, "a value in this map is true, false or a number such as 1.10, which SAM may spell otherwise", "Write each value in quotes.")
-	case n.Get("ParameterKey") != nil:
-		return d.parameters(tree.NewList(n))
-	case n.Is(tree.Map):
-		return d.parameters(n)
-	}
-	for _, item := range n.Items {
-		more, err := d.overrides(item)
-		if err != nil {
-			return nil, err
-		}
-		parameters = append(parameters, more...)
-	}
-	return parameters, nil
 }
 
 var plainInteger = regexp.MustCompile(`^(0|-?[1-9]\d*)$`)
@@ -109,9 +83,6 @@ var (
 func splitOverrides(text string, line int) (parameters []Parameter, _ error) {
 	const fixQuotes = `Write KEY=VALUE with spaces between parameters, and put a value that is empty or has spaces in quotes: Title="My shop".`
 	text = strings.TrimSpace(text)
-	if strings.HasPrefix(text, "file://") {
-		return nil, invalid(line, "parameter_overrides names another file, which is not read", "Pass that file to --parameters instead.")
-	}
 	long := strings.HasPrefix(text, "ParameterKey=")
 	form := shortOverride
 	if long {

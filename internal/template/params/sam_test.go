@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/datalookup/datalookup/test/harness"
 )
 
 func samTOML(overrides string) string {
@@ -32,15 +34,16 @@ func TestOverrides(t *testing.T) {
 		samTOML("'''\n  A=\"1\"\n  B=2\n'''"):                                            "A=1|B=2|",
 		samTOML(`["A=1.10", "B=yes C=3"]`):                                               "A=1.10|B=yes|C=3|",
 		samTOML(`{A = "1.10", B = ["a", 1000], C = "true", D = 2027-01-01}`):             "A=1.10|B=a,1000|C=true|D=2027-01-01|",
-		samTOML(`""`): "",
-		samTOML(`[]`): "",
-		`default.deploy.parameters.parameter_overrides = "A=1"`:                  "A=1|",
-		"[default]\n[default.global.parameters.parameter_overrides]\nA = 'a b'":  "A=a b|",
-		"[[default.deploy.parameters.parameter_overrides]]\nA = 1\n[other]\nB=2": "A=1|",
-		samYAML(`A=007 B="b c"`):                             "A=007|B=b c|",
-		samYAML(">\n        A=1\n        B=2"):               "A=1|B=2|",
-		samYAML("[A=yes, {B: '010'}, [C=3]]"):                "A=yes|B=010|C=3|",
-		samYAML("[{ParameterKey: A, ParameterValue: 'no'}]"): "A=no|",
+		samTOML(`[["A=1", "B=2"], "A=3"]`):                                               "A=3|B=2|",
+		samTOML(`""`):                                                                    "",
+		samTOML(`[]`):                                                                    "",
+		`default.deploy.parameters.parameter_overrides = "A=1"`:                          "A=1|",
+		"[default]\n[default.global.parameters.parameter_overrides]\nA = 'a b'":          "A=a b|",
+		"[[default.deploy.parameters.parameter_overrides]]\nA = 1\n[other]\nB=2":         "A=1|",
+		samYAML(`A=007 B="b c"`):                                                         "A=007|B=b c|",
+		samYAML(">\n        A=1\n        B=2"):                                           "A=1|B=2|",
+		samYAML("[A=yes, {B: '010'}, [C=3]]"):                                            "A=yes|B=010|C=3|",
+		samYAML("[{ParameterKey: A, ParameterValue: 'no'}]"):                             "A=no|",
 	} {
 		file, err := readSAM(text)
 		got := ""
@@ -89,9 +92,7 @@ func TestSAMConfigRefuses(t *testing.T) {
 		samTOML(`"A= B=1"`):                              "p.toml: a part of parameter_overrides is not KEY=VALUE.",
 		samTOML(`'A="a"b'`):                              "p.toml: a value in parameter_overrides has a quote or a backslash out of place.",
 		samTOML(`"A=1 ParameterKey=B,ParameterValue=2"`): "p.toml: parameter_overrides mixes KEY=VALUE with",
-		samTOML(`"A=1 A=2"`):                             "p.toml: duplicate parameter A.",
-		samTOML("[\n'A=1',\n'A=2']"):                     "p.toml: duplicate parameter A.",
-		samTOML(`["file://p.yaml"]`):                     "p.toml: parameter_overrides names another file",
+		samTOML(`["file://p.yaml"]`):                     "p.toml: there is no file p.yaml to include",
 		samTOML("''\nparameter_overrides = ''"):          "p.toml:4: this line repeats a key or a table.",
 		samTOML("''\n[default.deploy.parameters]"):       "p.toml:4: this line repeats a key or a table.",
 		samTOML("''\nparameter-overrides = ''"):          "p.toml: the key parameter-overrides is unknown. Did you mean parameter_overrides?",
@@ -99,7 +100,6 @@ func TestSAMConfigRefuses(t *testing.T) {
 		samTOML("{A = [1.0]}"):                           "p.toml: a value in this map is",
 		samTOML("[1.5]"):                                 "p.toml: a part of parameter_overrides is not KEY=VALUE.",
 		"[Parameters]\nA = 1.10":                         "p.toml: this TOML file has a table",
-		"A = 2027-01-01":                                 "p.toml: this TOML file has a table, a nested array or a date without quotes",
 		"A = [[1.10]]":                                   "p.toml: ",
 		"A=b":                                            "p.toml:1: this is not valid TOML.",
 		samYAML("{A: 1.10}"):                             "p:5: a value in this map is",
@@ -113,5 +113,21 @@ func TestSAMConfigRefuses(t *testing.T) {
 		if _, err := readSAM(text); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%.200s\ngot  %v\nwant %s", text, err, want)
 		}
+	}
+}
+
+func TestIncludesAndLists(t *testing.T) {
+	dir := t.TempDir()
+	t.Chdir(dir)
+	harness.WriteFile(t, dir, "base.yaml", "A: base\nB: [x, z]\nC: base")
+	harness.WriteFile(t, dir, "prod.toml", "'$include' = ['base.yaml']\nA = 'prod'")
+	harness.WriteFile(t, dir, "circle.yaml", "$include: file://circle.yaml")
+	got, err := readSAM(samYAML("['file://prod.toml', C=last]"))
+	want := []Parameter{{Key: "A", Value: "prod", Line: 5}, {Key: "B", Value: "x,z", Line: 5}, {Key: "C", Value: "last", Line: 5}}
+	if diff := cmp.Diff(want, got.Parameters); err != nil || diff != "" {
+		t.Errorf("error %v (-want +got):\n%s", err, diff)
+	}
+	if _, err := readSAM(samYAML("{$include: circle.yaml}")); err == nil || !strings.HasPrefix(err.Error(), "circle.yaml:1: more than 100 files are included") {
+		t.Errorf("got %v", err)
 	}
 }
