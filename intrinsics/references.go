@@ -15,10 +15,10 @@ func (in *Interpreter) References(n *Node, identifiers []string, visit func(Refe
 			visit(ref, n.Origin)
 		}
 	}
-	switch name, argument := Call(n); name {
+	name, argument := Call(n)
+	switch name {
 	case "Ref", "Fn::GetAtt":
-		e := evaluation{in: in, scope: in.surroundings(identifiers)}
-		if ref, ok := e.reference(n); ok {
+		if ref, ok, _ := in.referenceOf(n, identifiers); ok {
 			found(ref)
 		}
 	case "Fn::Sub":
@@ -30,5 +30,18 @@ func (in *Interpreter) References(n *Node, identifiers []string, visit func(Refe
 			}
 		}
 	}
-	Walk(n, identifiers, func(p Part) { in.References(p.Value, p.Loops, visit) })
+	if !argument.IsScalar() {
+		Walk(n, identifiers, func(p Part) { in.References(p.Value, p.Loops, visit) })
+	}
+}
+
+// referenceOf returns what a Ref or an Fn::GetAtt names, and what is wrong with it.
+func (in *Interpreter) referenceOf(call *Node, identifiers []string) (_ Reference, ok bool, _ []Problem) {
+	if function, name := Call(call); function == "Ref" && name.Is(tree.String) {
+		// The commonest case needs no evaluation.
+		return Reference{Name: name.Text}, true, nil
+	}
+	e := evaluation{in: in, scope: in.surroundings(identifiers)}
+	ref, ok := e.reference(call)
+	return ref, ok, e.problems
 }

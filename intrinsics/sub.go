@@ -75,7 +75,8 @@ func (s *substitution) subValues(n *Node, parts []subPart, own, values map[strin
 // buildSub writes each value into the text, or into the variable map if toMap says so of it and the text before it.
 func buildSub(n *Node, parts []subPart, own []tree.Field, values map[string]*Node, toMap func(before, value string) bool) *Node {
 	var taken map[string]bool
-	fields, aliases := slices.Clone(own), map[string]string{}
+	var aliases map[string]string
+	fields := slices.Clone(own)
 	_, argument := Call(n)
 	template, variables, _ := subArguments(argument)
 	var out strings.Builder
@@ -92,7 +93,7 @@ func buildSub(n *Node, parts []subPart, own []tree.Field, values map[string]*Nod
 			out.WriteString(value.Text)
 		default:
 			if taken == nil {
-				taken = namesInUse(parts, own, values)
+				taken, aliases = namesInUse(parts, own, values), map[string]string{}
 			}
 			if aliases[part.variable] == "" {
 				aliases[part.variable] = freshName("Lookup"+alphanumeric(part.variable), taken)

@@ -123,7 +123,10 @@ func (s *substitution) node(n *Node, at place) *Node {
 
 // child rewrites the value under one key or index.
 func (s *substitution) child(step string, n *Node, at place) *Node {
-	if at.inArgument {
+	switch {
+	case n.IsScalar() && !n.Data:
+		return n
+	case at.inArgument:
 		return s.node(n, at)
 	}
 	s.site.Path = append(s.site.Path, step)
@@ -286,8 +289,7 @@ func (s *substitution) reference(n *Node, at place) *Node {
 	name, argument := Call(n)
 	uses := len(s.Uses)
 	out := withArgument(n, s.arguments(name, argument))
-	e := evaluation{in: s.in, scope: s.surroundings()}
-	ref, ok := e.reference(out)
+	ref, ok, problems := s.in.referenceOf(out, s.site.Loops)
 	if !ok {
 		return out
 	}
@@ -299,7 +301,7 @@ func (s *substitution) reference(n *Node, at place) *Node {
 	}
 	value, mine := s.replace(ref, n, at)
 	if mine && ref.Vague {
-		for _, p := range e.problems {
+		for _, p := range problems {
 			s.fail(diag.NotKnownYet, ref.Name, n, p.Fix, "the attribute to read is not known: %s", p.Cause)
 		}
 	}

@@ -41,6 +41,7 @@ func ParseJSONWithRepeats(text []byte) (*Node, []Repeat, error) {
 func (p *parser) parse() (*Node, error) {
 	text := p.text
 	p.decoder, p.line = jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(p.allowRepeats)), 1
+	p.source = string(text)
 	p.oneLine = bytes.IndexByte(text, '\n') < 0
 	root, err := p.value(0)
 	if err != nil {
@@ -55,7 +56,9 @@ func (p *parser) parse() (*Node, error) {
 }
 
 type parser struct {
-	text    []byte
+	text []byte
+	// source is a copy of text, of which most strings in the tree are parts.
+	source  string
 	decoder *jsontext.Decoder
 	values  int
 	line    int32
@@ -75,7 +78,8 @@ type parser struct {
 
 func (p *parser) newNode() *Node {
 	if len(p.spare) == 0 {
-		p.spare = make([]Node, min(p.values, 256))
+		// With Go's own header, 256 would spill into the next size of block.
+		p.spare = make([]Node, min(p.values, 255))
 	}
 	n := &p.spare[0]
 	p.spare = p.spare[1:]
@@ -104,6 +108,17 @@ func (p *parser) next() (jsontext.Token, Origin, error) {
 	return token, p.originAt(p.decoder.InputOffset()), err
 }
 
+// stringOf returns the string that was just read. One without escapes needs no memory of its own.
+func (p *parser) stringOf(token jsontext.Token) string {
+	end := int(p.decoder.InputOffset()) - 1
+	for i := end - 1; p.source[i] != '\\'; i-- {
+		if p.source[i] == '"' && (i == 0 || p.source[i-1] != '\\') {
+			return p.source[i+1 : end]
+		}
+	}
+	return token.String()
+}
+
 func (p *parser) value(depth int) (*Node, error) {
 	token, origin, err := p.next()
 	if err != nil {
@@ -119,7 +134,7 @@ func (p *parser) value(depth int) (*Node, error) {
 	n.Origin = origin
 	switch token.Kind() {
 	case '"':
-		n.Kind, n.Text = String, token.String()
+		n.Kind, n.Text = String, p.stringOf(token)
 	case '0':
 		n.Kind, n.Text = Number, token.String()
 	case 't', 'f':
@@ -161,7 +176,7 @@ func (p *parser) fields(n *Node, depth int) error {
 			}
 			return err
 		}
-		field := Field{Key: token.String(), Origin: origin}
+		field := Field{Key: p.stringOf(token), Origin: origin}
 		if field.Value, err = p.value(depth); err != nil {
 			return err
 		}

@@ -12,6 +12,8 @@ import (
 var version = "dev"
 
 func main() {
+	// Most of what a command allocates stays in use, so collecting at the usual pace frees little.
+	debug.SetGCPercent(200)
 	// Near this, the collector works harder, so a file at the limits needs no more than a small machine has.
 	debug.SetMemoryLimit(200 << 20)
 	os.Exit(cli.Run(version, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))

@@ -87,7 +87,7 @@ func (a *Analysis) decidedBy(condition string) (uses []Use) {
 		if intrinsics.IsLoopKey(names[i]) {
 			cfn.EachEntry(loopBody(a.subject.Written.Get("Conditions"), names[i]), nil, func(f tree.Field, _ []string) { builtOnIt = append(builtOnIt, f.Key) })
 		}
-		for _, use := range a.describeAll(a.index().conditions.of(names[i])) {
+		for _, use := range a.describeAll(a.index().conditions.of(names[i]), nil) {
 			switch {
 			case use.Path[0] == "Conditions":
 				builtOnIt = append(builtOnIt, use.Path[1])

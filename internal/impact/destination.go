@@ -19,7 +19,7 @@ func (a *Analysis) CheckDestination(use intrinsics.Use) (_ Finding, wrong bool) 
 	if l == nil || l.Query == nil || use.Vague || !use.Whole || !inProperties(use.Path) || cfn.IsChildParameter(use.Path) && cfn.IsChild(resource) {
 		return Finding{}, false
 	}
-	at, inList, refersTo := a.property(resource.Get("Type").Scalar(), use.Path[3:])
+	at, inList, refersTo := property(a.types.Find(resource.Get("Type").Scalar()), use.Path[3:])
 	if at == nil {
 		return Finding{}, false
 	}
@@ -33,7 +33,7 @@ func (a *Analysis) CheckDestination(use intrinsics.Use) (_ Finding, wrong bool) 
 		d.Cause = fmt.Sprintf("%s is a single value, but %s takes a list", l.valueName(use.Attribute), place())
 		d.Fix, wrong = "Put it in brackets, or set Expect: OneOrMore.", true
 	default:
-		d, wrong = l.WrongKind(use.Attribute, Use{Line: d.Line, takes: refersTo}, place)
+		d, wrong = l.wrongKind(use.Attribute, refersTo, d.Line, place)
 	}
 	return Finding{d, use.Path}, wrong
 }
@@ -47,23 +47,30 @@ func (l Lookup) valueName(attribute string) string {
 
 // WrongKind returns a warning if an attribute names a resource of a type that a place does not take.
 func (l Lookup) WrongKind(attribute string, at Use, place func() string) (diag.Diagnostic, bool) {
-	if l.Query == nil || len(at.takes) == 0 {
+	if at.schema == nil {
+		return diag.Diagnostic{}, false
+	}
+	_, _, takes := property(at.schema, at.Path[3:])
+	return l.wrongKind(attribute, takes, at.Line, place)
+}
+
+func (l Lookup) wrongKind(attribute string, takes []string, line int, place func() string) (diag.Diagnostic, bool) {
+	if l.Query == nil || len(takes) == 0 {
 		return diag.Diagnostic{}, false
 	}
 	shape, err := l.Query.Shape(attribute)
-	if err != nil || len(shape.Names) == 0 || slices.ContainsFunc(shape.Names, func(name string) bool { return slices.Contains(at.takes, name) }) {
+	if err != nil || len(shape.Names) == 0 || slices.ContainsFunc(shape.Names, func(name string) bool { return slices.Contains(takes, name) }) {
 		return diag.Diagnostic{}, false
 	}
 	return diag.Diagnostic{
-		Code: diag.WrongDestination, Warning: true, Subject: l.Name, Line: at.Line,
-		Cause: fmt.Sprintf("%s names an %s, but %s takes an %s", l.valueName(attribute), shape.Names[0], place(), diag.Some(at.takes, 3)),
+		Code: diag.WrongDestination, Warning: true, Subject: l.Name, Line: line,
+		Cause: fmt.Sprintf("%s names an %s, but %s takes an %s", l.valueName(attribute), shape.Names[0], place(), diag.Some(takes, 3)),
 		Fix:   "Look up that type, or read the attribute that names it.",
 	}, true
 }
 
 // property returns what the catalog says of a path under Properties, or nil, and the types that a value there names.
-func (a *Analysis) property(typeName string, steps []string) (at *catalog.Property, inList bool, refersTo []string) {
-	t := a.types.Find(typeName)
+func property(t *catalog.Type, steps []string) (at *catalog.Property, inList bool, refersTo []string) {
 	if t == nil {
 		return nil, false, nil
 	}

@@ -20,10 +20,15 @@ func (a *Analysis) markFollowed(uses []Use, lookupOf func(Use) string) {
 	var (
 		getsVersion = map[holder]bool{}
 		besides     []*Use
+		lookup      string
+		facts       *catalog.Facts
 	)
 	for i := range uses {
 		use := &uses[i]
-		switch facts, attribute := a.factsOfLookup(lookupOf(*use)), cmp.Or(use.Attribute, "Ref"); {
+		if name := lookupOf(*use); i == 0 || name != lookup {
+			lookup, facts = name, a.factsOfLookup(name)
+		}
+		switch attribute := cmp.Or(use.Attribute, "Ref"); {
 		case facts == nil:
 		case slices.Contains(facts.Followed, attribute):
 			getsVersion[holderOf(*use)] = true

@@ -65,8 +65,11 @@ func (a *Analysis) Harms() map[string]Harm {
 			}
 		}
 	}
+	// Most lookups' uses are needed only here, so one buffer serves them all.
+	var uses []Use
 	for _, l := range a.names.Lookups {
-		visit(place{path: l.Key}, a.sharedUsesOf(l.Key))
+		uses = a.findUses(l.Key, uses)
+		visit(place{path: l.Key}, uses)
 		visit(place{path: l.Key}, a.replacedUses(l.Key))
 	}
 	for i := 0; i < len(queue); i++ {

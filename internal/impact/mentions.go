@@ -46,10 +46,11 @@ func (m *mentions) add(found mention) {
 	if m.byName == nil {
 		m.byName = map[string][]*mention{}
 	}
-	if m.byName[found.Name] == nil && isComputedName(found.Name) {
+	earlier := m.byName[found.Name]
+	if earlier == nil && isComputedName(found.Name) {
 		m.computed = append(m.computed, computedName{found.Name, cfn.NamePattern(found.Name)})
 	}
-	m.byName[found.Name] = append(m.byName[found.Name], &found)
+	m.byName[found.Name] = append(earlier, &found)
 }
 
 func isComputedName(name string) bool { return strings.Contains(name, "{") }
@@ -186,6 +187,9 @@ func (x *indexer) inside(call *tree.Node, path, loops []string, whole bool) {
 		}
 		add(ref, at)
 	})
+	if _, argument := intrinsics.Call(call); argument.IsScalar() {
+		return
+	}
 	call.Any(func(n *tree.Node) bool {
 		switch function, argument := intrinsics.Call(n); {
 		case function == "Fn::If" && len(argument.Elements()) > 0:

@@ -40,8 +40,8 @@ type Use struct {
 	entry *tree.Node
 	// optional is set where a condition decides whether the place has a value at all.
 	optional bool
-	// takes has the types that a value here should name.
-	takes []string
+	// schema is the resource's type, if one of its properties gets the value as it is.
+	schema *catalog.Type
 }
 
 // Makes reports whether the use's resource has that logical ID, or could have once its loop is unrolled.
@@ -94,10 +94,16 @@ func (a *Analysis) UsesOf(name string) []Use { return slices.Clone(a.sharedUsesO
 func (a *Analysis) sharedUsesOf(name string) []Use {
 	uses, done := a.usesByName[name]
 	if !done {
-		uses = a.describeAll(a.index().values.of(name))
-		a.markFollowed(uses, func(Use) string { return name })
+		uses = a.findUses(name, nil)
 		a.usesByName[name] = uses
 	}
+	return uses
+}
+
+// findUses works out UsesOf, and writes over buffer if that has room.
+func (a *Analysis) findUses(name string, buffer []Use) []Use {
+	uses := a.describeAll(a.index().values.of(name), buffer)
+	a.markFollowed(uses, func(Use) string { return name })
 	return uses
 }
 
@@ -111,8 +117,8 @@ func (a *Analysis) resourceAt(path []string) *tree.Node {
 
 func inProperties(path []string) bool { return len(path) > 3 && path[2] == "Properties" }
 
-func (a *Analysis) describeAll(mentions []*mention) []Use {
-	uses := make([]Use, len(mentions))
+func (a *Analysis) describeAll(mentions []*mention, buffer []Use) []Use {
+	uses := slices.Grow(buffer[:0], len(mentions))[:len(mentions)]
 	for i, m := range mentions {
 		uses[i] = a.describe(*m)
 	}
@@ -141,7 +147,7 @@ func (a *Analysis) describe(m mention) Use {
 		}
 		d.Stateful = a.holdsData(m.entry) && MayCostData(d.Outcome)
 		if m.Whole && inProperties(m.Path) {
-			_, _, d.takes = a.property(d.ResourceType, m.Path[3:])
+			d.schema = a.types.Find(d.ResourceType)
 		}
 	}
 	return d

@@ -166,9 +166,23 @@ func (s *scheduler) search(l *lookup, r reading) {
 	l.started = true
 	s.running++
 	go func() {
+		growStack(0)
 		result, err := memo.Recovered(func() (*keep.Answer, error) { return s.answer(q) })
 		s.done <- answered{l, &outcome{question: question, result: result, err: err, answers: map[string]intrinsics.Answer{}}}
 	}()
+}
+
+// growStack gives a new goroutine the stack that a call through the SDK needs. Go would
+// otherwise double it several times on the way down, and adjust every frame each time.
+//
+//go:noinline
+func growStack(at int) byte {
+	if at == 0 {
+		// Entering the function has grown the stack. What follows only gives the frame its size.
+		return 0
+	}
+	var room [40 << 10]byte
+	return room[at]
 }
 
 // answer is a worker's whole job.

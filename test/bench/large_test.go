@@ -3,7 +3,6 @@
 package bench
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
 	"syscall"
@@ -46,7 +45,7 @@ func BenchmarkLargeTemplate(b *testing.B) {
 	fake := startFake(b, fmt.Sprintf("Resources: [{Type: AWS::EC2::SecurityGroup, Count: %d, Properties: {Id: 'sg-{n}', GroupName: 'app-{n}'}}]", lookups))
 	fragment, f := largeTemplate(5250), figures{}
 	for b.Loop() {
-		unit, cold, all := roundTripCPU(b, fragment), invoke(b, fake, fragment, 1), invoke(b, fake, fragment, 1+warmEvents)
+		unit, cold, all := jsonUnit(b), invoke(b, fake, fragment, 1), invoke(b, fake, fragment, 1+warmEvents)
 		mustHold(b, cold.fragment, oneRule)
 		mustHold(b, all.fragment, oneRule)
 		f.add("json-ms", milliseconds(unit))
@@ -87,23 +86,6 @@ func BenchmarkTenTimesTheReferences(b *testing.B) {
 		f.add("times-cpu", cost(many)/cost(few))
 	}
 	f.report(b, map[string]float64{"times-cpu": 12})
-}
-
-// roundTripCPU is what encoding/json takes to decode and encode the event of a template.
-// CPU targets are multiples of it, so that they hold on any machine.
-func roundTripCPU(b *testing.B, fragment []byte) time.Duration {
-	b.Helper()
-	// Several runs share out the collector's work.
-	const runs = 10
-	event := fmt.Appendf(nil, `{"requestId":"1","fragment":%s}`, fragment)
-	before := cpuTime(b)
-	for range runs {
-		var decoded any
-		check(b, json.Unmarshal(event, &decoded))
-		_, err := json.Marshal(decoded)
-		check(b, err)
-	}
-	return (cpuTime(b) - before) / runs
 }
 
 func cpuTime(b *testing.B) time.Duration {

@@ -73,7 +73,7 @@ func BenchmarkPlan(b *testing.B) {
 			b.Fatal("the process ended before its memory was measured")
 		}
 		f.add("cpu-ms", milliseconds(large.cpu))
-		f.add("times-json", float64(large.cpu)/float64(roundTripCPU(b, largeTemplate(5250))))
+		f.add("times-json", float64(large.cpu)/float64(jsonUnit(b)))
 		f.add("peak-MB", large.peakMB)
 		f.add("times-cpu", float64(large.cpu)/float64(small.cpu))
 	}

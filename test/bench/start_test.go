@@ -13,7 +13,7 @@ func BenchmarkFirstAnswer(b *testing.B) {
 	for b.Loop() {
 		done := invoke(b, fake, fragment, 1)
 		mustHold(b, done.fragment, standardAnswer)
-		f.add("times-json", float64(done.cpu)/float64(roundTripCPU(b, largeTemplate(5250))))
+		f.add("times-json", float64(done.cpu)/float64(jsonUnit(b)))
 		f.add("peak-MB", done.peakMB)
 	}
 	f.report(b, map[string]float64{"times-json": 1.5})
