@@ -177,10 +177,6 @@ func (s *scheduler) search(l *lookup, r reading) {
 //
 //go:noinline
 func growStack(at int) byte {
-	if at == 0 {
-		// Entering the function has grown the stack. What follows only gives the frame its size.
-		return 0
-	}
 	var room [40 << 10]byte
 	return room[at]
 }
