@@ -35,7 +35,7 @@ func (h *Handler) process(ctx context.Context, request Request) ([]byte, error) 
 		return nil, repeated
 	case template.Get("Resources") == nil:
 		return nil, problem(diag.InvalidTransform, "it was given a snippet, not a whole template", "Name DataLookup in the top-level Transform, not in Fn::Transform.")
-	case !cfn.HasLookups(template):
+	case !cfn.HasLookups(template) && !template.Any(hidesLookup):
 		return request.Fragment, nil
 	case request.Region == "" || request.AccountID == "":
 		return nil, malformed("it lacks region or accountId")
@@ -68,6 +68,14 @@ func (h *Handler) process(ctx context.Context, request Request) ([]byte, error) 
 		return nil, failures
 	}
 	return processed.JSON(), nil
+}
+
+// hidesLookup reports whether a map has a malformed loop with a lookup in it, which the transform refuses.
+func hidesLookup(n *tree.Node) bool {
+	return slices.ContainsFunc(n.Fields, func(f tree.Field) bool {
+		_, body := intrinsics.Loop(f)
+		return body == nil && intrinsics.IsLoopKey(f.Key) && f.Value.Any(cfn.IsLookup)
+	})
 }
 
 func (r Request) parameter(ref intrinsics.Reference) intrinsics.Answer {

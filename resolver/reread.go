@@ -50,7 +50,7 @@ func (s *search) reread(ctx context.Context, identifiers []string) (*Result, err
 			if err := s.assert(ctx, selected); err != nil {
 				return nil, err
 			}
-			return result, result.compute(ctx, s.attributes)
+			return result, result.compute(ctx, &s.computed, s.attributes)
 		}
 		if err := s.readKept(ctx, readings); err != nil {
 			return nil, err

@@ -69,7 +69,7 @@ func (r *Result) Properties() []*tree.Node {
 func (r *Result) Attribute(name string) (*tree.Node, error) {
 	answer, ok := r.computed[name]
 	if !ok {
-		answer.value, answer.err = r.attribute(context.Background(), name)
+		answer.value, answer.err = r.attribute(context.Background(), new(budget), name)
 	}
 	if answer.err != nil {
 		return nil, asError(answer.err)
@@ -78,22 +78,27 @@ func (r *Result) Attribute(name string) (*tree.Node, error) {
 }
 
 // compute works out attributes ahead of their use, since JMESPath can be slow and Attribute has no deadline.
-func (r *Result) compute(ctx context.Context, attributes []string) error {
+func (r *Result) compute(ctx context.Context, b *budget, attributes []string) error {
 	if len(r.query.Attributes) == 0 {
 		return nil
 	}
+	b.Lock()
+	defer b.Unlock()
 	r.computed = make(map[string]outcome, len(attributes))
 	for _, name := range attributes {
-		value, err := r.attribute(ctx, name)
+		value, err := r.attribute(ctx, b, name)
 		if ctx.Err() != nil {
 			return ctx.Err()
+		}
+		if diag.Is(err, diag.TooLarge) {
+			return err
 		}
 		r.computed[name] = outcome{value, err}
 	}
 	return nil
 }
 
-func (r *Result) attribute(ctx context.Context, name string) (*tree.Node, error) {
+func (r *Result) attribute(ctx context.Context, b *budget, name string) (*tree.Node, error) {
 	switch name {
 	case query.Found:
 		return props.Normal(tree.NewBool(len(r.members) > 0), nil), nil
@@ -108,32 +113,41 @@ func (r *Result) attribute(ctx context.Context, name string) (*tree.Node, error)
 	case err != nil:
 		return nil, err
 	case member != nil:
-		return r.read(ctx, member, name)
+		return r.read(ctx, b, member, name)
 	case len(r.members) == 0:
-		return r.withoutMatch(ctx, name)
+		return r.withoutMatch(ctx, b, name)
 	case !r.query.Expect.List:
-		return r.read(ctx, r.members[0], name)
+		return r.read(ctx, b, r.members[0], name)
 	}
 	values := make([]*tree.Node, len(r.members))
 	for i, member := range r.members {
-		if values[i], err = r.read(ctx, member, name); err != nil {
+		if values[i], err = r.read(ctx, b, member, name); err != nil {
 			return nil, err
 		}
 	}
 	return props.Flat(values), nil
 }
 
-func (r *Result) read(ctx context.Context, member *query.Resource, name string) (*tree.Node, error) {
+func (r *Result) read(ctx context.Context, b *budget, member *query.Resource, name string) (*tree.Node, error) {
 	if len(member.Unread(r.query.Reads(name))) > 0 {
 		return nil, diag.New(diag.NoValue, "attribute %q was not read", name).WithFix("Name it in the query's Attributes.").Because(ErrUnread)
 	}
-	return r.query.Read(ctx, member, name)
+	return r.charged(ctx, b, member, name)
+}
+
+// charged reads an attribute, and charges for it if it is computed. Any other is part of a resource that is held anyway.
+func (r *Result) charged(ctx context.Context, b *budget, resource *query.Resource, name string) (*tree.Node, error) {
+	value, err := r.query.Read(ctx, resource, name)
+	if first, _, _ := strings.Cut(name, "."); err == nil && r.query.Attributes[first] != nil {
+		err = b.spend(first, value)
+	}
+	return value, err
 }
 
 // withoutMatch gives an attribute when nothing matched.
-func (r *Result) withoutMatch(ctx context.Context, name string) (*tree.Node, error) {
+func (r *Result) withoutMatch(ctx context.Context, b *budget, name string) (*tree.Node, error) {
 	if r.query.Default != nil {
-		return r.query.Read(ctx, r.query.Default, name)
+		return r.charged(ctx, b, r.query.Default, name)
 	}
 	if err := r.query.NotInCatalog(name); err != nil {
 		return nil, err

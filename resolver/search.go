@@ -171,7 +171,7 @@ func (s *search) finish(ctx context.Context, result *Result, selected []*candida
 			return err
 		}
 	}
-	return result.compute(ctx, s.attributes)
+	return result.compute(ctx, &s.computed, s.attributes)
 }
 
 func unread(candidates []*candidate, paths func(*candidate) []string) (readings []reading) {

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -24,6 +25,10 @@ import (
 const (
 	// maxStacks is the most resources that CloudFormation handles in one operation on a tree, and each stack is one.
 	maxStacks = 2500
+	// maxDepth is far past any real tree. The work for a stack grows with the number of those above it.
+	maxDepth = 100
+	// maxTreeBytes bounds the templates of a tree together, each as often as it is used.
+	maxTreeBytes = 32 << 20
 	// stacksAtOnce bounds memory. The Source keeps to each service's own limit.
 	stacksAtOnce = 8
 	// maxInlineBytes is the largest template that CloudFormation takes in the request itself, as opposed to from S3.
@@ -70,6 +75,8 @@ type walker struct {
 	// files has each template by its path, so that one used many times is read once.
 	files  map[string]*File
 	stacks int
+	// size counts the bytes of the templates so far.
+	size atomic.Int64
 }
 
 // Walk transforms a template and those nested in it. The stacks of one depth run side by side.
@@ -135,6 +142,10 @@ func (w *walker) input(s *Stack) transform.Input {
 }
 
 func (w *walker) run(ctx context.Context, s *Stack) error {
+	written := s.Root.Size()
+	if err := w.grow(s, written); err != nil {
+		return err
+	}
 	input := w.input(s)
 	if s.Parent != nil && w.Reach != Whole {
 		input.Source = nil
@@ -153,6 +164,9 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 	}
 	input.Answers = w.answers(s, input)
 	s.Output = transform.Run(ctx, input)
+	if err := w.grow(s, max(written, s.Root.Size(), s.Output.Expanded.Size(), s.Output.Template.Size())-written); err != nil {
+		return err
+	}
 	s.Analysis = transform.Analyse(ctx, input, s.Output)
 	findings := slices.DeleteFunc(slices.Clone(s.Output.Diagnostics), func(d diag.Diagnostic) bool {
 		// The parent reports that failure.
@@ -196,6 +210,22 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 	return nil
 }
 
+// grow counts bytes of a nested template, and fails once the tree has too many. It names the
+// top stack, since which of those that run side by side passes the limit is a matter of chance.
+func (w *walker) grow(s *Stack, bytes int) error {
+	if s.Parent == nil || w.size.Add(int64(bytes)) <= maxTreeBytes {
+		return nil
+	}
+	for s.Parent != nil {
+		s = s.Parent
+	}
+	return s.Located(diag.Diagnostic{
+		Code: diag.TooLarge, File: s.Name, Line: s.line("Resources"),
+		Cause: fmt.Sprintf("the nested templates come to more than %d MB, each counted as often as it is used", maxTreeBytes>>20),
+		Fix:   "Split the tree.",
+	})
+}
+
 // checkSize is for the top stack only, since a nested template always comes from S3.
 func (s *Stack) checkSize() diag.List {
 	size := cmp.Or(s.ruled, s.Output.Template).Size()
@@ -224,6 +254,13 @@ func (w *walker) descend(parent *Stack) (followed []*Stack, _ error) {
 				Code: diag.TooLarge, File: parent.Name, Line: call.Line, Subject: call.Name,
 				Cause: fmt.Sprintf("there are more than %d nested stacks, which is more than CloudFormation deploys at once", maxStacks),
 				Fix:   "Split the tree.",
+			})
+		}
+		if len(parent.Path) == maxDepth {
+			return nil, parent.Located(diag.Diagnostic{
+				Code: diag.TooLarge, File: parent.Name, Line: call.Line, Subject: call.Name,
+				Cause: fmt.Sprintf("stacks are nested more than %d deep", maxDepth),
+				Fix:   "Declare this stack nearer the top.",
 			})
 		}
 		s := &Stack{Parent: parent, Path: append(slices.Clone(parent.Path), call.Name), call: call}

@@ -53,7 +53,7 @@ func (c *Clause) Holds(ctx context.Context, r *Resource) (bool, error) {
 		if err := r.Withheld(c.leaves...); err != nil {
 			return false, err
 		}
-		return c.test.holds(r.Properties, r)
+		return c.test.holds(ctx, r.Properties, r)
 	}
 	result, err := search(ctx, c.where, "Where", r)
 	switch {

@@ -1,7 +1,6 @@
 package query
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -204,9 +203,10 @@ func (c compiler) scalar(t *test, on testedValue, at tree.Origin) *test {
 		pattern = "(?i)" + pattern
 	}
 	var err error
-	if t.pattern, err = regexp.Compile(pattern); err != nil {
-		return c.refuse(at, "Patterns are RE2, which has no look-around or back-references.", "the pattern for %s is wrong: %s",
-			on, diag.Clip(strings.TrimPrefix(err.Error(), "error parsing regexp: "), 150))
+	if t.pattern, err = props.CompilePattern(pattern); err != nil {
+		refusal := diag.Of(err)
+		c.findings = append(c.findings, finding(refusal.Code, at, refusal.Fix, "the pattern for %s %s", on, refusal.Cause))
+		return &test{op: opUnknown}
 	}
 	return t
 }

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"context"
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
@@ -48,7 +49,7 @@ func (q *Query) indexNarrowings() (narrowings []Narrowing) {
 		n, ok := narrowing(c.test.subs[0])
 		if !ok {
 			untagged := &Resource{typ: q.Type, Tags: tree.NewMap(), complete: true}
-			if holds, _ := c.test.holds(nil, untagged); holds {
+			if holds, _ := c.test.holds(context.Background(), nil, untagged); holds {
 				continue
 			}
 			n = Narrowing{Values: []string{"*"}, Like: true}

@@ -55,9 +55,9 @@ func (c compiler) compares(on testedValue, operand string) {
 	}
 }
 
-// tagTestsIn takes an expression that reads tags for a negated test, since it could be one.
+// tagTestsIn takes an expression that reads tags, or the whole resource, for a negated test, since it could be one.
 func (q *Query) tagTestsIn(e *props.Expression) []TagTest {
-	if !slices.Contains(TopLevel(q.Type, e.Names), tagProperty(q.Type)) {
+	if !slices.Contains(e.Names, props.Everything) && !slices.Contains(TopLevel(q.Type, e.Names), tagProperty(q.Type)) {
 		return nil
 	}
 	system := strings.Contains(e.Source, `'aws:`) || strings.Contains(e.Source, `"aws:`)

@@ -1,7 +1,7 @@
 package query
 
 import (
-	"regexp"
+	"context"
 	"slices"
 	"strings"
 
@@ -32,7 +32,7 @@ type test struct {
 	op op
 	// text is the operand, or the path of an opField.
 	text    string
-	pattern *regexp.Regexp
+	pattern *props.Pattern
 	subs    []*test
 	// path is the whole path that an opContains tests.
 	path string
@@ -47,8 +47,8 @@ type test struct {
 }
 
 // holds tests a value of a resource. The value is nil if absent.
-func (t *test) holds(value *tree.Node, resource *Resource) (bool, error) {
-	on := func(sub *test) (bool, error) { return sub.holds(value, resource) }
+func (t *test) holds(ctx context.Context, value *tree.Node, resource *Resource) (bool, error) {
+	on := func(sub *test) (bool, error) { return sub.holds(ctx, value, resource) }
 	switch t.op {
 	case opUnknown:
 		return true, nil
@@ -64,20 +64,20 @@ func (t *test) holds(value *tree.Node, resource *Resource) (bool, error) {
 		return (exists || t.tag && value != nil) == (t.text == "true"), nil
 	case opField:
 		if t.rooted {
-			return t.subs[0].holds(resource.Value(t.text), resource)
+			return t.subs[0].holds(ctx, resource.Value(t.text), resource)
 		}
-		return t.subs[0].holds(props.Get(value, t.text), resource)
+		return t.subs[0].holds(ctx, props.Get(value, t.text), resource)
 	case opContains:
 		if value != nil && !value.Is(tree.List) {
 			return false, noList(t.path, value.Kind, tree.Origin{})
 		}
-		return every(t.subs, func(sub *test) (bool, error) { return sub.holdsForSome(value, resource) })
+		return every(t.subs, func(sub *test) (bool, error) { return sub.holdsForSome(ctx, value, resource) })
 	}
 	if t.rooted {
 		return every(t.subs, on)
 	}
 	if value.Is(tree.List) {
-		return t.holdsForSome(value, resource)
+		return t.holdsForSome(ctx, value, resource)
 	}
 	if t.op == opFields {
 		if value.IsScalar() || value == nil && t.overList {
@@ -85,25 +85,29 @@ func (t *test) holds(value *tree.Node, resource *Resource) (bool, error) {
 		}
 		return every(t.subs, on)
 	}
-	return value.IsScalar() && t.matches(value.Text), nil
+	if !value.IsScalar() {
+		return false, nil
+	}
+	return t.matches(ctx, value.Text)
 }
 
-func (t *test) holdsForSome(list *tree.Node, resource *Resource) (bool, error) {
-	return some(list.Elements(), func(item *tree.Node) (bool, error) { return t.holds(item, resource) })
+func (t *test) holdsForSome(ctx context.Context, list *tree.Node, resource *Resource) (bool, error) {
+	return some(list.Elements(), func(item *tree.Node) (bool, error) { return t.holds(ctx, item, resource) })
 }
 
-func (t *test) matches(text string) bool {
+func (t *test) matches(ctx context.Context, text string) (bool, error) {
 	if t.dns {
 		text = dnsName(text)
 	}
 	switch t.op {
 	case opLike, opRegex:
-		return t.pattern.MatchString(text)
+		pattern, err := t.pattern.For(ctx, text)
+		return err == nil && pattern.MatchString(text), err
 	case opCovers:
 		label, parent, _ := strings.Cut(t.text, ".")
-		return text == t.text || label != "" && parent != "" && text == "*."+parent
+		return text == t.text || label != "" && parent != "" && text == "*."+parent, nil
 	}
-	return text == t.text
+	return text == t.text, nil
 }
 
 // some lets one item that holds outweigh errors from others, so that their order does not matter.

@@ -33,6 +33,8 @@ type Document struct {
 	Format Format
 	// Warnings are those of ReadTemplate.
 	Warnings diag.List
+	// Repeats are the repeated keys that they warn of.
+	Repeats []tree.Repeat
 	// Lines counts the lines of the file.
 	Lines int
 
@@ -61,6 +63,7 @@ func ReadTemplate(name string, r io.Reader) (*Document, error) {
 	if err != nil {
 		return nil, InFile(name, err)
 	}
+	d.Repeats = repeats
 	for _, finding := range cfn.RepeatedKeys(d.Root, repeats) {
 		if finding.File = name; !finding.Warning {
 			return nil, finding

@@ -43,6 +43,10 @@ func collect(r *run) *collection {
 		return c
 	}
 	in, literally := c.interpret(c.valueOf), c.interpret(c.literal(nil))
+	c.findings.refuseMalformedLoops(c.expanded, func(loop intrinsics.Part) (uses bool) {
+		c.references(in, loop.Value, loop.Loops, func(*lookup, intrinsics.Reference, tree.Origin) { uses = true })
+		return uses
+	})
 	defaults := c.takeSettings(cmp.Or(r.Settings, cfn.Settings(r.Template)), in)
 	for _, l := range c.lookups {
 		l.defaults = defaults

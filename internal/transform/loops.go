@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -83,4 +84,29 @@ func (c *collection) expandSection(in *intrinsics.Interpreter, name string, how 
 	if out.Pending && c.pending == nil {
 		c.pending = how.Path
 	}
+}
+
+// refuseMalformedLoops fails each loop with the wrong arguments that declares or uses a lookup. It cannot be
+// unrolled, and as plain data it would have answers put among its arguments. Any other is left to CloudFormation.
+func (f *findings) refuseMalformedLoops(template *tree.Node, usesLookup func(intrinsics.Part) bool) {
+	reported := map[int]bool{}
+	for _, finding := range *f {
+		reported[finding.Line] = reported[finding.Line] || finding.Code == diag.InvalidLoop
+	}
+	var visit func(p intrinsics.Part, section string)
+	visit = func(p intrinsics.Part, section string) {
+		line := int(p.Origin.Line)
+		switch {
+		case p.Value.Data:
+		case p.Role != intrinsics.MapEntry || !intrinsics.IsLoopKey(p.Key):
+			intrinsics.Walk(p.Value, p.Loops, func(inner intrinsics.Part) { visit(inner, section) })
+		case !reported[line] && (p.Value.Any(cfn.IsLookup) || usesLookup(p)):
+			f.fail(diag.InvalidLoop, []string{section}, section, line, "Write it as [identifier, list, {key: value}].", "%s has the wrong arguments", p.Key)
+		}
+	}
+	intrinsics.Walk(template, nil, func(section intrinsics.Part) {
+		if cfn.TakesReferences(section.Key) && section.Value.Any(intrinsics.HoldsLoop) {
+			visit(section, section.Key)
+		}
+	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/keep"
+	"github.com/datalookup/datalookup/intrinsics"
 )
 
 const (
@@ -22,7 +23,10 @@ const (
 // Run transforms a template. It makes no call for one without lookups.
 func Run(ctx context.Context, in Input) *Output {
 	if !cfn.HasLookups(in.Template) {
-		return &Output{Template: in.Template}
+		// A malformed loop may hide the only lookups.
+		var hidden findings
+		hidden.refuseMalformedLoops(in.Template, func(intrinsics.Part) bool { return false })
+		return &Output{Template: in.Template, Diagnostics: hidden.inOrder(in.Template)}
 	}
 	r := newRun(ctx, in)
 	out := r.rounds()

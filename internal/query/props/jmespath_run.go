@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/jmespath-community/go-jmespath/pkg/functions"
 	"github.com/jmespath-community/go-jmespath/pkg/interpreter"
@@ -207,7 +208,8 @@ func (r *run) typed(value any) *tree.Node {
 	case bool:
 		return tree.NewBool(value)
 	case string:
-		return tree.NewString(value)
+		// A short piece of a long text would keep all of it in memory.
+		return tree.NewString(strings.Clone(value))
 	case float64:
 		text, ok := r.spelling[value]
 		if !ok {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -17,13 +18,14 @@ type expander struct {
 	out *Expansion
 	// size counts the bytes of the snippets so far.
 	size int
+	// snippets has each one that was read, by name. It is nil for one that could not be parsed.
+	snippets map[string]*template.Document
+	// ofLookups has the entries that are in a lookup or hold one.
+	ofLookups map[keyAt]bool
 }
 
 // place is where in the template a node stands.
-type place struct {
-	path     []string
-	inLookup bool
-}
+type place struct{ path []string }
 
 func (x *expander) fail(at *tree.Node, fix, format string, args ...any) {
 	x.out.Findings = append(x.out.Findings, diag.Diagnostic{
@@ -35,7 +37,6 @@ func (x *expander) node(n *tree.Node, at place) *tree.Node {
 	if !n.Is(tree.List) && !n.Is(tree.Map) {
 		return n
 	}
-	at.inLookup = at.inLookup || cfn.IsLookup(n)
 	out := intrinsics.Map(n, nil, func(p intrinsics.Part) *tree.Node {
 		if p.Key == functionKey {
 			return p.Value
@@ -49,7 +50,12 @@ func (x *expander) node(n *tree.Node, at place) *tree.Node {
 	if !holdsInclude(n) {
 		return out
 	}
-	return x.expand(out, functionKey, isInclude, at)
+	out = x.expand(out, functionKey, isInclude, at)
+	if cfn.IsLookup(out) {
+		// The includes themselves are gone from out.
+		x.markLookups(n, true)
+	}
+	return out
 }
 
 // transformSection expands the includes that come first in the top-level Transform.

@@ -60,6 +60,7 @@ type part struct {
 	// The snippet's lines follow line after in the expanded template.
 	after, lines int
 	root         *tree.Node
+	repeats      []tree.Repeat
 	// call is the include as written, site is the entry that held it, and holder is the map around that.
 	call, holder *tree.Node
 	site         tree.Field
@@ -69,11 +70,13 @@ func (p *part) has(line int) bool { return line > p.after && line <= p.after+p.l
 
 // Expand returns nil for a template without includes.
 func Expand(ctx context.Context, in Input) *Expansion {
-	if !MaySupplySections(in.Root) && !in.Root.Any(holdsInclude) {
+	dropsInclude := func(r tree.Repeat) bool { return tree.NewMap(r.Earlier).Any(holdsInclude) }
+	if !MaySupplySections(in.Root) && !in.Root.Any(holdsInclude) && !slices.ContainsFunc(in.Repeats, dropsInclude) {
 		return nil
 	}
-	x := expander{Input: in, ctx: ctx, out: &Expansion{Document: in.WithRoot(nil)}}
+	x := expander{Input: in, ctx: ctx, out: &Expansion{Document: in.WithRoot(nil)}, snippets: map[string]*template.Document{}, ofLookups: map[keyAt]bool{}}
 	x.out.Root = x.transformSection(x.node(in.Root, place{}))
+	x.refuseRepeats()
 	x.out.Findings = x.out.Findings.Distinct()
 	return x.out
 }

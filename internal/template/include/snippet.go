@@ -3,6 +3,7 @@ package include
 import (
 	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -16,10 +17,19 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-const s3Prefix = "s3://"
+const (
+	s3Prefix = "s3://"
+	// maxIncludedBytes bounds the snippets of one template together, each as often as it is included.
+	maxIncludedBytes = 4 << 20
+	// repeatBytes is charged for a repeated key, which is reported at each use though its value is gone.
+	repeatBytes = 64
+)
 
 // read returns the snippet of one include, or nil after it has noted why not.
 func (x *expander) read(call *tree.Node, at place) *part {
+	if x.size > maxIncludedBytes {
+		return nil
+	}
 	location, ok := x.location(call, at)
 	if !ok {
 		return nil
@@ -35,17 +45,24 @@ func (x *expander) read(call *tree.Node, at place) *part {
 	default:
 		snippet = x.readObject(call, location)
 	}
-	if snippet == nil || !x.usable(p, snippet, at) {
+	if snippet == nil {
 		return nil
 	}
-	if x.size += snippet.Root.Size(); x.size > template.MaxBytes {
-		x.fail(call, "CloudFormation takes at most 1 MB.", "the included snippets come to more than %d MB", template.MaxBytes>>20)
+	if x.size += snippet.Root.Size() + snippet.Lines + repeatBytes*len(snippet.Repeats); x.size > maxIncludedBytes {
+		x.refuseSize(call)
 		return nil
 	}
-	p.after, p.lines = x.out.Lines, snippet.Lines
+	if !x.usable(p, snippet) {
+		return nil
+	}
+	p.after, p.lines, p.repeats = x.out.Lines, snippet.Lines, snippet.Repeats
 	p.root = x.out.Embed(snippet)
 	x.out.parts = append(x.out.parts, p)
 	return p
+}
+
+func (x *expander) refuseSize(at *tree.Node) {
+	x.fail(at, "Include less, or split the template: CloudFormation takes at most 1 MB.", "the included snippets come to more than %d MB", maxIncludedBytes>>20)
 }
 
 // location returns a path, an S3 address, or "" if it is not known. It reports false for a mistake.
@@ -108,7 +125,7 @@ func (x *expander) readFile(call *tree.Node, path string) *template.Document {
 		return nil
 	}
 	defer f.Close()
-	return x.parsed(template.ReadTemplate(path, f))
+	return x.parse(path, f)
 }
 
 func (x *expander) readObject(call *tree.Node, location string) *template.Document {
@@ -124,10 +141,16 @@ func (x *expander) readObject(call *tree.Node, location string) *template.Docume
 		x.out.Findings[len(x.out.Findings)-1].Code = failure.Code
 		return nil
 	}
-	return x.parsed(template.ReadTemplate(location, bytes.NewReader(text)))
+	return x.parse(location, bytes.NewReader(text))
 }
 
-func (x *expander) parsed(snippet *template.Document, err error) *template.Document {
+// parse reads a snippet once, however often it is included.
+func (x *expander) parse(name string, r io.Reader) *template.Document {
+	if snippet, read := x.snippets[name]; read {
+		return snippet
+	}
+	snippet, err := template.ReadTemplate(name, r)
+	x.snippets[name] = snippet
 	if finding := (diag.Diagnostic{}); errors.As(err, &finding) {
 		x.out.Findings = append(x.out.Findings, finding)
 	}
@@ -135,13 +158,8 @@ func (x *expander) parsed(snippet *template.Document, err error) *template.Docum
 }
 
 // usable reports whether CloudFormation would take a snippet, and notes what is wrong with it.
-func (x *expander) usable(p *part, snippet *template.Document, at place) bool {
+func (x *expander) usable(p *part, snippet *template.Document) bool {
 	findings := slices.Clone(snippet.Warnings)
-	for i := range findings {
-		if at.inLookup {
-			findings[i].Warning, findings[i].Fix = false, "It is included in a lookup: remove or rename one of the two."
-		}
-	}
 	fail := func(at *tree.Node, cause, fix string) {
 		findings = append(findings, diag.Diagnostic{Code: diag.InvalidInclude, File: p.name, Line: int(at.Origin.Line), Cause: cause, Fix: fix})
 	}
@@ -153,9 +171,9 @@ func (x *expander) usable(p *part, snippet *template.Document, at place) bool {
 		}
 		return snippet.IsShortForm(n)
 	})
-	inner := cfn.Transforms(snippet.Root)
+	inner := slices.Clone(cfn.Transforms(snippet.Root))
 	snippet.Root.Any(func(n *tree.Node) bool {
-		inner = slices.Concat(inner, callsIn(n.Get(functionKey)))
+		inner = append(inner, callsIn(n.Get(functionKey))...)
 		return false
 	})
 	for _, call := range inner {

@@ -1,0 +1,34 @@
+package resolver
+
+import (
+	"sync"
+
+	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/tree"
+)
+
+const (
+	maxComputedBytes = 64 << 20
+	// valueBytes is about what a value takes in memory beside its text.
+	valueBytes = 128
+)
+
+// budget bounds what computed attributes hold. Queries share one, since many that are each within the limit would add up.
+type budget struct {
+	// Mutex lets one query compute at a time, so that the values on the way to a result do not add up either.
+	sync.Mutex
+	spent int
+}
+
+func (b *budget) spend(attribute string, value *tree.Node) error {
+	b.spent += value.Size()
+	value.Any(func(*tree.Node) bool {
+		b.spent += valueBytes
+		return false
+	})
+	if b.spent <= maxComputedBytes {
+		return nil
+	}
+	return diag.New(diag.TooLarge, "with attribute %s, the Attributes of all lookups come to more than %d MB", diag.Clip(attribute, 100), maxComputedBytes>>20).
+		WithFix("Compute smaller values, or match fewer resources.")
+}
