@@ -119,7 +119,9 @@ func (d *danglers) couldName(text string) string {
 }
 
 func (d *danglers) fail(name string, at *Node, fix, cause string) {
-	d.problems = append(d.problems, Problem{Code: diag.UnknownName, Name: name, Cause: cause, Fix: fix, Origin: at.Origin, Path: d.path})
+	problem := newProblem(diag.UnknownName, name, at.Origin, cause, fix)
+	problem.Path = d.path
+	d.problems = append(d.problems, problem)
 }
 
 // outlineOf returns the text of an expression, with a variable for each part that is computed.

@@ -50,7 +50,7 @@ func (e *evaluation) ifNeeded(argument *Node) *Node {
 }
 
 func (e *evaluation) fail(code Code, at *Node, fix, format string, args ...any) *Node {
-	e.problems = append(e.problems, Problem{Code: code, Cause: fmt.Sprintf(format, args...), Fix: fix, Origin: at.Origin})
+	e.problems = append(e.problems, newProblem(code, "", at.Origin, fmt.Sprintf(format, args...), fix))
 	return unknownBecause(at, e.problems[len(e.problems)-1].Cause)
 }
 
@@ -98,7 +98,7 @@ func (e *evaluation) object(n *Node) *Node {
 	}
 	fields := make([]tree.Field, 0, len(n.Fields))
 	for _, f := range n.Fields {
-		if strings.HasPrefix(f.Key, loopPrefix) {
+		if IsLoopKey(f.Key) {
 			return unfinished(n, f.Key)
 		}
 		if f.Value = e.value(f.Value); f.Value != nil {

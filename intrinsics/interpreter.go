@@ -59,15 +59,16 @@ type Deployment struct {
 // values are Unknown, so no result is to be trusted before this is checked.
 func (in *Interpreter) Overrun() *Problem { return in.overrun }
 
+func (in *Interpreter) stop(code Code, at *Node, cause, fix string) {
+	problem := newProblem(code, "", at.Origin, cause, fix)
+	in.overrun = &problem
+}
+
 // grow accounts for bytes about to be produced, and reports whether they may be.
 func (in *Interpreter) grow(bytes int, at *Node) bool {
 	if in.grown += bytes; in.grown > maxGrowth && in.overrun == nil {
-		in.overrun = &Problem{
-			Code:   diag.TooLarge,
-			Cause:  fmt.Sprintf("loops, functions and looked-up values grow this template past %d MB", maxGrowth>>20),
-			Fix:    "CloudFormation takes at most 1 MB: use fewer or smaller values, or split the template.",
-			Origin: at.Origin,
-		}
+		in.stop(diag.TooLarge, at, fmt.Sprintf("loops, functions and looked-up values grow this template past %d MB", maxGrowth>>20),
+			"CloudFormation takes at most 1 MB: use fewer or smaller values, or split the template.")
 	}
 	return !in.stopped(at)
 }
@@ -79,14 +80,10 @@ func (in *Interpreter) stopped(at *Node) bool {
 	}
 	switch err := in.Context.Err(); {
 	case errors.Is(err, context.DeadlineExceeded):
-		in.overrun = &Problem{
-			Code:   diag.Timeout,
-			Cause:  "time ran out while the template's conditions, loops and functions were evaluated",
-			Fix:    "Simplify them, or split the template.",
-			Origin: at.Origin,
-		}
+		in.stop(diag.Timeout, at, "time ran out while the template's conditions, loops and functions were evaluated",
+			"Simplify them, or split the template.")
 	case err != nil:
-		in.overrun = &Problem{Code: diag.Interrupted, Cause: "the evaluation of the template was interrupted", Origin: at.Origin}
+		in.stop(diag.Interrupted, at, "the evaluation of the template was interrupted", "")
 	}
 	return in.overrun != nil
 }

@@ -55,7 +55,7 @@ type enclosing struct {
 }
 
 func (x *expander) fail(code Code, origin tree.Origin, fix, format string, args ...any) {
-	x.Problems = append(x.Problems, Problem{Code: code, Cause: fmt.Sprintf(format, args...), Fix: fix, Origin: origin})
+	x.Problems = append(x.Problems, newProblem(code, "", origin, fmt.Sprintf(format, args...), fix))
 }
 
 func (x *expander) node(n *Node, path []string, all bool) *Node {

@@ -106,11 +106,8 @@ func (m *namer) sub(argument *Node) *Node {
 			return written
 		}
 		if pattern := namePattern(name); slices.ContainsFunc(own.Entries(), func(f tree.Field) bool { return pattern.MatchString(f.Key) }) {
-			m.problems = append(m.problems, Problem{
-				Code: diag.InvalidLoop, Origin: template.Origin,
-				Cause: diag.Clip(written, 100) + " could name an entry of the variable map of Fn::Sub",
-				Fix:   "Rename that entry, or choose the value with Fn::FindInMap.",
-			})
+			m.problems = append(m.problems, newProblem(diag.InvalidLoop, "", template.Origin,
+				diag.Clip(written, 100)+" could name an entry of the variable map of Fn::Sub", "Rename that entry, or choose the value with Fn::FindInMap."))
 		}
 		alias := freshName("Nested", taken)
 		variables = variables.With(alias, m.reference(name, template))
@@ -161,7 +158,7 @@ func (x *expander) itemMisuses(loop tree.Field) (problems []Problem) {
 		return nil
 	}
 	fail := func(at tree.Origin, fix, cause string) {
-		problems = append(problems, Problem{Code: diag.InvalidLoop, Cause: cause, Fix: fix, Origin: at})
+		problems = append(problems, newProblem(diag.InvalidLoop, "", at, cause, fix))
 	}
 	x.in.References(body, []string{identifier}, func(ref Reference, at tree.Origin) {
 		if ref.Name != identifier {

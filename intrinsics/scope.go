@@ -79,19 +79,16 @@ func (a Answer) problem(ref Reference, at *Node) Problem {
 	if a.State == NoValue {
 		general = diag.NoValue
 	}
-	return Problem{Code: cmp.Or(a.Code, general), Name: ref.Name, Cause: a.Cause, Fix: a.Fix, Origin: at.Origin}
+	return newProblem(cmp.Or(a.Code, general), ref.Name, at.Origin, a.Cause, a.Fix)
 }
 
 // Code names the kind of a Problem, such as "unsafe-value". Programs can rely on it, while wording may change.
 type Code = diag.Code
 
-// Problem is a mistake in an expression.
-type Problem struct {
-	// Name is the name whose reference is at fault, or "".
-	Name       string
-	Cause, Fix string
-	Origin     tree.Origin
-	// Path leads to the loop at fault, for a problem that Expand found in one.
-	Path []string
-	Code Code
+// Problem is a mistake in an expression. Its Subject is the name whose reference is at fault, or "".
+// Its Path is set only by Expand, to the loop at fault, and by Dangling.
+type Problem = diag.Placed
+
+func newProblem(code Code, name string, at tree.Origin, cause, fix string) Problem {
+	return Problem{Diagnostic: diag.Diagnostic{Code: code, Subject: name, Line: int(at.Line), Cause: cause, Fix: fix}}
 }

@@ -40,11 +40,9 @@ func (s selections) shifts(list *Node, position int) bool {
 }
 
 func shiftedSelection(name string, at *Node) Problem {
-	return Problem{
-		Code: diag.InvalidFunction, Name: name, Origin: at.Origin,
-		Cause: "a list stands inside the list that Fn::Select picks from, so it could count as one item or as several",
-		Fix:   "Select from that list itself, as in !Select [0, !Ref Subnets], and put any Fn::If around the Fn::Select.",
-	}
+	return newProblem(diag.InvalidFunction, name, at.Origin,
+		"a list stands inside the list that Fn::Select picks from, so it could count as one item or as several",
+		"Select from that list itself, as in !Select [0, !Ref Subnets], and put any Fn::If around the Fn::Select.")
 }
 
 // results returns the parts of an expression that it may come to, through the functions that only choose.

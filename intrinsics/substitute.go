@@ -94,7 +94,7 @@ func (s *substitution) slotAt(otherwise Slot) Slot {
 }
 
 func (s *substitution) fail(code Code, name string, at *Node, fix, format string, args ...any) {
-	s.Problems = append(s.Problems, Problem{Code: code, Name: name, Cause: fmt.Sprintf(format, args...), Fix: fix, Origin: at.Origin})
+	s.Problems = append(s.Problems, newProblem(code, name, at.Origin, fmt.Sprintf(format, args...), fix))
 }
 
 func (s *substitution) surroundings() Scope { return s.in.surroundings(s.site.Loops) }
@@ -257,7 +257,7 @@ func (s *substitution) fold(call *Node, at place, uses int) *Node {
 		problems = nil
 	}
 	for _, p := range problems {
-		p.Name = s.nameSince(uses)
+		p.Subject = s.nameSince(uses)
 		switch {
 		case name == "Fn::Select" && s.binding != nil:
 			// It stays, and is a mistake only if CloudFormation comes to evaluate it.

@@ -20,7 +20,7 @@ func Call(n *Node) (name string, argument *Node) {
 		return "", nil
 	}
 	f := n.Fields[0]
-	if !isFunctionKey(f.Key) || strings.HasPrefix(f.Key, loopPrefix) {
+	if !isFunctionKey(f.Key) || IsLoopKey(f.Key) {
 		return "", nil
 	}
 	return f.Key, f.Value
@@ -34,7 +34,7 @@ func isCall(n *Node) bool {
 // Loop returns the identifier and the body of a well-formed Fn::ForEach entry. The body is nil if f is not one.
 func Loop(f tree.Field) (identifier string, body *Node) {
 	parts := f.Value.Elements()
-	if !strings.HasPrefix(f.Key, loopPrefix) || len(parts) != 3 || !parts[0].IsScalar() || !parts[2].Is(tree.Map) {
+	if !IsLoopKey(f.Key) || len(parts) != 3 || !parts[0].IsScalar() || !parts[2].Is(tree.Map) {
 		return "", nil
 	}
 	return parts[0].Text, parts[2]

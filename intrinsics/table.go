@@ -3,7 +3,6 @@ package intrinsics
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/tree"
@@ -158,7 +157,7 @@ func (e *evaluation) argument(c call, written *Node, need need) (value *Node, me
 
 // mayBeAbsent reports whether a value could still turn out to be AWS::NoValue.
 func mayBeAbsent(n *Node) bool {
-	return n.Is(tree.Unknown) && (n.Rest == nil || slices.Contains([]string{"", "Fn::If", transformKey}, n.Rest.Function) || strings.HasPrefix(n.Rest.Function, loopPrefix))
+	return n.Is(tree.Unknown) && (n.Rest == nil || slices.Contains([]string{"", "Fn::If", transformKey}, n.Rest.Function) || IsLoopKey(n.Rest.Function))
 }
 
 func (e *evaluation) askAWS(c call) *Node {

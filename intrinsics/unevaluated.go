@@ -92,12 +92,8 @@ func (s *substitution) branch(n *Node, at place) *Node {
 	splices := at.splice && (taken.node.Data && taken.node.Is(tree.List) || untaken.node.Data && untaken.node.Is(tree.List))
 	problemsIfTaken := slices.Concat(taken.missing, untaken.missing)
 	if splices {
-		problemsIfTaken = append(problemsIfTaken, Problem{
-			Code:   diag.NotKnownYet,
-			Cause:  "a looked-up list is an item of a list only under a condition",
-			Fix:    "Put the Fn::If around the whole list.",
-			Origin: n.Origin,
-		})
+		problemsIfTaken = append(problemsIfTaken, newProblem(diag.NotKnownYet, "", n.Origin,
+			"a looked-up list is an item of a list only under a condition", "Put the Fn::If around the whole list."))
 	}
 	if len(problemsIfTaken) == 0 {
 		s.keep(taken, untaken)

@@ -22,7 +22,7 @@ func Unexpanded(n *Node) *Problem {
 		return nil
 	}
 	call := calls[max(slices.IndexFunc(calls, isMacro), 0)]
-	p := &Problem{Code: diag.UnexpandedTransform, Origin: call.Origin}
+	p := newProblem(diag.UnexpandedTransform, "", call.Origin, "", "")
 	if isMacro(call) {
 		p.Cause = "this depends on what the macro " + diag.Clip(cmp.Or(call.Get("Name").Scalar(), "in Fn::Transform"), 80) + " makes, and only CloudFormation can run it"
 		p.Fix = "Write the value out, or deploy through the DataLookup macro."
@@ -30,7 +30,7 @@ func Unexpanded(n *Node) *Problem {
 		p.Cause = "this depends on the AWS::Include of " + diag.Clip(cmp.Or(call.Get("Parameters").Get("Location").Scalar(), "a computed location"), 200) + ", which was not read"
 		p.Fix = "Include a local file, or use a command that calls AWS."
 	}
-	return p
+	return &p
 }
 
 // transforms returns the entries of a map's Fn::Transform, which may be one or a list.
@@ -67,7 +67,7 @@ func (e *evaluation) entry(n *Node, key string, at *Node) (*Node, bool) {
 func (e *evaluation) unexpanded(n, at *Node) bool {
 	p := Unexpanded(n)
 	if p != nil {
-		p.Origin = at.Origin
+		p.Line = int(at.Origin.Line)
 		e.problems = append(e.problems, *p)
 	}
 	return p != nil

@@ -78,8 +78,8 @@ func (x *expander) items(f tree.Field, path []string) (items []*Node, source *Us
 func creditUses(bound Outcome, source *Use) Outcome {
 	out := Outcome{Problems: bound.Problems}
 	for i := range out.Problems {
-		if out.Problems[i].Name = ""; source != nil {
-			out.Problems[i].Name = source.Name
+		if out.Problems[i].Subject = ""; source != nil {
+			out.Problems[i].Subject = source.Name
 		}
 	}
 	for _, use := range bound.Uses {

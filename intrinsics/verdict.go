@@ -87,7 +87,7 @@ func (e *evaluation) verdictOf(name string, at *Node) verdict {
 		value = inner.undefined(name, at)
 	default:
 		// If the definition leads back to this condition, it finds this entry.
-		cycle := Problem{Code: diag.Cycle, Cause: "condition " + name + " depends on itself", Origin: at.Origin}
+		cycle := newProblem(diag.Cycle, "", at.Origin, "condition "+name+" depends on itself", "")
 		e.verdicts[name] = verdict{unknownBecause(at, cycle.Cause), []Problem{cycle}, basis{incomplete: true}}
 		if value = inner.predicate(definition); value.Is(tree.Unknown) && (value.Rest == nil || value.Rest.Function != Undecided) {
 			value = unfinished(at, Undecided, value)

@@ -5,7 +5,8 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"sync"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
 
 	"github.com/datalookup/datalookup/internal/aws/source"
 	"github.com/datalookup/datalookup/internal/aws/stack"
@@ -34,22 +35,18 @@ func (r Request) settings() *tree.Node {
 
 // stacks finds the stack that is being deployed, with the function's own role.
 func (r Request) stacks(ctx context.Context, live *source.Source, deployed *stackSource) keep.Stacks {
-	connect := sync.OnceValues(func() (*stack.Account, error) {
+	account := stack.Lazily(func() (aws.Config, error) {
 		// A stack of that name in the function's own account would be another one.
 		if refusal := deployed.refusal(); refusal != nil {
 			if diag.Is(refusal, diag.WrongAccount) {
-				return nil, diag.Diagnostic{
+				return aws.Config{}, diag.Diagnostic{
 					Code: diag.WrongAccount, Cause: "the macro is in another account than the stack, and cannot read the stack's answers",
 					Fix: "Install the macro in the stack's account.",
 				}
 			}
-			return nil, refusal
+			return aws.Config{}, refusal
 		}
-		cfg, err := live.Config(ctx, resolver.Place{})
-		if err != nil {
-			return nil, err
-		}
-		return stack.New(cfg), nil
+		return live.Config(ctx, resolver.Place{})
 	})
 	return keep.Stacks{
 		HowToName: "pass StackName: !Ref AWS::StackName",
@@ -58,19 +55,9 @@ func (r Request) stacks(ctx context.Context, live *source.Source, deployed *stac
 			if err != nil {
 				return nil, err
 			}
-			account, err := connect()
-			if err != nil {
-				return nil, err
-			}
 			return account.Named(ctx, name)
 		},
-		All: func(ctx context.Context) ([]*keep.Deployed, error) {
-			account, err := connect()
-			if err != nil {
-				return nil, err
-			}
-			return account.All(ctx)
-		},
+		All: account.All,
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/datalookup/datalookup/internal/aws/call"
 	"github.com/datalookup/datalookup/internal/aws/source"
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
@@ -99,7 +100,7 @@ func (r Request) parameter(ref intrinsics.Reference) intrinsics.Answer {
 func (h *Handler) watch(request Request) func(context.Context, string, string) (context.Context, func(int, error)) {
 	return func(ctx context.Context, name, typeName string) (context.Context, func(int, error)) {
 		start := time.Now()
-		ctx, calls := source.CountCalls(ctx)
+		ctx, calls := call.CountCalls(ctx)
 		return ctx, func(matches int, err error) {
 			status := Success
 			if err != nil {

@@ -42,6 +42,12 @@ func IsMacro(entry *tree.Node) bool {
 	return name == MacroName || qualified && account != "" && strings.Trim(account, "0123456789") == ""
 }
 
+// NamesMacro reports whether a template has the macro in its Transform.
+func NamesMacro(template *tree.Node) bool { return slices.ContainsFunc(Transforms(template), IsMacro) }
+
+// UsesMacro reports whether a template names the macro, or has lookups that need it.
+func UsesMacro(template *tree.Node) bool { return HasLookups(template) || NamesMacro(template) }
+
 // Settings returns the Parameters that a template's Transform gives the macro, or nil.
 func Settings(template *tree.Node) *tree.Node {
 	entries := Transforms(template)

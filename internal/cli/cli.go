@@ -133,7 +133,13 @@ func (env *environment) define(command *cobra.Command, work func(ctx context.Con
 // explainFlag tells a flag of another command from a misspelt one.
 func explainFlag(command *cobra.Command, err error) error {
 	name, unknown := strings.CutPrefix(err.Error(), "unknown flag: --")
+	if strings.HasPrefix(err.Error(), "unknown shorthand flag: 'p'") {
+		name, unknown = "parameter", true
+	}
 	if unknown && slices.ContainsFunc(command.Root().Commands(), func(other *cobra.Command) bool { return other.Flag(name) != nil }) {
+		if !command.HasParent() {
+			return usage("--%s needs a command, such as render", name)
+		}
 		return usage("%s does not use --%s", command.Name(), name)
 	}
 	return err

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/cli/view"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/query"
@@ -157,7 +158,7 @@ func testOf(value string) (*tree.Node, error) {
 
 func (c *findCommand) run(ctx context.Context, args []string) error {
 	typeName, f := args[0], c.filters
-	if typeName = strings.TrimPrefix(typeName, "Lookup::"); strings.Count(typeName, "::") == 1 {
+	if typeName = strings.TrimPrefix(typeName, cfn.LookupPrefix); strings.Count(typeName, "::") == 1 {
 		typeName = "AWS::" + typeName
 	}
 	if !query.ValidTypeName(typeName) {
@@ -252,7 +253,7 @@ func pasteable(typeName string, properties *tree.Node, list bool) *tree.Node {
 	if list {
 		properties = properties.With("Expect", tree.NewString("OneOrMore"))
 	}
-	lookup := tree.NewMap().With("Type", tree.NewString("Lookup::"+short))
+	lookup := tree.NewMap().With("Type", tree.NewString(cfn.LookupPrefix+short))
 	if len(properties.Fields) > 0 {
 		lookup = lookup.With("Properties", properties)
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/template"
-	"github.com/datalookup/datalookup/tree"
 )
 
 // lookupMarks recognises a template of ours that does not parse: by a lookup's Type, or by the macro in Transform.
@@ -30,7 +29,7 @@ func usesLookups(ctx context.Context, path string) bool {
 		}
 		return lookupMarks.Match(raw)
 	}
-	if namesMacroOrLookup(document.Root) {
+	if cfn.UsesMacro(document.Root) {
 		return true
 	}
 	// The lookups may be in a nested template or an include.
@@ -39,9 +38,5 @@ func usesLookups(ctx context.Context, path string) bool {
 		return false
 	}
 	top, err := project.Walk(ctx, file, project.Options{})
-	return err == nil && slices.ContainsFunc(top.Followed(), func(s *project.Stack) bool { return namesMacroOrLookup(s.Root) })
-}
-
-func namesMacroOrLookup(root *tree.Node) bool {
-	return cfn.HasLookups(root) || slices.ContainsFunc(cfn.Transforms(root), cfn.IsMacro)
+	return err == nil && slices.ContainsFunc(top.Followed(), func(s *project.Stack) bool { return cfn.UsesMacro(s.Root) })
 }

@@ -60,7 +60,7 @@ func namesAnotherType(literal *ast.CompositeLit) bool {
 	if qualified, ok := literal.Type.(*ast.SelectorExpr); ok {
 		name = qualified.Sel
 	}
-	return name != nil && !slices.Contains([]string{"Diagnostic", "Error", "Problem", "Answer"}, name.Name)
+	return name != nil && !slices.Contains([]string{"Diagnostic", "Error", "Answer"}, name.Name)
 }
 
 func TestTheManualListsEveryCode(t *testing.T) {

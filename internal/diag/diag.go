@@ -75,6 +75,13 @@ func (d Diagnostic) Error() string {
 	return fmt.Sprintf("%s:%d: %s", Printable(d.File), d.Line, text)
 }
 
+// Placed is a finding and the path of the entry that it is about, if that is known. Lines cannot
+// put findings in order, since CloudFormation sends a macro the whole template on one.
+type Placed struct {
+	Diagnostic
+	Path []string
+}
+
 // List is several findings. It is an error value too.
 type List []Diagnostic
 

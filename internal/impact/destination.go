@@ -14,14 +14,14 @@ import (
 
 // CheckDestination holds one use of a lookup to the property that it goes to: a list
 // to a list, a single value to a single value, and a subnet's ID to what takes a subnet.
-func (a *Analysis) CheckDestination(use intrinsics.Use) (_ Finding, wrong bool) {
+func (a *Analysis) CheckDestination(use intrinsics.Use) (_ diag.Placed, wrong bool) {
 	l, resource := a.lookup(use.Name), a.resourceAt(use.Path)
 	if l == nil || l.Query == nil || use.Vague || !use.Whole || !inProperties(use.Path) || cfn.IsChildParameter(use.Path) && cfn.IsChild(resource) {
-		return Finding{}, false
+		return diag.Placed{}, false
 	}
 	at, inList, refersTo := property(a.types.Find(resource.Get("Type").Scalar()), use.Path[3:])
 	if at == nil {
-		return Finding{}, false
+		return diag.Placed{}, false
 	}
 	place := func() string { return PlaceName(slices.Delete(slices.Clone(use.Path), 2, 3)) }
 	d := diag.Diagnostic{Code: diag.WrongDestination, Subject: l.Name, Line: int(use.Origin.Line)}
@@ -35,7 +35,7 @@ func (a *Analysis) CheckDestination(use intrinsics.Use) (_ Finding, wrong bool) 
 	default:
 		d, wrong = l.wrongKind(use.Attribute, refersTo, d.Line, place)
 	}
-	return Finding{d, use.Path}, wrong
+	return diag.Placed{Diagnostic: d, Path: use.Path}, wrong
 }
 
 func (l Lookup) valueName(attribute string) string {

@@ -17,7 +17,7 @@ import (
 
 // CheckCreatedIfMissing refuses "create it if it is missing": the second
 // deployment would find what the first one created, and so delete it.
-func (a *Analysis) CheckCreatedIfMissing() []Finding {
+func (a *Analysis) CheckCreatedIfMissing() []diag.Placed {
 	c := missingCheck{Analysis: a, unknowing: a.interpret(intrinsics.ScopeFunc(nothingKnown))}
 	suspect := func(resource *tree.Node) bool {
 		return resource.Get("Condition") != nil && slices.ContainsFunc(a.subject.Lookups, func(l Lookup) bool { return l.Covers(resource.Get("Type").Scalar()) })
@@ -41,7 +41,7 @@ type missingCheck struct {
 	*Analysis
 	// unknowing knows no value, and so asks for all that a condition could depend on.
 	unknowing *intrinsics.Interpreter
-	findings  []Finding
+	findings  []diag.Placed
 }
 
 // Covers reports whether creating a resource of a type could change what the lookup finds.
@@ -96,7 +96,7 @@ func (c *missingCheck) checkDecided(resource tree.Field, condition *tree.Node) {
 			if t := c.types.Find(resource.Value.Get("Type").Scalar()); t != nil && t.Tags == "" {
 				d.Fix = "Create it in a stack of its own, with no condition, and only look it up here."
 			}
-			c.findings = append(c.findings, Finding{d, []string{"Resources", resource.Key}})
+			c.findings = append(c.findings, diag.Placed{Diagnostic: d, Path: []string{"Resources", resource.Key}})
 		}
 	}
 }

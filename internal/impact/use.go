@@ -180,10 +180,3 @@ func PlaceName(path []string) string {
 	}
 	return diag.Clip(strings.Join(path, "."), 200)
 }
-
-// Finding is a diagnostic and the path of the entry that it is about. Lines cannot put
-// findings in order, since CloudFormation sends a macro the whole template on one.
-type Finding struct {
-	diag.Diagnostic
-	Path []string
-}

@@ -99,9 +99,9 @@ func (s Settings) changes(t *Template, deployed map[string]string) (changes []ch
 	return changes, nil
 }
 
-// items splits the value of a CommaDelimitedList. No ARN or action has a bracket or a quote, which moto writes around them.
+// items has none for an empty list. No ARN or action has a bracket or a quote, which moto writes around them.
 func items(value string) []string {
-	return strings.FieldsFunc(value, func(r rune) bool { return strings.ContainsRune(", []'", r) })
+	return without(cfn.SplitList(strings.NewReplacer("[", "", "]", "", "'", "").Replace(value)), []string{""})
 }
 
 // describe gives a line for each changed value, and for each item that a list gains or loses.

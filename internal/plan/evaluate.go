@@ -2,7 +2,6 @@ package plan
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
@@ -11,7 +10,6 @@ import (
 )
 
 const (
-	loopPrefix = "Fn::ForEach::"
 	// maxGrowth bounds the bytes that the functions of one template may produce. Nested ones can double them at each level.
 	maxGrowth   = 64 << 20
 	tooMuchText = "the template's functions make too much text"
@@ -163,7 +161,7 @@ func unexpanded(key string) string {
 	switch {
 	case key == "Fn::Transform":
 		return "what an Fn::Transform supplies is not known"
-	case strings.HasPrefix(key, loopPrefix):
+	case intrinsics.IsLoopKey(key):
 		return "the list of " + key + " is not known"
 	}
 	return ""

@@ -44,7 +44,10 @@ func (p *Plan) Hits(d project.Destination) (hits []Hit) {
 		// A loop's list, SAM's Globals or a child's output.
 		return []Hit{{Destination: d}}
 	}
-	inUnknownLoop := func(r *Resource) bool { return strings.HasPrefix(r.Name, inStack(d.Stack, "Fn::ForEach::")) }
+	inUnknownLoop := func(r *Resource) bool {
+		own, inside := strings.CutPrefix(r.Name, inStack(d.Stack, ""))
+		return inside && intrinsics.IsLoopKey(own)
+	}
 	if len(hits) > 0 || !strings.Contains(d.Resource, "{") || !slices.ContainsFunc(p.Resources, inUnknownLoop) {
 		return hits
 	}

@@ -79,7 +79,7 @@ func (s *Stack) passedDown(child string, properties *tree.Node, loops []string) 
 			return unknown()
 		}
 		fix := problems[0].Fix
-		if !s.Declares(problems[0].Name) {
+		if !s.Declares(problems[0].Subject) {
 			fix = "Look up in the parent, or take the values from the resource there, and pass them down."
 		}
 		return failed(diag.InvalidParameter, "parameter "+ref.Name+" of "+child+" is not known yet: in the parent, "+problems[0].Cause, fix)

@@ -9,7 +9,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 
 	"github.com/datalookup/datalookup/internal/aws/stack"
-	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/snapshot"
 	"github.com/datalookup/datalookup/internal/template/include"
 	"github.com/datalookup/datalookup/resolver"
@@ -25,7 +24,7 @@ type Connection struct {
 	// Live is set if Source asks AWS. Otherwise includes are fetched only for Options.EveryInclude.
 	Live bool
 	// Stacks and Fetch connect when they are first used.
-	Stacks Stacks
+	Stacks stack.Lazy
 	Fetch  include.Fetch
 }
 
@@ -34,14 +33,8 @@ func Connect(source resolver.Source, region string, settings func() (aws.Config,
 	settings = sync.OnceValues(settings)
 	return &Connection{
 		Source: source, Region: region,
-		Fetch: include.FromS3(func(context.Context) (aws.Config, error) { return settings() }),
-		Stacks: sync.OnceValues(func() (*stack.Account, error) {
-			cfg, err := settings()
-			if err != nil {
-				return nil, err
-			}
-			return stack.New(cfg), nil
-		}),
+		Fetch:  include.FromS3(func(context.Context) (aws.Config, error) { return settings() }),
+		Stacks: stack.Lazily(settings),
 	}
 }
 
@@ -70,34 +63,4 @@ func NameOfStack(nameOrID string) string {
 		return parts[1]
 	}
 	return nameOrID
-}
-
-// Stacks is an Account that connects only once a stack is wanted.
-type Stacks func() (*stack.Account, error)
-
-// Named is as in stack.Account.
-func (connect Stacks) Named(ctx context.Context, stack string, path ...string) (*keep.Deployed, error) {
-	account, err := connect()
-	if err != nil {
-		return nil, err
-	}
-	return account.Named(ctx, stack, path...)
-}
-
-// All is as in stack.Account.
-func (connect Stacks) All(ctx context.Context) ([]*keep.Deployed, error) {
-	account, err := connect()
-	if err != nil {
-		return nil, err
-	}
-	return account.All(ctx)
-}
-
-// Parameter is as in stack.Account.
-func (connect Stacks) Parameter(ctx context.Context, stack, key string) (string, bool, error) {
-	account, err := connect()
-	if err != nil {
-		return "", false, err
-	}
-	return account.Parameter(ctx, stack, key)
 }

@@ -32,10 +32,6 @@ func (f *File) Located(finding diag.Diagnostic) diag.Diagnostic {
 // Paths returns the local files that the template was read from.
 func (f *File) Paths() []string { return append([]string{f.Name}, f.includes.LocalFiles()...) }
 
-func usesMacro(root *tree.Node) bool {
-	return cfn.HasLookups(root) || slices.ContainsFunc(cfn.Transforms(root), cfn.IsMacro)
-}
-
 // expandIncludes gives the stack a File of its own with the snippets in place, since a Location may depend on its parameters.
 // It returns the findings that matter, and reports whether the template can be used.
 //
@@ -50,7 +46,7 @@ func (w *walker) expandIncludes(ctx context.Context, s *Stack, input transform.I
 	if expansion == nil {
 		return nil, true
 	}
-	matters := usesMacro(expansion.Root) || len(s.passedText()) > 0
+	matters := cfn.UsesMacro(expansion.Root) || len(s.passedText()) > 0
 	if len(expansion.Unread) > 0 && w.Fetch != nil && (matters || w.EveryInclude) {
 		in.Fetch = w.Fetch
 		expansion = include.Expand(ctx, in)
@@ -58,7 +54,7 @@ func (w *walker) expandIncludes(ctx context.Context, s *Stack, input transform.I
 	s.File = &File{Document: expansion.Document, Name: s.Name, Dir: s.Dir, written: s.Root, includes: expansion}
 
 	for _, finding := range expansion.Findings {
-		finding.Warning = finding.Warning || !usesMacro(s.Root)
+		finding.Warning = finding.Warning || !cfn.UsesMacro(s.Root)
 		findings = append(findings, finding)
 	}
 	for _, unread := range expansion.Unread {
@@ -86,7 +82,7 @@ func (s *Stack) reportUnread(unread include.Unread, answering bool) diag.Diagnos
 		finding.Fix = "Give the parameters that decide it with -p."
 	}
 	declares := len(unread.Path) == 0 || unread.Path[0] == "Resources" && len(unread.Path) <= 2
-	if answering && declares && usesMacro(s.Root) && (!cfn.HasLookups(s.Root) || refersToUndeclared(s.Root)) {
+	if answering && declares && cfn.UsesMacro(s.Root) && (!cfn.HasLookups(s.Root) || refersToUndeclared(s.Root)) {
 		finding.Warning = false
 	}
 	return finding

@@ -13,10 +13,10 @@ import (
 )
 
 // findings is what a phase found wrong.
-type findings []impact.Finding
+type findings []diag.Placed
 
 func (f *findings) fail(code diag.Code, path []string, subject string, line int, fix, format string, args ...any) {
-	*f = append(*f, impact.Finding{Path: path, Diagnostic: diag.Diagnostic{Code: code, Subject: subject, Cause: fmt.Sprintf(format, args...), Fix: fix, Line: line}})
+	*f = append(*f, diag.Placed{Path: path, Diagnostic: diag.Diagnostic{Code: code, Subject: subject, Cause: fmt.Sprintf(format, args...), Fix: fix, Line: line}})
 }
 
 func (f *findings) warn(code diag.Code, path []string, subject string, line int, fix, format string, args ...any) {
@@ -31,31 +31,33 @@ func (f *findings) failLookup(code diag.Code, l *lookup, line int, fix, format s
 func (f *findings) reportLookup(l *lookup, list diag.List) {
 	for _, d := range list {
 		d.Subject, d.Line = l.Name, cmp.Or(d.Line, l.Line)
-		*f = append(*f, impact.Finding{Diagnostic: d, Path: l.path()})
+		*f = append(*f, diag.Placed{Diagnostic: d, Path: l.path()})
 	}
 }
 
 // report takes the problems of the entry at a path.
 func (f *findings) report(s *scope, path []string, problems []intrinsics.Problem) {
 	for _, problem := range problems {
-		path := path
-		if problem.Path != nil {
-			path = problem.Path[:2]
-		}
-		subject, cause := impact.PlaceName(path), problem.Cause
-		if s.find(problem.Name) != nil {
-			subject, cause = problem.Name, cause+" (used in "+subject+")"
-		}
-		if s.skippedByDefault(s.find(problem.Name)) {
-			f.warn(problem.Code, path, subject, int(problem.Origin.Line), problem.Fix, "%s", withDefaults+cause)
+		l := s.find(problem.Subject)
+		if problem.Path == nil {
+			problem.Path = path
 		} else {
-			f.fail(problem.Code, path, subject, int(problem.Origin.Line), problem.Fix, "%s", cause)
+			problem.Path = problem.Path[:2]
 		}
+		if place := impact.PlaceName(problem.Path); l != nil {
+			problem.Cause += " (used in " + place + ")"
+		} else {
+			problem.Subject = place
+		}
+		if s.skippedByDefault(l) {
+			problem.Warning, problem.Cause = true, withDefaults+problem.Cause
+		}
+		*f = append(*f, problem)
 	}
 }
 
 func (f findings) failed() bool {
-	return slices.ContainsFunc(f, func(finding impact.Finding) bool { return !finding.Warning })
+	return slices.ContainsFunc(f, func(finding diag.Placed) bool { return !finding.Warning })
 }
 
 // inOrder returns the findings in template order, each once.
@@ -64,7 +66,7 @@ func (f findings) inOrder(template *tree.Node) (list diag.List) {
 		return nil
 	}
 	order := templateOrder(template)
-	for _, finding := range slices.SortedStableFunc(slices.Values(f), func(a, b impact.Finding) int { return order(a.Path, b.Path) }) {
+	for _, finding := range slices.SortedStableFunc(slices.Values(f), func(a, b diag.Placed) int { return order(a.Path, b.Path) }) {
 		list = append(list, finding.Diagnostic)
 	}
 	return list.Distinct()
@@ -87,7 +89,7 @@ func templateOrder(template *tree.Node) func(a, b []string) int {
 
 func diagnosticsOf(problems []intrinsics.Problem) (list diag.List) {
 	for _, problem := range problems {
-		list = append(list, diag.Diagnostic{Code: problem.Code, Cause: problem.Cause, Fix: problem.Fix, Line: int(problem.Origin.Line)})
+		list = append(list, diag.Diagnostic{Code: problem.Code, Cause: problem.Cause, Fix: problem.Fix, Line: problem.Line})
 	}
 	return list
 }

@@ -114,14 +114,12 @@ func (f *follower) rewrite() *tree.Node {
 func (f *follower) refuse(path []string, problems []intrinsics.Problem) {
 	for _, problem := range problems {
 		source := "the parent passes looked-up text in this parameter"
-		if f.passed[problem.Name] == nil {
+		if f.passed[problem.Subject] == nil {
 			source = "this nested stack gives looked-up text in an output"
 		}
-		if problem.Code == diag.UnsafeValue && problem.Name != "" {
-			f.refusals = append(f.refusals, diag.Diagnostic{
-				Code: problem.Code, Line: int(problem.Origin.Line), Subject: problem.Name, Fix: problem.Fix,
-				Cause: source + ", and " + problem.Cause + " (used in " + impact.PlaceName(path) + ")",
-			})
+		if problem.Code == diag.UnsafeValue && problem.Subject != "" {
+			problem.Cause = source + ", and " + problem.Cause + " (used in " + impact.PlaceName(path) + ")"
+			f.refusals = append(f.refusals, problem.Diagnostic)
 		}
 	}
 }

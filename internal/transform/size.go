@@ -15,7 +15,7 @@ func overrunFinding(overrun *intrinsics.Problem, largest *lookup) (f findings) {
 	if largest != nil && overrun.Code == diag.TooLarge {
 		subject = largest.Name
 	}
-	f.fail(overrun.Code, nil, subject, int(overrun.Origin.Line), overrun.Fix, "%s", overrun.Cause)
+	f.fail(overrun.Code, nil, subject, overrun.Line, overrun.Fix, "%s", overrun.Cause)
 	return f
 }
 

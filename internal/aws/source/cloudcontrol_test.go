@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/datalookup/datalookup/internal/aws/call"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -100,7 +101,7 @@ Resources:
 		{"AWS::IVS::StreamKey", "k", `k {"Arn":"k"} without [Value]`, 1},
 	} {
 		a := open(t, world)
-		ctx, calls := CountCalls(t.Context())
+		ctx, calls := call.CountCalls(t.Context())
 		expect(t, show(a.Get(ctx, resolver.GetRequest{Type: c.typeName, Identifier: c.id})), c.want)
 		expect(t, a.get(c.typeName, c.id, "*"), c.want)
 		expect(t, a.calls(), fmt.Sprint("cloudformation:GetResource ", c.calls))

@@ -16,6 +16,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
 
+	"github.com/datalookup/datalookup/internal/aws/call"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/test/fakeaws"
 	"github.com/datalookup/datalookup/test/harness/awstest"
@@ -93,7 +94,7 @@ func TestUnreachableEndpoint(t *testing.T) {
 }
 
 func TestExplainLeavesOtherErrors(t *testing.T) {
-	expect(t, fmt.Sprint(Explain(nil), Explain(io.EOF)), "<nil> EOF")
+	expect(t, fmt.Sprint(call.Explain(nil), call.Explain(io.EOF)), "<nil> EOF")
 }
 
 // until returns a context that is cancelled once the fake has had that many calls.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync/atomic"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
@@ -120,9 +119,3 @@ func Actions(typeName string, list, read bool, properties []string) (actions []s
 	}
 	return nil, true
 }
-
-// Explain turns an error of the AWS SDK into one plain line with a fix. Other errors come back as they are.
-func Explain(err error) error { return call.Explain(err) }
-
-// CountCalls returns a context that counts the HTTP attempts made under it.
-func CountCalls(ctx context.Context) (context.Context, *atomic.Int64) { return call.CountCalls(ctx) }

@@ -3,7 +3,6 @@ package stack
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
@@ -100,7 +99,7 @@ func (s *Stack) kept(ctx context.Context) (*tree.Node, *keep.Record, error) {
 	record, err := keep.ReadRecord(document.Root)
 	// A template that names the macro and has no record may hold lookups in an include.
 	unprocessed := cfn.HasLookups(document.Root) || document.Root.Get("Resources") == nil ||
-		record == nil && slices.ContainsFunc(cfn.Transforms(document.Root), cfn.IsMacro) && holdsInclude(document.Root)
+		record == nil && cfn.NamesMacro(document.Root) && holdsInclude(document.Root)
 	switch {
 	case !unprocessed:
 		return document.Root, record, err

@@ -48,7 +48,7 @@ type Console struct {
 func NewConsole(w io.Writer) Console {
 	c := Console{Writer: w, width: PlainWidth}
 	if f, ok := w.(*os.File); ok && term.IsTerminal(int(f.Fd())) {
-		c.live = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		c.live = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableEscapes(f)
 		if width, _, err := term.GetSize(int(f.Fd())); err == nil && width > 0 {
 			c.width = width
 		}

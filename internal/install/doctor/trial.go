@@ -52,7 +52,7 @@ func (f *Function) Try(ctx context.Context, top *project.Stack, options project.
 
 func (f *Function) tryStack(ctx context.Context, s *project.Stack, options project.Options) (Outcome, diag.List) {
 	// CloudFormation calls the macro if the template names it, with or without lookups.
-	switch named := slices.ContainsFunc(cfn.Transforms(s.Root), cfn.IsMacro); {
+	switch named := cfn.NamesMacro(s.Root); {
 	case !named && cfn.HasLookups(s.Root):
 		return NotTried, nil // the walk has reported that
 	case !named:
