@@ -50,13 +50,6 @@ func (purpose Purpose) needOf(l transform.Lookup) (*Need, *diag.Diagnostic) {
 		return nil, unknown("its type is not known, so nothing is allowed for it", giveParameters)
 	case l.Query == nil:
 		return nil, unknown("its type is not known, so the policy lacks its actions", giveParameters)
-	case strings.ContainsAny(l.Query.RoleArn, "*?"):
-		// A lookup cannot assume a pattern, but a policy would read it as one.
-		refusal := &diag.Diagnostic{Code: diag.InvalidParameter, Cause: "its RoleArn has a wildcard", Fix: "Name one role."}
-		if purpose == ToGrant {
-			refusal.Fix += " To allow a pattern of roles, give it to --allow-role."
-		}
-		return nil, refusal
 	}
 	need := NeedOf(l.Query, l.Attributes)
 	need.Kept, need.Guarded = l.MayKeep || l.Kept, l.Guarded

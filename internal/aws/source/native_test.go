@@ -65,7 +65,7 @@ func TestNativeGet(t *testing.T) {
 		{group, `{"GroupId":"sg-1"}`, "SecurityGroupIngress", `sg-1 {"Id":"sg-1","GroupName":"web","GroupDescription":"d","SecurityGroupIngress":[{"FromPort":443}],"GroupId":"sg-1",` + owner + `}`},
 		{group, "sg-9", "", "not found"},
 		{image, "ami-9", "", "not found"},
-		{certificate, certARN + "1", "*", certARN + `1 {"CertificateArn":"` + certARN + `1","DomainName":"a.example","KeyAlgorithm":"EC_prime256v1","Status":"ISSUED","Type":"AMAZON_ISSUED","NotBefore":"2026-01-01T00:00:00Z","NotAfter":"2030-01-01T00:00:00Z","SubjectAlternativeNames":["a.example"],"Tags":` + tags + `}`},
+		{certificate, certARN + "1", "*", certARN + `1 {"CertificateArn":"` + certARN + `1","DomainName":"a.example","KeyAlgorithm":"EC_prime256v1","Status":"ISSUED","Type":"AMAZON_ISSUED","CertificateKeyPairOrigin":"AWS_MANAGED","NotBefore":"2026-01-01T00:00:00Z","NotAfter":"2030-01-01T00:00:00Z","RootHierarchyType":"NONE","CertificateUsage":"NONE","SubjectAlternativeNames":["a.example"],"Tags":` + tags + `}`},
 		{certificate, certARN + "9", "", "not found"},
 		{zone, "/hostedzone/Z1", "HostedZoneTags VPCs", `Z1 {"Id":"Z1","Arn":"arn:aws:route53:::hostedzone/Z1","Name":"0/25.example.","PrivateZone":true,"HostedZoneConfig":{},"VPCs":[{"VPCId":"vpc-1","VPCRegion":"eu-west-1"}],"HostedZoneTags":` + tags + `} partial`},
 		{zone, "Z2", "NameServers", `Z2 {"Id":"Z2","Arn":"arn:aws:route53:::hostedzone/Z2","Name":"example.","PrivateZone":false,"HostedZoneConfig":{"Comment":"c"},"NameServers":["ns2","ns1"]} partial`},
