@@ -104,7 +104,7 @@ func (s *search) keys(matches []*candidate, property, path string) (map[*candida
 			return nil, diag.New(diag.NoValue, "%s needs %s, which %s lacks", property, path, c.Identifier).
 				WithFix("Keep such resources out with Match: {%s: {Exists: true}}.", path).At(s.Line(property))
 		case !keys[c].IsScalar():
-			return nil, diag.New(diag.InvalidLookup, "%s needs a single value, but %s of %s is %s", property, path, c.Identifier, query.Show(keys[c])).
+			return nil, diag.New(diag.InvalidLookup, "%s needs a single value, but %s of %s is %s", property, path, c.Identifier, c.Show(path)).
 				WithFix("Name a single value inside it.").At(s.Line(property))
 		}
 	}
@@ -122,7 +122,7 @@ func (s *search) assertUnique(matches []*candidate) error {
 	holders := map[string]*candidate{}
 	for _, c := range matches {
 		if other := holders[keys[c].Text]; other != nil {
-			return diag.New(diag.AssertionFailed, "AssertUnique fails: %s and %s share %s=%s", other.Identifier, c.Identifier, s.AssertUnique, query.Show(keys[c])).
+			return diag.New(diag.AssertionFailed, "AssertUnique fails: %s and %s share %s=%s", other.Identifier, c.Identifier, s.AssertUnique, c.Show(s.AssertUnique)).
 				WithFix("Add a filter that leaves one of them out.").At(s.Line("AssertUnique"))
 		}
 		holders[keys[c].Text] = c
@@ -149,12 +149,12 @@ func (s *search) assert(ctx context.Context, selected []*candidate) error {
 // found shows the values that a clause looked at.
 func found(clause *query.Clause, r *query.Resource) string {
 	if clause.Path != "" {
-		return query.Show(r.Value(clause.Path))
+		return r.Show(clause.Path)
 	}
 	var values []string
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(clause.Reads))) {
 		if path != props.Everything {
-			values = append(values, path+"="+query.Show(r.Value(path)))
+			values = append(values, path+"="+r.Show(path))
 		}
 	}
 	if len(values) == 0 {

@@ -25,7 +25,7 @@ func distinction(t *catalog.Type, candidates []*candidate) (best string) {
 		}
 		for _, f := range c.Properties.Fields {
 			switch {
-			case !f.Value.IsScalar(), f.Value.Text == c.Identifier, slices.Contains(t.Identifier, f.Key), strings.HasSuffix(f.Value.Text, c.Identifier):
+			case !f.Value.IsScalar(), t.IsPrivate(f.Key), f.Value.Text == c.Identifier, slices.Contains(t.Identifier, f.Key), strings.HasSuffix(f.Value.Text, c.Identifier):
 			case strings.HasSuffix(f.Key, "Name"), t.Root.Fields[f.Key] != nil && (f.Value.Text == "true" || f.Value.Text == "false"):
 				names = append(names, f.Key)
 			default:

@@ -108,7 +108,7 @@ func (s *search) tellApart(ctx context.Context, matches []*candidate) (list, nar
 	names := make([]string, len(matches))
 	for i, c := range named {
 		if names[i] = c.Identifier; path != "" && c.Knows(path) {
-			names[i] += fmt.Sprintf(" (%s=%s)", path, query.Show(c.Value(path)))
+			names[i] += fmt.Sprintf(" (%s=%s)", path, c.Show(path))
 		}
 	}
 	narrow = "Give an Identifier"
@@ -121,7 +121,7 @@ func (s *search) tellApart(ctx context.Context, matches []*candidate) (list, nar
 }
 
 // valueAt shows a path with a candidate's value there.
-func valueAt(path string, c *candidate) string { return path + "=" + query.Show(c.Value(path)) }
+func valueAt(path string, c *candidate) string { return path + "=" + c.Show(path) }
 
 func (s *search) tiedAtLimit(ctx context.Context, tied []*candidate) error {
 	list, narrow := s.tellApart(ctx, tied)
@@ -143,7 +143,7 @@ func (s *search) tooMany(ctx context.Context, matches []*candidate) error {
 	list, narrow := s.tellApart(ctx, matches)
 	switch {
 	case s.Pick != "" && !s.Expect.List:
-		return diag.New(diag.Ambiguous, "%d %s tie for %s by %s=%s in %s: %s", len(matches), s.Type.Name, s.Pick, s.SortBy, query.Show(matches[0].Value(s.SortBy)), s.where(ctx), list).
+		return diag.New(diag.Ambiguous, "%d %s tie for %s by %s=%s in %s: %s", len(matches), s.Type.Name, s.Pick, s.SortBy, matches[0].Show(s.SortBy), s.where(ctx), list).
 			WithFix("%s, or sort by a value that differs.", narrow)
 	case s.Expect.List:
 		return diag.New(diag.WrongCount, "%s: %s", s.matching(ctx, len(matches)), list).WithFix("%s, or raise Expect's Max.", narrow)

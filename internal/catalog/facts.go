@@ -61,6 +61,9 @@ type Facts struct {
 	// SecretUnless and SecretIfURL describe paths that hold a secret in some resources only. A webhook's URL often has a key in it.
 	SecretUnless *SecretUnless
 	SecretIfURL  string
+	// Private has the top-level properties that lookups may read, but in which people do keep secrets.
+	// No failure quotes them, and a snapshot holds them only where a lookup read them.
+	Private []string
 	// NeverGranted is what reading the type needs but no generated policy allows, as the command reports it.
 	NeverGranted string
 

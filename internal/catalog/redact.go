@@ -16,6 +16,7 @@ func (t *Type) Redact(properties *tree.Node, complete bool) (clean *tree.Node, r
 			clean, removed = rest, append(removed, secret)
 		}
 	}
+	clean = t.withoutCredentials(clean, "", &removed)
 	return clean, sorted(removed)
 }
 

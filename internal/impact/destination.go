@@ -16,6 +16,10 @@ import (
 // to a list, a single value to a single value, and a subnet's ID to what takes a subnet.
 func (a *Analysis) CheckDestination(use intrinsics.Use) (_ diag.Placed, wrong bool) {
 	l, resource := a.lookup(use.Name), a.resourceAt(use.Path)
+	if l != nil && FillsPassword(a.types, resource, use) {
+		cause := "looked-up text may not fill " + PlaceName(slices.Delete(slices.Clone(use.Path), 2, 3)) + ": the password would stand in the template"
+		return Finding{diag.Diagnostic{Code: diag.Secret, Subject: l.Name, Line: int(use.Origin.Line), Cause: cause, Fix: PasswordFix}, use.Path}, true
+	}
 	if l == nil || l.Query == nil || use.Vague || !use.Whole || !inProperties(use.Path) || cfn.IsChildParameter(use.Path) && cfn.IsChild(resource) {
 		return diag.Placed{}, false
 	}

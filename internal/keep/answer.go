@@ -73,14 +73,17 @@ func (a *Answer) values(attributes []string) (values []Value) {
 	return merged(values, nil)
 }
 
-// toStore returns the values to keep. One that is no longer used stays, so that using it again does not move it.
+// toStore returns the values to keep. One that is no longer read is dropped, since it may be a secret that was moved elsewhere.
 // Where nothing matched there are none, since a Default is applied afresh.
 func (a *Answer) toStore(attributes []string) []Value {
 	if len(a.identifiers) == 0 {
 		return nil
 	}
-	return merged(a.stored, a.values(attributes))
+	return a.values(attributes)
 }
+
+// known returns every value that the answer has, whether or not it is read today.
+func (a *Answer) known() []Value { return merged(a.stored, a.toStore(a.question.Attributes)) }
 
 // Today searches now for what an Earlier answer gives, and asserts nothing.
 func (a *Answer) Today(ctx context.Context) (*Answer, error) {
@@ -107,5 +110,5 @@ func (a *Answer) Differences(other *Answer, attributes []string) (differing []st
 // Contradicts reports whether another answer to the same question has other resources, or another value that both read.
 func (a *Answer) Contradicts(other *Answer) bool {
 	sameShape := givesList(a.expect()) == givesList(other.expect())
-	return !slices.Equal(a.identifiers, other.identifiers) || sameShape && disagree(a.toStore(a.question.Attributes), other.toStore(other.question.Attributes))
+	return !slices.Equal(a.identifiers, other.identifiers) || sameShape && disagree(a.known(), other.known())
 }

@@ -145,21 +145,21 @@ func (s *Stack) confirm(ctx context.Context, q Question, entry *match) (*Answer,
 	if err != nil {
 		return nil, err
 	}
-	differs := func(what string, deployed, today *tree.Node) error {
+	differs := func(what string, deployed, today string) error {
 		return diag.Diagnostic{
 			Code: diag.CannotKeep,
 			Cause: fmt.Sprintf("the stack was deployed with %s%s, today's answer is %s, and its record does not say whether the question is the same",
-				what, query.Show(deployed), query.Show(today)),
+				what, deployed, today),
 			Fix: "To stay with the deployed answer, narrow the lookup to it, as with Identifier. To move, deploy once with Keep: Never on this lookup.",
 		}
 	}
 	if deployed, today := tree.NewStrings(entry.Identifiers), tree.NewStrings(a.identifiers); !cfn.SameMaskedValue(deployed, today) {
-		return nil, differs("", deployed, today)
+		return nil, differs("", query.Show(deployed), query.Show(today))
 	}
 	for _, v := range a.toStore(q.Attributes) {
 		// An entry without a question does not note how an attribute was computed either.
 		if deployed := cmp.Or(valueOf(entry.Values, v), valueOf(entry.Values, Value{Attribute: v.Attribute})); deployed != nil && !cfn.SameMaskedValue(deployed, v.Value) {
-			return nil, differs(v.Attribute+" ", deployed, v.Value)
+			return nil, differs(v.Attribute+" ", query.ShowDerived(q.Type, deployed), query.ShowDerived(q.Type, v.Value))
 		}
 	}
 	return a, nil
@@ -192,7 +192,7 @@ func (a *Answer) takeOver(ctx context.Context, entry *match) error {
 			return diag.Diagnostic{
 				Code: diag.CannotKeep,
 				Cause: fmt.Sprintf("the stack was deployed with %s %s, in which CloudFormation shows ? for any character outside ASCII, and today it is %s",
-					held.Attribute, query.Show(held.Value), query.Show(today)),
+					held.Attribute, query.ShowDerived(a.question.Type, held.Value), query.ShowDerived(a.question.Type, today)),
 				Fix: "Restore that value first, or give the lookup a new Revision to take today's.",
 			}
 		default:

@@ -48,11 +48,13 @@ func (p *stackPair) addMoved(moved map[string][]ValueChange) {
 		case l.Result != nil:
 			moved[p.qualified(l.Name)] = valueChanges(held, used[l.Name])
 		}
+		HideSecrets(p.local, l.Name, l.Type, moved[p.qualified(l.Name)])
 	}
 	for name, answer := range gone {
 		// In an incomplete template, it may come from a loop over a lookup that failed.
 		if !incomplete {
 			moved[p.qualified(name)] = valueChanges(valuesOf(answer), nil)
+			HideSecrets(p.local, name, answer.Type, moved[p.qualified(name)])
 		}
 	}
 }

@@ -9,9 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/cfn"
-	"github.com/datalookup/datalookup/tree"
 )
 
 // verdict says whether a deployed value and today's differ.
@@ -68,10 +66,6 @@ func (p *planner) differences(steps []string, before, after *value) (changes []*
 	c := &Change{
 		Steps: slices.Clone(steps), Deployed: before.node(), Today: after.node(), deployed: before, today: after,
 		Forecast: Forecast{Unknown: v.state == notKnown}, Reason: v.reason, cause: v.cause, certain: v.state == different,
-	}
-	// What a NoEcho parameter takes the place of, or gives way to, is likely a secret too.
-	if mask := tree.NewString(stack.Mask); before != nil && after != nil && before.holdsSecret() != after.holdsSecret() {
-		c.Deployed, c.Today = mask, mask
 	}
 	return []*Change{c}
 }

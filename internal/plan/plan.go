@@ -97,7 +97,7 @@ type Resource struct {
 type Change struct {
 	// Steps lead from the resource to the value: Properties, VpcId. They are empty for the resource as a whole.
 	Steps []string
-	// Deployed and Today are nil where there is no value.
+	// Deployed and Today are nil where there is no value, and masked where it may be a secret.
 	Deployed, Today *tree.Node
 	// Forecast is what this change alone would do.
 	Forecast
@@ -187,6 +187,7 @@ func Compare(ctx context.Context, in Input) (*Plan, error) {
 	if ctx.Err() != nil {
 		return nil, diag.Diagnostic{Code: diag.Timeout, Cause: "time ran out while comparing with stack " + in.Deployed.Name, Fix: "Raise --timeout, or try again."}
 	}
+	p.hideSecrets(result)
 	result.index()
 	result.Moved = map[string][]ValueChange{}
 	stacks := top.compared()

@@ -65,7 +65,7 @@ func (c *Clause) Holds(ctx context.Context, r *Resource) (bool, error) {
 		return result.Text == "true", nil
 	}
 	return false, finding(diag.InvalidLookup, tree.Origin{}, "Make it a comparison, such as Name == 'x'.",
-		"Where gives %s for %s, which is neither true, false, null nor a list", Show(result), r.Identifier)
+		"Where gives %s for %s, which is neither true, false, null nor a list", ShowDerived(r.typ.Name, result), r.Identifier)
 }
 
 func search(ctx context.Context, e *props.Expression, label string, r *Resource) (*tree.Node, error) {

@@ -152,7 +152,19 @@ func (r *Resource) Has(path string) bool {
 func (r *Resource) Withheld(paths ...string) error {
 	for _, secret := range r.removed {
 		for _, path := range paths {
-			switch plain := stored(r.typ, path); {
+			plain := stored(r.typ, path)
+			// One tag or output that was removed is noted under its key, and says nothing of the others.
+			if strings.HasPrefix(secret, TagPrefix) || isOutput(r.typ, secret) {
+				if strings.HasPrefix(path, TagPrefix) || isOutput(r.typ, path) {
+					if path != secret {
+						continue
+					}
+					plain = secret
+				} else if topLevel(r.typ, path) == topLevel(r.typ, secret) {
+					plain, _, _ = strings.Cut(secret, ".")
+				}
+			}
+			switch {
 			case props.Under(plain, secret):
 				return finding(diag.Secret, tree.Origin{}, secretFix, "%s of %s is a secret", path, r.Identifier)
 			case props.Under(secret, plain), path == props.Everything:

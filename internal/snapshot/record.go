@@ -20,6 +20,8 @@ type Recorder struct {
 	source resolver.Source
 	region string
 
+	private withheld
+
 	mu      sync.Mutex
 	account string
 	entries map[entryKey]*tree.Node
@@ -37,6 +39,7 @@ func NewRecorder(source resolver.Source, region string) *Recorder {
 func (r *Recorder) List(ctx context.Context, request resolver.ListRequest) ([]resolver.Resource, error) {
 	resources, err := r.source.List(ctx, request)
 	if err == nil {
+		resources = r.private.fromListing(request, resources)
 		asked := r.entry(request.Place, request.Type).
 			With("Model", modelNode(request.Model)).
 			With("Owners", setNode(request.Owners)).
@@ -51,7 +54,12 @@ func (r *Recorder) List(ctx context.Context, request resolver.ListRequest) ([]re
 
 // Get records a read or a NotFound.
 func (r *Recorder) Get(ctx context.Context, request resolver.GetRequest) (resolver.Resource, error) {
-	resource, err := r.source.Get(ctx, request)
+	var err error
+	resource, listed := r.private.answer(request)
+	if !listed {
+		resource, err = r.source.Get(ctx, request)
+	}
+	resource = onlyNeeded(request, resource)
 	asked := r.entry(request.Place, request.Type).
 		With("Owners", setNode(request.Owners)).
 		With("Identifier", tree.NewString(readKeyOf(request).identifier))

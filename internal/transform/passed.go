@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
@@ -60,6 +61,7 @@ func FollowPassed(ctx context.Context, in Input, out *Output, passed Passed, nes
 		f := follower{collection: c, interpreter: c.interpret(c.valueOf), passed: passed, round: round}
 		f.gather(f.rewrite(), onward)
 		f.checkLookups()
+		f.checkNoEcho()
 		refusals = append(refusals, f.refusals...)
 	}
 	return refusals.Distinct(), onward
@@ -105,10 +107,34 @@ func (f *follower) rewrite() *tree.Node {
 	}
 	w := rewriter{interpreter: f.interpreter, scope: f.parameter}
 	template = w.template(template)
+	types := catalog.Types{}
 	for _, e := range w.entries {
 		f.refuse(e.path, e.Problems)
+		for _, use := range e.Uses {
+			if len(e.path) == 2 && impact.FillsPassword(types, template.Get(e.path[0]).Get(e.path[1]), use) && !f.noEcho(use.Name) {
+				f.refusePassword(use.Name, use.Origin, "it holds looked-up text, which may not fill a password of "+impact.PlaceName(e.path))
+			}
+		}
 	}
 	return template
+}
+
+func (f *follower) noEcho(name string) bool {
+	declared := cfn.Parameter{Node: f.Parameters[name]}
+	return declared.NoEcho() && !declared.Stored()
+}
+
+// checkNoEcho refuses looked-up text in a NoEcho parameter, since the parent's template would show it.
+func (f *follower) checkNoEcho() {
+	for _, name := range slices.Sorted(maps.Keys(f.passed)) {
+		if f.noEcho(name) {
+			f.refusePassword(name, f.Parameters[name].Origin, "the parent passes looked-up text in this NoEcho parameter, so the secret would stand in the parent's template")
+		}
+	}
+}
+
+func (f *follower) refusePassword(name string, at tree.Origin, cause string) {
+	f.refusals = append(f.refusals, diag.Diagnostic{Code: diag.Secret, Line: int(at.Line), Subject: name, Cause: cause, Fix: impact.PasswordFix})
 }
 
 func (f *follower) refuse(path []string, problems []intrinsics.Problem) {

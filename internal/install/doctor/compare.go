@@ -9,6 +9,7 @@ import (
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/project"
+	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -61,7 +62,7 @@ func difference(macro, own keep.Entry) string {
 	for _, value := range own.Values {
 		i := slices.IndexFunc(macro.Values, func(v keep.Value) bool { return v.Attribute == value.Attribute })
 		if i >= 0 && !macro.Values[i].Value.Equal(value.Value) {
-			return fmt.Sprintf("%s is %s for the macro, but %s for you", value.Attribute, show(macro.Values[i].Value), show(value.Value))
+			return fmt.Sprintf("%s is %s for the macro, but %s for you", value.Attribute, query.ShowDerived(own.Type, macro.Values[i].Value), query.ShowDerived(own.Type, value.Value))
 		}
 	}
 	return ""
@@ -73,8 +74,6 @@ func matches(answer keep.Entry) string {
 	}
 	return diag.Some(answer.Identifiers, 10)
 }
-
-func show(value *tree.Node) string { return diag.Clip(string(value.JSON()), 200) }
 
 func differingEntries(a, b *tree.Node) (names []string) {
 	for _, entry := range slices.Concat(a.Entries(), b.Entries()) {

@@ -94,6 +94,9 @@ func Compare(ctx context.Context, in plan.Input) (*Report, error) {
 	r.Consequences = consequencesOf(planned, hits)
 	r.Findings = slices.Concat(in.Deployed.Unsettled(), rewired(planned, r.Changes), in.Today.AskAgain(ctx))
 	r.Kept = keptAnswers(in.Today)
+	for _, c := range r.Kept {
+		plan.HideSecrets(in.Today, c.Lookup, c.Type, c.Values)
+	}
 	findFates(ctx, in, r.Changes)
 	findFates(ctx, in, r.Kept)
 	return r, nil

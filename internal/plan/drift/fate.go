@@ -99,7 +99,7 @@ func (f *Fate) find(ctx context.Context, r *resolver.Resolver, q *query.Query) e
 			return err
 		case !holds:
 			if f.State, f.Fails = NoLongerMatches, filter.Term(); filter.Path != "" {
-				f.Fails += " (found " + query.Show(resource.Value(filter.Path)) + ")"
+				f.Fails += " (found " + resource.Show(filter.Path) + ")"
 			}
 			return nil
 		}
