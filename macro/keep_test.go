@@ -74,11 +74,15 @@ func TestWhatWasNotKeptIsReadFromTheKeptResource(t *testing.T) {
 	p.fails(newest("Keep: Always, Assert: {Name: web-2}", "!Ref Image"), "Image: Assert fails on ami-1: wanted Name=web-2, found web-1. If this change is intended, update Assert.")
 	p.gives(newest("Keep: Always, Attributes: {X: Name}", "!GetAtt Image.X"), `"web-1"`)
 	p.gives(newest("Keep: Always, Attributes: {X: ImageId}", "!GetAtt Image.X"), `"ami-1"`)
+	p.gives(newest("Keep: Always", "!GetAtt Image.Name"), `"web-1"`)
 
 	p.account = images(2)
 	p.gives(newest("Keep: Always", `!Sub "${Image} ${Image.Name} ${Image.Lookup.Count}"`), `"ami-1 web-1 1"`)
 	const gone = "the kept resource ami-1 no longer exists, so it cannot be read"
 	const fix = ". Use only the values that were kept, without Assert, or give the lookup a new Revision."
+	// A value leaves the record with its last use.
+	p.gives(newest("Keep: Always", "!Ref Image"), `"ami-1"`)
+	p.fails(newest("Keep: Always", "!GetAtt Image.Name"), "Image: Name was not kept, and "+gone+" (used in Use)"+fix)
 	p.fails(newest("Keep: Always", "!GetAtt Image.Architecture"), "Image: Architecture was not kept, and "+gone+" (used in Use)"+fix)
 	p.fails(newest("Keep: Always, Assert: {Name: web-1}", "!Ref Image"), "Image: "+gone+fix)
 	p.fails(newest("Keep: Always, Asert: {Name: web-1}", "!Ref Image"), "Image: a lookup has no property Asert. Did you mean Assert?")
@@ -128,8 +132,8 @@ func TestKeepCanBeSwitchedOnLater(t *testing.T) {
 	p = &pipeline{t: t, account: parameter("café")}
 	p.gives(stored("Keep: Never", "!GetAtt P.Value"), `"café"`)
 	p.account = parameter("bar")
-	p.fails(stored("Keep: Always", "!GetAtt P.Value"), "P: the stack was deployed with Value caf?, in which CloudFormation shows ? for any character outside ASCII, "+
-		"and today it is bar. Restore that value first, or give the lookup a new Revision to take today's.")
+	p.fails(stored("Keep: Always", "!GetAtt P.Value"), "P: the stack was deployed with Value (not shown), in which CloudFormation shows ? for any character outside ASCII, "+
+		"and today it is (not shown). Restore that value first, or give the lookup a new Revision to take today's.")
 }
 
 func TestTwoAnswersToOneQuestion(t *testing.T) {

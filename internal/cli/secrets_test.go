@@ -20,7 +20,7 @@ import (
 // secretRuns has a line for each way to run a command. Each runs in every format that the command's help offers.
 // TEMPLATE stands for each template in turn. Files are to be written under out/.
 var secretRuns = []string{
-	"render TEMPLATE --stack shop --record out/render.yaml --out out/plain.yaml",
+	"render TEMPLATE --stack shop --record out/snapshot.yaml --out out",
 	"preview TEMPLATE --stack shop",
 	"check TEMPLATE",
 	"lock TEMPLATE --stack shop --lock out/t.lock",
@@ -118,7 +118,7 @@ func TestNoSecretGetsOut(t *testing.T) {
 	for i, failure := range secretFailures {
 		name := harness.WriteFile(t, dir, fmt.Sprint(i, ".yaml"), "Transform: DataLookup\nResources:\n  Queue: {Type: AWS::SQS::Queue}\n"+
 			"  Word: {Type: Lookup::SSM::Parameter, Properties: {Identifier: /shop/word}}\n  "+failure.resources+"\n")
-		if got := run("", "render", name, "--out", "plain.yaml"); got.code != 1 || !strings.Contains(got.stderr, failure.want) {
+		if got := run("", "render", name, "--out", "plain"); got.code != 1 || !strings.Contains(got.stderr, failure.want) {
 			t.Errorf("%s: got %+v, want a failure with %q", failure.resources, got, failure.want)
 		}
 		templates = append(templates, name)

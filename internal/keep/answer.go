@@ -83,7 +83,12 @@ func (a *Answer) toStore(attributes []string) []Value {
 }
 
 // known returns every value that the answer has, whether or not it is read today.
-func (a *Answer) known() []Value { return merged(a.stored, a.toStore(a.question.Attributes)) }
+func (a *Answer) known() []Value {
+	if len(a.identifiers) == 0 {
+		return nil
+	}
+	return merged(a.stored, a.values(a.question.Attributes))
+}
 
 // Today searches now for what an Earlier answer gives, and asserts nothing.
 func (a *Answer) Today(ctx context.Context) (*Answer, error) {

@@ -85,7 +85,7 @@ func (l *Lock) twinOf(question *tree.Node) (twin *locked, _ error) {
 func (l *Lock) add(question *tree.Node, a *Answer, from origin) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	digest, values := digestOf(question), a.toStore(a.question.Attributes)
+	digest, values := digestOf(question), a.known()
 	entry, held := l.entries[digest], l.origins[digest]
 	same := slices.Equal(entry.identifiers, a.identifiers)
 	switch {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/datalookup/datalookup/internal/aws/stack"
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/project"
@@ -27,9 +29,12 @@ type User struct {
 // UsedValue is a recorded value and the places that it went to.
 type UsedValue struct {
 	Attribute string
-	Value     *tree.Node
+	// Value is masked if it may be a secret.
+	Value *tree.Node
 	// Places are paths from the top of the template.
 	Places [][]string
+
+	held *tree.Node
 }
 
 // UsersOf returns the recorded lookups that name a resource, by its identifier or its ARN, without their places.
@@ -39,7 +44,7 @@ func UsersOf(id string, recorded []keep.Entry) (users []User) {
 		found := slices.ContainsFunc(answer.Identifiers, func(identifier string) bool { return names(identifier, id) })
 		for _, v := range answer.Values {
 			if found || v.Value.Any(func(n *tree.Node) bool { return n.IsScalar() && names(n.Text, id) }) {
-				user.Values = append(user.Values, UsedValue{Attribute: v.Attribute, Value: v.Value})
+				user.Values = append(user.Values, usedValue(answer.Type, v))
 			}
 		}
 		if found || len(user.Values) > 0 {
@@ -47,6 +52,15 @@ func UsersOf(id string, recorded []keep.Entry) (users []User) {
 		}
 	}
 	return users
+}
+
+// usedValue masks an SSM value or an output until its places are known to be no secret ones.
+func usedValue(typeName string, v keep.Value) UsedValue {
+	used := UsedValue{Attribute: v.Attribute, Value: v.Value, held: v.Value}
+	if catalog.FactsOf(typeName).IsPrivate(v.Attribute) || catalog.HoldsCredential(v.Value) {
+		used.Value = tree.NewString(stack.Mask)
+	}
+	return used
 }
 
 // names reports whether recorded text stands for a resource: as a whole, as an item of a list
@@ -79,6 +93,10 @@ func isAddressOf(address, name string) bool {
 // FindPlaces fills in where the users' values went. The original template, walked without AWS, has the references to them.
 // Where it does not, as when it was rendered, the values are sought in the processed template.
 func FindPlaces(users []User, original *project.Stack, processed *tree.Node) {
+	types := catalog.Types{}
+	secret := func(place []string) bool {
+		return len(place) > 2 && types.IsSecretPlace(processed.Get(place[0]).Get(place[1]).Get("Type").Scalar(), place[2:], nil)
+	}
 	for i := range users {
 		user := &users[i]
 		for _, l := range original.Output.Lookups {
@@ -94,7 +112,10 @@ func FindPlaces(users []User, original *project.Stack, processed *tree.Node) {
 				}
 			}
 			if v.Places == nil {
-				v.Places = placesOf(v.Value, processed)
+				v.Places = placesOf(v.held, processed)
+			}
+			if v.Places != nil && !slices.ContainsFunc(v.Places, secret) && !catalog.HoldsCredential(v.held) {
+				v.Value = v.held
 			}
 		}
 	}
