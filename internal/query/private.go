@@ -5,13 +5,13 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-// notShown stands in a message for an SSM value or a stack's output, since people keep secrets in those.
-const notShown = "(not shown)"
+// NotShown stands in a message for an SSM value or a stack's output, since people keep secrets in those.
+const NotShown = "(not shown)"
 
 // Show returns the value at a path as a message may quote it.
 func (r *Resource) Show(path string) string {
 	if r.Value(path) != nil && r.typ.IsPrivate(path) {
-		return notShown
+		return NotShown
 	}
 	return Show(r.Value(path))
 }
@@ -19,7 +19,7 @@ func (r *Resource) Show(path string) string {
 // ShowDerived is Show for a value that may have been computed from any property of a type.
 func ShowDerived(typeName string, value *tree.Node) string {
 	if value != nil && len(catalog.FactsOf(typeName).Private) > 0 || catalog.HoldsCredential(value) {
-		return notShown
+		return NotShown
 	}
 	return Show(value)
 }

@@ -62,7 +62,7 @@ func difference(macro, own keep.Entry) string {
 	for _, value := range own.Values {
 		i := slices.IndexFunc(macro.Values, func(v keep.Value) bool { return v.Attribute == value.Attribute })
 		if i >= 0 && !macro.Values[i].Value.Equal(value.Value) {
-			return fmt.Sprintf("%s is %s for the macro, but %s for you", value.Attribute, query.ShowDerived(own.Type, macro.Values[i].Value), query.ShowDerived(own.Type, value.Value))
+			return fmt.Sprintf("%s is %s for the macro, but %s for you", value.Attribute, show(own.Type, macro.Values[i].Value), show(own.Type, value.Value))
 		}
 	}
 	return ""
@@ -73,6 +73,14 @@ func matches(answer keep.Entry) string {
 		return "nothing"
 	}
 	return diag.Some(answer.Identifiers, 10)
+}
+
+// show writes a value as JSON, since the two may differ only in their kind.
+func show(typeName string, value *tree.Node) string {
+	if query.ShowDerived(typeName, value) == query.NotShown {
+		return query.NotShown
+	}
+	return diag.Clip(string(value.JSON()), 200)
 }
 
 func differingEntries(a, b *tree.Node) (names []string) {
