@@ -18,7 +18,7 @@ func (a *Analysis) CheckDestination(use intrinsics.Use) (_ diag.Placed, wrong bo
 	l, resource := a.lookup(use.Name), a.resourceAt(use.Path)
 	if l != nil && FillsPassword(a.types, resource, use) {
 		cause := "looked-up text may not fill " + PlaceName(slices.Delete(slices.Clone(use.Path), 2, 3)) + ": the password would stand in the template"
-		return Finding{diag.Diagnostic{Code: diag.Secret, Subject: l.Name, Line: int(use.Origin.Line), Cause: cause, Fix: PasswordFix}, use.Path}, true
+		return diag.Placed{Diagnostic: diag.Diagnostic{Code: diag.Secret, Subject: l.Name, Line: int(use.Origin.Line), Cause: cause, Fix: PasswordFix}, Path: use.Path}, true
 	}
 	if l == nil || l.Query == nil || use.Vague || !use.Whole || !inProperties(use.Path) || cfn.IsChildParameter(use.Path) && cfn.IsChild(resource) {
 		return diag.Placed{}, false
