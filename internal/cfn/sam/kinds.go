@@ -23,6 +23,30 @@ const (
 	httpAPI    = "AWS::ApiGatewayV2::Api"
 	httpStage  = "AWS::ApiGatewayV2::Stage"
 	httpDomain = "AWS::ApiGatewayV2::DomainName"
+
+	association           = "AWS::ApiGateway::DomainNameAccessAssociation"
+	codeDeployApplication = "AWS::CodeDeploy::Application"
+	deploymentGroup       = "AWS::CodeDeploy::DeploymentGroup"
+	functionURL           = "AWS::Lambda::Url"
+	invokeConfig          = "AWS::Lambda::EventInvokeConfig"
+	layer                 = "AWS::Lambda::LayerVersion"
+	logFilter             = "AWS::Logs::SubscriptionFilter"
+	machineAlias          = "AWS::StepFunctions::StateMachineAlias"
+	records               = "AWS::Route53::RecordSetGroup"
+	rule                  = "AWS::Events::Rule"
+	schedule              = "AWS::Scheduler::Schedule"
+	subscription          = "AWS::SNS::Subscription"
+	topicRule             = "AWS::IoT::TopicRule"
+)
+
+const (
+	// functionProperties are those that a function hands on under the same names.
+	functionProperties = `Architectures CapacityProviderConfig CodeSigningConfigArn Description DurableConfig Environment EphemeralStorage
+		FileSystemConfigs FunctionName FunctionScalingConfig Handler ImageConfig KmsKeyArn Layers LoggingConfig MemorySize PackageType
+		PublishToLatestPublished RecursiveLoop ReservedConcurrentExecutions Role Runtime RuntimeManagementConfig SnapStart Tags
+		TenancyConfig Timeout VpcConfig`
+	// pollingEvents are the types of event that become an event source mapping.
+	pollingEvents = "DocumentDB DynamoDB Kinesis MQ MSK SelfManagedKafka SQS"
 )
 
 // kind is one of SAM's types. Own is the type that it becomes, or "" if all that it makes have other logical IDs.
@@ -42,16 +66,8 @@ var kinds = sync.OnceValue(func() map[string]kind {
 })
 
 func functionKind() kind {
-	const (
-		url    = "AWS::Lambda::Url"
-		invoke = "AWS::Lambda::EventInvokeConfig"
-		group  = "AWS::CodeDeploy::DeploymentGroup"
-	)
 	return kind{function, slices.Concat(
-		same(`Architectures CapacityProviderConfig CodeSigningConfigArn Description DurableConfig Environment EphemeralStorage
-			FileSystemConfigs FunctionName FunctionScalingConfig Handler ImageConfig KmsKeyArn Layers LoggingConfig MemorySize PackageType
-			PublishToLatestPublished RecursiveLoop ReservedConcurrentExecutions Role Runtime RuntimeManagementConfig SnapStart Tags
-			TenancyConfig Timeout VpcConfig`, function),
+		same(functionProperties, function),
 		into("CodeUri ImageUri InlineCode SourceKMSKeyArn", function, "Code"),
 		into("DeadLetterQueue", function, "DeadLetterConfig"),
 		into("Tracing", function, "TracingConfig"),
@@ -65,20 +81,20 @@ func functionKind() kind {
 		same("ProvisionedConcurrencyConfig", alias),
 		into("AutoPublishAliasAllProperties AutoPublishCodeSha256 VersionDeletionPolicy VersionDescription", version, "Description"),
 
-		rowsOf("FunctionUrlConfig", makes, url),
-		under("FunctionUrlConfig", nil, same("AuthType Cors InvokeMode", url), rowsOf("AuthType", decides, permission)),
+		rowsOf("FunctionUrlConfig", makes, functionURL),
+		under("FunctionUrlConfig", nil, same("AuthType Cors InvokeMode", functionURL), rowsOf("AuthType", decides, permission)),
 
-		rowsOf("EventInvokeConfig", makes, invoke),
-		under("EventInvokeConfig", nil, same("DestinationConfig MaximumEventAgeInSeconds MaximumRetryAttempts", invoke)),
+		rowsOf("EventInvokeConfig", makes, invokeConfig),
+		under("EventInvokeConfig", nil, same("DestinationConfig MaximumEventAgeInSeconds MaximumRetryAttempts", invokeConfig)),
 		under("EventInvokeConfig.DestinationConfig.*", nil,
 			rowsOf("Type", decides, queue), rowsOf("Destination", displaces, queue),
 			rowsOf("Type", decides, topic), rowsOf("Destination", displaces, topic)),
 
-		rowsOf("DeploymentPreference", makes, group),
+		rowsOf("DeploymentPreference", makes, deploymentGroup),
 		under("DeploymentPreference", nil,
-			rowsOf("Enabled PassthroughCondition", decides, group), rowsOf("Role", displaces, role),
-			into("Role", group, "ServiceRoleArn"), into("Alarms", group, "AlarmConfiguration"), into("Hooks Type", group, "DeploymentConfigName"),
-			into("PropagateTags Tags", group, "Tags"), same("TriggerConfigurations", group)),
+			rowsOf("Enabled PassthroughCondition", decides, deploymentGroup), rowsOf("Role", displaces, role),
+			into("Role", deploymentGroup, "ServiceRoleArn"), into("Alarms", deploymentGroup, "AlarmConfiguration"), into("Hooks Type", deploymentGroup, "DeploymentConfigName"),
+			into("PropagateTags Tags", deploymentGroup, "Tags"), same("TriggerConfigurations", deploymentGroup)),
 
 		functionEvents(), ruleEvents(),
 	)}
@@ -90,14 +106,9 @@ func roleRows() []row {
 }
 
 func functionEvents() []row {
-	const (
-		subscription = "AWS::SNS::Subscription"
-		queuePolicy  = "AWS::SQS::QueuePolicy"
-		filter       = "AWS::Logs::SubscriptionFilter"
-		topicRule    = "AWS::IoT::TopicRule"
-	)
+	const queuePolicy = "AWS::SQS::QueuePolicy"
 	return slices.Concat(
-		event("DocumentDB DynamoDB Kinesis MQ MSK SelfManagedKafka SQS", mapping,
+		event(pollingEvents, mapping,
 			into("Broker Cluster Queue Stream", mapping, "EventSourceArn"),
 			into("KafkaBootstrapServers", mapping, "SelfManagedEventSource"),
 			into("ConsumerGroupId SchemaRegistryConfig", mapping, "AmazonManagedKafkaEventSourceConfig"),
@@ -121,17 +132,13 @@ func functionEvents() []row {
 		event("S3", permission, into("Bucket Events Filter", "AWS::S3::Bucket", "NotificationConfiguration")),
 		event("Cognito", permission, into("UserPool", permission, "SourceArn"), into("Trigger", "AWS::Cognito::UserPool", "LambdaConfig")),
 		event("AlexaSkill", permission, into("SkillId", permission, "EventSourceToken")),
-		event("CloudWatchLogs", filter, same("FilterPattern LogGroupName", filter)),
+		event("CloudWatchLogs", logFilter, same("FilterPattern LogGroupName", logFilter)),
 		event("IoTRule", topicRule, into("AwsIotSqlVersion Sql", topicRule, "TopicRulePayload")),
 	)
 }
 
 // ruleEvents are those that functions and state machines share.
 func ruleEvents() []row {
-	const (
-		rule     = "AWS::Events::Rule"
-		schedule = "AWS::Scheduler::Schedule"
-	)
 	delivery := func(made, property string) []row {
 		return slices.Concat(
 			into("DeadLetterConfig Input InputPath InputTransformer RetryPolicy RoleArn Target", made, property), rowsOf("RoleArn", displaces, role),
@@ -149,10 +156,7 @@ func ruleEvents() []row {
 }
 
 func stateMachineKind() kind {
-	const (
-		machine      = "AWS::StepFunctions::StateMachine"
-		machineAlias = "AWS::StepFunctions::StateMachineAlias"
-	)
+	const machine = "AWS::StepFunctions::StateMachine"
 	return kind{machine, slices.Concat(
 		same("Definition DefinitionSubstitutions Tags", machine), into("PropagateTags", machine, "Tags"),
 		into("DefinitionUri", machine, "DefinitionS3Location"), into("Name", machine, "StateMachineName"), into("Type", machine, "StateMachineType"),
@@ -165,10 +169,7 @@ func stateMachineKind() kind {
 }
 
 func restAPIKind() kind {
-	const (
-		privateDomain = "AWS::ApiGateway::DomainNameV2"
-		association   = "AWS::ApiGateway::DomainNameAccessAssociation"
-	)
+	const privateDomain = "AWS::ApiGateway::DomainNameV2"
 	return kind{restAPI, slices.Concat(
 		same(`ApiKeySourceType BinaryMediaTypes Description DisableExecuteApiEndpoint EndpointConfiguration FailOnWarnings
 			MinimumCompressionSize Mode Name Policy SecurityPolicy`, restAPI),
@@ -206,7 +207,6 @@ func authorizerRows(permissionSwitch string) []row {
 }
 
 func domainRows(domain, pathMapping string) []row {
-	const records = "AWS::Route53::RecordSetGroup"
 	return slices.Concat(
 		rowsOf("Domain", makes, domain), rowsOf("Domain.Route53", makes, records),
 		under("Domain", nil,
@@ -268,7 +268,6 @@ func applicationKind() kind {
 
 // layerKind has every property go into the content, since SAM hashes them all into the layer's logical ID.
 func layerKind() kind {
-	const layer = "AWS::Lambda::LayerVersion"
 	return kind{layer, into(`CompatibleArchitectures CompatibleRuntimes ContentUri Description LayerName LicenseInfo PublishLambdaVersion
 		RetentionPolicy`, layer, "Content")}
 }
@@ -284,6 +283,7 @@ func capacityProviderKind() kind {
 	const provider = "AWS::Lambda::CapacityProvider"
 	return kind{provider, slices.Concat(
 		same("CapacityProviderName InstanceRequirements KmsKeyArn Tags VpcConfig", provider), into("PropagateTags", provider, "Tags"),
-		into("OperatorRole", provider, "PermissionsConfig"), into("ScalingConfig", provider, "CapacityProviderScalingConfig"),
+		into("OperatorRole", provider, "PermissionsConfig"), rowsOf("OperatorRole", displaces, role),
+		into("ScalingConfig", provider, "CapacityProviderScalingConfig"),
 	)}
 }

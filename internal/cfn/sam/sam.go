@@ -4,6 +4,7 @@ package sam
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +14,9 @@ import (
 
 // prefix starts the name of the transform, and of each of its types.
 const prefix = "AWS::Serverless"
+
+// implicitRestAPI is the logical ID of the API that SAM adds for events which name none.
+const implicitRestAPI = "ServerlessRestApi"
 
 // Application is the type of a nested stack, and GlobalsSection is the key of SAM's own section of a template.
 const (
@@ -34,9 +38,16 @@ func Globals(template *tree.Node, typeName string) *tree.Node {
 	return nil
 }
 
+// namedByDomain matches the logical IDs that SAM makes from a hash of an API's Domain, without the API's name.
+var namedByDomain = regexp.MustCompile(`^(ApiGatewayDomainName(V2)?|RecordSetGroup|DomainNameAccessAssociation)[0-9a-f]{10}$`)
+
 // MayMake reports whether SAM could make a resource with that logical ID for a declared one, such as a function's role.
 func MayMake(name string, resource *tree.Node, logicalID string) bool {
-	return strings.HasPrefix(logicalID, name) && Kind(resource.Get("Type").Scalar()) != ""
+	kind := Kind(resource.Get("Type").Scalar())
+	if (kind == "Api" || kind == "HttpApi") && namedByDomain.MatchString(logicalID) {
+		return true
+	}
+	return strings.HasPrefix(logicalID, name) && kind != ""
 }
 
 // Kind returns the last part of a SAM type's name, such as Function, by which Globals names it. It is "" for any other type.
@@ -112,7 +123,7 @@ func ImplicitAPIs(resource *tree.Node) (apis []tree.Field) {
 	if Kind(resource.Get("Type").Scalar()) == "" {
 		return nil
 	}
-	for _, api := range []struct{ kind, name, namedBy string }{{"Api", "ServerlessRestApi", "RestApiId"}, {"HttpApi", "ServerlessHttpApi", "ApiId"}} {
+	for _, api := range []struct{ kind, name, namedBy string }{{"Api", implicitRestAPI, "RestApiId"}, {"HttpApi", "ServerlessHttpApi", "ApiId"}} {
 		if slices.ContainsFunc(resource.Get("Properties").Get("Events").Entries(), func(event tree.Field) bool {
 			return event.Value.Get("Type").Scalar() == api.kind && event.Value.Get("Properties").Get(api.namedBy) == nil
 		}) {
