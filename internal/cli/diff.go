@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/cli/view"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/plan"
@@ -70,12 +69,12 @@ func (c *diffCommand) run(ctx context.Context, args []string) error {
 		return diag.Diagnostic{Code: diag.NoStack, Cause: "stack " + p.stack.Name + " has not been deployed yet", Fix: "Use datalookup preview to see today's answers."}
 	}
 	arguments := plan.Arguments(p.stack, p.files[0], p.arguments)
-	top, err := p.open(ctx, p.files[0], project.Options{Arguments: arguments, StackName: p.stack.Name, EveryInclude: true, Reach: project.TopAndUses})
+	top, err := p.open(ctx, p.files[0], project.Options{Arguments: arguments, StackName: p.stack.Name, EveryInclude: true, DeployedInputs: true})
 	if err != nil {
 		return err
 	}
-	findings := slices.Concat(top.Findings(), top.Omissions(), uncompared(top))
-	report, err := drift.Compare(ctx, plan.Input{Deployed: p.stack, Today: top, Arguments: arguments, Source: p.Source})
+	findings := slices.Concat(top.Findings(), top.Omissions())
+	report, err := drift.Compare(ctx, plan.Input{Deployed: p.stack, Today: top, Arguments: arguments, Source: p.Source, Fetch: p.Fetch})
 	if err != nil {
 		return append(findings, diag.All(err)...)
 	}
@@ -86,16 +85,4 @@ func (c *diffCommand) run(ctx context.Context, args []string) error {
 func (g *gateFlags) exitFor(r *drift.Report) error {
 	c := r.Consequences
 	return g.exit(r.Differs(), len(c.Replaces)+len(c.MayReplace)+len(c.Deletes) > 0, len(c.LoseData) > 0)
-}
-
-func uncompared(top *project.Stack) (warnings diag.List) {
-	for _, s := range top.Followed()[1:] {
-		if cfn.HasLookups(s.Root) {
-			warnings = append(warnings, diag.Diagnostic{
-				Code: diag.NotCompared, Warning: true, File: s.Name, Subject: s.ID(),
-				Cause: "this nested stack's own lookups are not compared", Fix: "Run plan, or diff on its template with its name as --stack.",
-			})
-		}
-	}
-	return warnings
 }

@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -22,20 +23,20 @@ type planCommand struct {
 func newPlan(env *environment) *cobra.Command {
 	c := &planCommand{lookupCommand: lookupCommand{baseCommand: baseCommand{environment: env}}}
 	command := &cobra.Command{
-		Use:   "plan TEMPLATE --stack NAME",
+		Use:   "plan TEMPLATE --stack NAME...",
 		Short: "Show what deploying a template would do to a stack",
 		Long: `Show every resource that deploying the template would add, update, replace or
-delete, through local nested stacks. Both templates are evaluated first, so the
+delete, through its nested stacks. Both templates are evaluated first, so the
 same value written another way is no change. It creates nothing.
 
 Parameters that you do not give keep the stack's values. The exit code is 3 if
 anything would change, or could not be compared.`,
-		Example: `  datalookup plan template.yaml --stack shop
-  datalookup plan template.yaml --stack shop --fail-on replace --format markdown`,
+		Example: `  datalookup plan template.yaml --stack shop --fail-on replace
+  datalookup plan template.yaml --stack test --stack prod --format markdown`,
 		Args: needs("TEMPLATE", false),
 	}
 	return env.define(command, c.run, c.output.bind("text", "markdown", "json"), c.gate.bind,
-		c.target.bindParameter, c.target.bindStack, c.target.bindAWS, c.answers.bindSnapshots, c.answers.bindRefresh, c.answers.bindLock)
+		c.target.bindParameter, c.target.bindAWS, c.target.bindStacks, c.answers.bindAllowNew, c.answers.bindSnapshots, c.answers.bindRefresh, c.answers.bindLock)
 }
 
 func (c *planCommand) run(ctx context.Context, args []string) error {
@@ -44,17 +45,52 @@ func (c *planCommand) run(ctx context.Context, args []string) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.target.timeout)
 	defer cancel()
-	p, err := c.newPlanner(ctx, args...)
+	s, err := c.connect(ctx, args...)
 	if err != nil {
 		return err
 	}
-	result, err := p.plan(ctx, p.files[0], p.arguments)
-	if err != nil {
-		return err
+	var (
+		plans    view.Plans
+		findings diag.List
+		changed  error
+	)
+	several := len(c.target.stacks) > 1
+	for _, name := range c.target.stacks {
+		var found diag.List
+		switch result, err := s.planStack(ctx, name); {
+		case err == nil:
+			found, changed = result.Findings, cmp.Or(changed, c.gate.exitForPlan(result))
+			plans.Stacks = append(plans.Stacks, view.NewPlan(result))
+		case errors.As(err, new(usageError)), !several && c.output.format != view.Markdown:
+			return err
+		default:
+			// It hides no other stack, and a comment has no standard error to tell of it.
+			found = diag.All(err)
+			plans.Stacks = append(plans.Stacks, view.NewFailedPlan(project.NameOfStack(name), found))
+		}
+		findings = append(findings, found...)
 	}
+	if several {
+		return cmp.Or(s.finish(ctx, plans, findings.Distinct()), changed)
+	}
+	return cmp.Or(s.finish(ctx, plans.Stacks[0], findings), changed)
+}
+
+func (g *gateFlags) exitForPlan(p *plan.Plan) error {
 	losesData := func(r *plan.Resource) bool { return r.LosesData }
-	return cmp.Or(p.finish(ctx, view.NewPlan(result), result.Findings),
-		c.gate.exit(result.Changed(), slices.ContainsFunc(result.Resources, (*plan.Resource).MayBeLost), slices.ContainsFunc(result.Resources, losesData)))
+	return g.exit(p.Changed(), slices.ContainsFunc(p.Resources, (*plan.Resource).MayBeLost), slices.ContainsFunc(p.Resources, losesData))
+}
+
+func (s *session) planStack(ctx context.Context, name string) (*plan.Plan, error) {
+	p, err := s.plannerFor(ctx, name)
+	if diag.Is(err, diag.NoStack) {
+		failure := diag.Of(err)
+		failure.Fix += " If this is its first deployment, pass --allow-new."
+		return nil, failure
+	} else if err != nil {
+		return nil, err
+	}
+	return p.plan(ctx, p.files[0], p.arguments)
 }
 
 // planner compares templates with one deployed stack. Its plans share what AWS answers.
@@ -68,13 +104,23 @@ func (c *lookupCommand) newPlanner(ctx context.Context, paths ...string) (*plann
 	if err != nil {
 		return nil, err
 	}
+	return s.plannerFor(ctx, c.target.stack)
+}
+
+// plannerFor returns the planner for one of the stacks that were named. All of a session's share what AWS answers.
+func (s *session) plannerFor(ctx context.Context, name string) (*planner, error) {
 	account, err := s.Stacks()
 	if err != nil {
 		return nil, err
 	}
-	p := &planner{session: s}
-	p.keeping.Comparing = true
-	p.stack, err = account.Stack(ctx, c.target.stack)
+	own := *s
+	own.keeping.Stack, own.keeping.Comparing = name, true
+	p := &planner{session: &own}
+	if p.stack, err = account.Stack(ctx, name); !s.keeping.AllowNew || !diag.Is(err, diag.NoStack) {
+		return p, err
+	}
+	accountID, err := s.Source.Account(ctx)
+	p.stack = account.Future(project.NameOfStack(name), accountID)
 	return p, err
 }
 
@@ -86,7 +132,7 @@ func (p *planner) plan(ctx context.Context, file *project.File, given []project.
 	if err != nil {
 		return nil, err
 	}
-	result, err := plan.Compare(ctx, plan.Input{Deployed: p.stack, Today: top, Arguments: arguments, Source: p.Source})
+	result, err := plan.Compare(ctx, plan.Input{Deployed: p.stack, Today: top, Arguments: arguments, Source: p.Source, Fetch: p.Fetch})
 	if err != nil {
 		return nil, append(top.Findings(), diag.All(err)...)
 	}

@@ -92,7 +92,7 @@ func walkHeld(ctx context.Context, stack *stack.Stack, options project.Options) 
 	options.Arguments = plan.Arguments(stack, file, nil)
 	options.Keeping = project.Keeping{Account: atHand{stack}, Stack: stack.Name, AsDeployed: true, Comparing: true}
 	top, err := project.Walk(ctx, file, options)
-	return plan.Input{Deployed: stack, Today: top, Arguments: options.Arguments, Source: options.Source}, err
+	return plan.Input{Deployed: stack, Today: top, Arguments: options.Arguments, Source: options.Source, Fetch: options.Fetch}, err
 }
 
 // atHand saves describing again a stack that came with the region's.

@@ -24,7 +24,9 @@ type targetFlags struct {
 	region, profile string
 	timeout         time.Duration
 	// stack is a name or an ID.
-	stack              string
+	stack string
+	// stacks is for a command that takes several. Then stack is the first of them.
+	stacks             []string
 	assignments, files []string
 	configEnv          string
 	fromFiles          []project.Argument
@@ -79,6 +81,34 @@ func (f *targetFlags) bindStack(command *cobra.Command) flagCheck {
 		}
 		return nil
 	}
+}
+
+// bindStacks is bindStack for a command that takes several. It must come after bindAWS, since a parameter file may name one.
+func (f *targetFlags) bindStacks(command *cobra.Command) flagCheck {
+	named := command.Flags().StringArray("stack", nil, "a deployed stack's `NAME` or ID; repeatable")
+	other := command.Flags().StringArray("stack-name", nil, "the same as --stack `NAME`")
+	return func(*environment) error {
+		given := slices.Concat(*named, *other)
+		if len(given) == 0 {
+			given = []string{f.stack}
+		}
+		for _, name := range given {
+			if name == "" && len(given) > 1 {
+				// A variable that is not set must not take an environment out of a check.
+				return usage("one --stack is empty")
+			}
+			if name != "" && !slices.ContainsFunc(f.stacks, func(earlier string) bool { return sameStack(earlier, name) }) {
+				f.stacks = append(f.stacks, name)
+			}
+		}
+		f.stack = cmp.Or(f.stacks...)
+		return nil
+	}
+}
+
+// sameStack reports whether two names or IDs are one stack's. Two IDs never are, even if they hold one name.
+func sameStack(a, b string) bool {
+	return a == b || project.NameOfStack(a) == b || a == project.NameOfStack(b)
 }
 
 // readFiles takes from the parameter files what no flag has given. Otherwise their

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/tree"
 )
 
 // verdict says whether a deployed value and today's differ.
@@ -43,8 +44,15 @@ func (v verdict) and(other verdict) verdict {
 func (v verdict) alike() bool { return v.state == same || v.cause != nil }
 
 func cannotTell(before, after *value) verdict {
+	if before.is(unknown) && !after.is(unknown) {
+		// Whatever today's value refers to, that is not what stands in the way.
+		return verdict{state: notKnown, reason: before.why}
+	}
 	return verdict{state: notKnown, reason: cmp.Or(after.explanation(), before.explanation(), "the two cannot be compared")}
 }
+
+// maxShownBesideUnknown is in bytes of JSON.
+const maxShownBesideUnknown = 500
 
 // differences returns a change for each part of a value that differs.
 func (p *planner) differences(steps []string, before, after *value) (changes []*Change) {
@@ -66,6 +74,10 @@ func (p *planner) differences(steps []string, before, after *value) (changes []*
 	c := &Change{
 		Steps: slices.Clone(steps), Deployed: before.node(), Today: after.node(), deployed: before, today: after,
 		Forecast: Forecast{Unknown: v.state == notKnown}, Reason: v.reason, cause: v.cause, certain: v.state == different,
+	}
+	// Beside an unknown, a whole API definition tells the reader nothing.
+	if before.is(unknown) && after.is(object) && c.Today.Size() > maxShownBesideUnknown {
+		c.Today = tree.NewString("(not compared)")
 	}
 	return []*Change{c}
 }

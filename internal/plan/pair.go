@@ -31,7 +31,10 @@ type stackPair struct {
 	local         *project.Stack
 	// obstacle says why the two sides of a nested stack cannot be compared.
 	obstacle string
-	// recorded has the answers in the deployed record, by lookup.
+	// isAssumed is set for a nested stack that is taken to be deployed from today's template.
+	isAssumed bool
+	// answers are those in the deployed record, and recorded has them by lookup.
+	answers  []keep.Entry
 	recorded map[string]*keep.Entry
 
 	children map[string]*stackPair
@@ -73,7 +76,11 @@ func (p *stackPair) setToday(local *project.Stack) {
 // or a module, which only CloudFormation can expand. Then it is the original, and the record tells what the lookups in it came to.
 func (p *stackPair) setDeployed(held *stack.Stack) error {
 	if held.Empty() {
-		p.warn(diag.Diagnostic{Code: diag.NoStack, Cause: "stack " + held.Name + " is in " + string(held.Status) + " and holds no resources, so all are new"})
+		cause := "stack " + held.Name + " is in " + string(held.Status) + " and holds no resources, so all are new"
+		if !held.Exists() {
+			cause = "there is no stack " + held.Name + " in " + held.Region + ", so all resources are new"
+		}
+		p.warn(diag.Diagnostic{Code: diag.NoStack, Cause: cause})
 		p.held = held
 		return nil
 	}
@@ -86,6 +93,7 @@ func (p *stackPair) setDeployed(held *stack.Stack) error {
 	if err != nil {
 		return err
 	}
+	p.answers = answers
 	for i, answer := range answers {
 		p.recorded[answer.Name] = &answers[i]
 	}
@@ -94,6 +102,7 @@ func (p *stackPair) setDeployed(held *stack.Stack) error {
 		if document, err = held.Original(p.ctx); err != nil {
 			return err
 		}
+		document = p.withIncludes(held, document)
 	}
 	p.held, p.before = held, p.newSide(document.Root, true)
 	if useOriginal {
@@ -110,7 +119,7 @@ func (p *stackPair) child(name string) *stackPair {
 	}
 	child := p.newPair(p, name)
 	p.children[name] = child
-	if p.SameChildren {
+	if p.assumes(name) {
 		child.assumeSame(p.localChild(name), p.before.hasChild(name), p.after.hasChild(name))
 		return child
 	}
@@ -135,13 +144,18 @@ func (p *stackPair) child(name string) *stackPair {
 			child.obstacle, finding.Subject = "the deployed stack cannot be read", child.id
 			p.warn(finding)
 		}
+		if err != nil && p.SameChildren {
+			// What the parent passes can still be followed.
+			child.obstacle = ""
+			child.assumeSame(child.local, true, true)
+		}
 	}
 	return child
 }
 
 // assumeSame takes a nested stack's local template for the deployed one too.
 func (p *stackPair) assumeSame(local *project.Stack, isDeployed, isWanted bool) {
-	if local == nil || local.Output == nil {
+	if p.isAssumed = true; local == nil || local.Output == nil {
 		p.obstacle = "its template is not a local file"
 		return
 	}
@@ -154,7 +168,14 @@ func (p *stackPair) assumeSame(local *project.Stack, isDeployed, isWanted bool) 
 }
 
 // assumed reports whether the stack is a nested one that is taken to be deployed from its local template.
-func (p *stackPair) assumed() bool { return p.SameChildren && p.parent != nil }
+func (p *stackPair) assumed() bool { return p.isAssumed }
+
+// assumes reports whether a nested stack is to be assumed.
+func (p *stackPair) assumes(name string) bool {
+	local := p.localChild(name)
+	return p.SameChildren && (p.isAssumed || local == nil || !p.after.hasChild(name) ||
+		!slices.ContainsFunc(local.Followed(), func(s *project.Stack) bool { return len(s.Output.Lookups) > 0 }))
+}
 
 func (p *stackPair) localChild(name string) *project.Stack {
 	if p.local == nil {
@@ -173,13 +194,10 @@ func (s *side) hasChild(name string) bool {
 
 // readChildren reads the deployed nested stacks side by side, so that child finds their answers waiting.
 func (p *stackPair) readChildren() {
-	if p.SameChildren {
-		return
-	}
 	var group errgroup.Group
 	group.SetLimit(childrenAtOnce)
 	for _, name := range p.before.section("Resources").names {
-		if local := p.localChild(name); p.before.hasChild(name) && (local != nil && local.Output != nil || !p.after.hasChild(name)) {
+		if local := p.localChild(name); p.before.hasChild(name) && !p.assumes(name) && (local != nil && local.Output != nil || !p.after.hasChild(name)) {
 			group.Go(func() error {
 				held, err := p.held.Child(p.ctx, name)
 				if err == nil {

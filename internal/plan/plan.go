@@ -10,7 +10,9 @@ import (
 	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/project"
+	"github.com/datalookup/datalookup/internal/template/include"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -23,8 +25,10 @@ type Input struct {
 	Arguments []project.Argument
 	// Source reads the parameters of an SSM type.
 	Source resolver.Source
-	// SameChildren reads no nested stack from AWS. Each is taken to be deployed from its
-	// local template, and its own lookups to give the same answers to the same questions.
+	// Fetch reads the includes of a deployed SAM template. If it is nil, they are unknown.
+	Fetch include.Fetch
+	// SameChildren reads a nested stack from AWS only if there are lookups in it or beneath it.
+	// Any other is taken to be deployed from today's template.
 	SameChildren bool
 }
 
@@ -37,12 +41,20 @@ type Plan struct {
 	Resources, Outputs []*Resource
 	// Conditions has the qualified names of those that come out the other way, or may.
 	Conditions []string
+	// Compared has the stacks whose answers were compared with a record, the top one first.
+	Compared []Compared
 	// Moved has the recorded values that differ today, by their lookup's qualified name.
 	Moved    map[string][]ValueChange
 	Findings diag.List
 
 	// byName has the one resource or output of each section and name.
 	byName map[[2]string][]*Resource
+}
+
+// Compared is a stack of today's tree, and the answers that it was deployed with.
+type Compared struct {
+	Today    *project.Stack
+	Recorded []keep.Entry
 }
 
 // Forecast is what a deployment would do.
@@ -193,6 +205,7 @@ func Compare(ctx context.Context, in Input) (*Plan, error) {
 	stacks := top.compared()
 	for _, s := range stacks {
 		s.addMoved(result.Moved)
+		result.Compared = append(result.Compared, Compared{s.local, s.answers})
 	}
 	if result.Changed() {
 		if err := in.Today.Trace(ctx); err != nil {

@@ -193,7 +193,7 @@ func (s *side) pseudoParameter(name string) *value {
 		return newText(cfn.PartitionOf(top.Region).URLSuffix)
 	case name == "AWS::StackName" && s.held != nil:
 		return newText(s.held.Name)
-	case name == "AWS::StackId" && s.held != nil:
+	case name == "AWS::StackId" && s.held != nil && s.held.ID != "":
 		return newText(s.held.ID)
 	}
 	return newCall("Ref", "only CloudFormation knows "+name, newText(name))

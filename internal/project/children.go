@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/intrinsics"
@@ -24,6 +25,8 @@ type call struct {
 
 	// written is all of Parameters, which may be a function.
 	written *tree.Node
+	// loops has the identifiers of the loops around it that could not be unrolled.
+	loops []string
 }
 
 // expressionFor returns the expression that gives a parameter its value, or nil.
@@ -43,6 +46,7 @@ func (s *Stack) calls() (calls []call) {
 			Line:       int(f.Origin.Line),
 			Location:   cmp.Or(properties.Get("TemplateURL"), properties.Get("Location")),
 			Parameters: s.passedDown(f.Key, properties, loops),
+			loops:      slices.Clone(loops),
 			written:    properties.Get("Parameters"),
 		}
 		if function, _ := intrinsics.Call(properties.Get("Parameters")); function == "" {

@@ -135,6 +135,22 @@ func (k Keeping) previous(ctx context.Context, parameter string) intrinsics.Answ
 	return known(value)
 }
 
+// deployedInput returns what answers a nested stack's parameters with their deployed values. It is NotMine where it cannot, or may not.
+func (w *walker) deployedInput(ctx context.Context, s *Stack) func(parameter string) intrinsics.Answer {
+	return func(parameter string) intrinsics.Answer {
+		k := w.Keeping
+		if !w.DeployedInputs || k.Account == nil || s.declaration(parameter).Stored() {
+			return intrinsics.Answer{}
+		}
+		deployed, err := k.Account.Named(ctx, k.Stack, s.Path...)
+		if err != nil || deployed == nil {
+			return intrinsics.Answer{}
+		}
+		k.Stack = deployed.Name
+		return k.previous(ctx, parameter)
+	}
+}
+
 // namesAnotherStack reports whether the template has a setting StackName that need not be its own stack's name.
 func (s *Stack) namesAnotherStack() bool {
 	setting := cfn.Settings(s.Root).Get("StackName")

@@ -48,6 +48,8 @@ func (s scope) fromParent(parameter string) intrinsics.Answer {
 		return failed(diag.InvalidParameter, "parameter "+parameter+" has no value", "Pass it in the Parameters of "+child.call.Name+" in "+child.Parent.Name+", or give it a Default.")
 	case answer.State == intrinsics.Failed && s.direct:
 		return unknown()
+	case answer.State == intrinsics.Failed && child.hasLookups && child.previous(parameter).State == intrinsics.Known:
+		return child.previous(parameter)
 	case answer.State == intrinsics.Unknown && s.Source != nil && child.Parent.failed():
 		child.waitsForParent = true
 		return answer

@@ -28,12 +28,14 @@ type Stack struct {
 	// Today is nil until AskAgain fills it in, by lookup name.
 	Today map[string]*Today
 
-	call       call
+	call call
+	// address is where in S3 a nested template is. It is "" for a local one.
+	address    string
 	hasLookups bool
 	// waitsForParent is set once a parameter turns out to depend on a lookup that failed further up.
 	waitsForParent bool
 	findings       diag.List
-	// previous gives the deployed value of a parameter. Only the top stack has it.
+	// previous gives the deployed value of a parameter. A nested stack has one only under DeployedInputs.
 	previous func(parameter string) intrinsics.Answer
 	// unnamed is set if a kept lookup was asked for want of a stack's name.
 	unnamed atomic.Bool

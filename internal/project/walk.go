@@ -43,8 +43,6 @@ const (
 	Whole Reach = iota
 	// TopOnly reads a nested template only to see that the looked-up text passed to it stays text.
 	TopOnly
-	// TopAndUses reads the nested templates only to see where the top stack's answers go.
-	TopAndUses
 )
 
 // Options say how to walk a tree of stacks.
@@ -61,9 +59,12 @@ type Options struct {
 	Strict bool
 	// Fetch reads the includes that are in S3. It is nil if AWS may not be called.
 	Fetch include.Fetch
-	// EveryInclude fetches them also for a template that has nothing to do with lookups.
+	// EveryInclude fetches them also for a template that has nothing to do with lookups, and follows the nested templates in S3 too.
 	EveryInclude bool
-	Keeping      Keeping
+	// DeployedInputs gives a nested stack's lookups the deployed value of a parameter that only a deployment can tell.
+	// That is right only for a comparison that leaves edits aside.
+	DeployedInputs bool
+	Keeping        Keeping
 	// Rule holds each rendered template to its account, its region and the parameters that decided a lookup.
 	Rule bool
 	// Watch is as in transform.Input.
@@ -98,7 +99,7 @@ func Walk(ctx context.Context, file *File, options Options) (*Stack, error) {
 		}
 		var next []*Stack
 		for _, s := range level {
-			followed, err := w.descend(s)
+			followed, err := w.descend(ctx, s)
 			if err != nil {
 				return nil, err
 			}
@@ -126,11 +127,6 @@ func Walk(ctx context.Context, file *File, options Options) (*Stack, error) {
 	if top.hasLookups && w.Source != nil && !top.findings.Failed() {
 		top.findings = slices.Concat(top.checkSize(), top.findings)
 	}
-	if w.Reach == TopAndUses {
-		for _, s := range top.All()[1:] {
-			s.findings = nil
-		}
-	}
 	return top, nil
 }
 
@@ -142,6 +138,9 @@ func (w *walker) input(s *Stack) transform.Input {
 }
 
 func (w *walker) run(ctx context.Context, s *Stack) error {
+	if s.address != "" && !w.download(ctx, s) {
+		return nil
+	}
 	written := s.Root.Size()
 	if err := w.grow(s, written); err != nil {
 		return err
@@ -240,7 +239,7 @@ func (s *Stack) checkSize() diag.List {
 }
 
 // descend adds a stack's children, and returns those to run.
-func (w *walker) descend(parent *Stack) (followed []*Stack, _ error) {
+func (w *walker) descend(ctx context.Context, parent *Stack) (followed []*Stack, _ error) {
 	if parent.Output == nil {
 		return nil, nil
 	}
@@ -265,9 +264,20 @@ func (w *walker) descend(parent *Stack) (followed []*Stack, _ error) {
 		}
 		s := &Stack{Parent: parent, Path: append(slices.Clone(parent.Path), call.Name), call: call}
 		parent.Children = append(parent.Children, s)
+		if s.previous = w.deployedInput(ctx, s); w.EveryInclude && w.Fetch != nil && !call.Skipped {
+			s.address = s.addressInS3()
+		}
 		switch {
+		case s.address != "":
+			followed = append(followed, s)
+		case !isLocal(call.Location) && w.EveryInclude && call.Skipped:
+			s.Unfollowed = "its condition is false"
+		case !isLocal(call.Location) && w.EveryInclude:
+			s.Unfollowed = "its template is neither a local file nor at a known address in S3"
 		case !isLocal(call.Location):
 			s.Unfollowed = "its template is not a local file"
+		case parent.address != "":
+			s.Unfollowed = "a template in S3 cannot name a local file"
 		case strings.Contains(call.Location.Text, "${"), strings.Contains(call.Location.Text, "&{"):
 			s.Unfollowed = "the path of its template is not known"
 		case call.Skipped && w.Source != nil:

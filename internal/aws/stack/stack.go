@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 
 	"github.com/datalookup/datalookup/internal/aws/call"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/memo"
@@ -64,10 +65,21 @@ func newStack(a *Account, described types.Stack) *Stack {
 	return s
 }
 
-// Empty reports whether the stack holds no resources: it awaits its first change set, its creation was rolled back, or it was deleted.
+// notCreated is no status of CloudFormation's.
+const notCreated types.StackStatus = "NOT_CREATED"
+
+// Future returns the stack that a first deployment would start from. It is Empty, and has no ID.
+func (a *Account) Future(name, accountID string) *Stack {
+	return &Stack{Account: a, Name: name, Status: notCreated, Partition: cfn.PartitionOf(a.Region).Name, AccountID: accountID}
+}
+
+// Exists is false for a Future stack.
+func (s *Stack) Exists() bool { return s.Status != notCreated }
+
+// Empty reports whether the stack holds no resources: it does not exist, it awaits its first change set, its creation was rolled back, or it was deleted.
 func (s *Stack) Empty() bool {
 	switch s.Status {
-	case types.StackStatusReviewInProgress, types.StackStatusRollbackComplete, types.StackStatusDeleteComplete:
+	case notCreated, types.StackStatusReviewInProgress, types.StackStatusRollbackComplete, types.StackStatusDeleteComplete:
 		return true
 	default:
 		return false

@@ -68,8 +68,9 @@ func (c Console) Show(model Model, format Format) error {
 		t.json(check.sarif())
 	case format == Markdown && hasMarkdown:
 		var m markdown
+		m.begin(rankHeading)
 		comment.markdown(&m)
-		t.verbatim(m.String())
+		t.verbatim(m.fitted())
 	default:
 		model.text(t)
 	}

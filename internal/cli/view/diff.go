@@ -220,8 +220,18 @@ func (m *markdown) consequences(c drift.Consequences) {
 	}
 }
 
+// rank puts first an answer that goes to a place where a change does more than update.
+func (c change) rank() rank {
+	for _, v := range c.Values {
+		if slices.ContainsFunc(v.Uses, func(u use) bool { return u.mark != "" }) {
+			return rankMayBeLost
+		}
+	}
+	return rankMild
+}
+
 func (m *markdown) change(c change) {
-	m.line("- %s (%s)"+c.summary(), c.Name, c.Type)
+	m.rankedLine(c.rank(), "- %s (%s)"+c.summary(), c.Name, c.Type)
 	var lines []diffLine
 	if c.showsIdentifiers() {
 		lines = append([]diffLine{{'#', "found"}}, valueLines(listOrNil(c.Deployed), listOrNil(c.Today))...)

@@ -9,10 +9,23 @@ import (
 
 // markdown builds a comment for a pull request. Text from a template or from AWS goes only into
 // code spans and code blocks, where it cannot become a link, a mention, an image or HTML.
-type markdown struct{ strings.Builder }
+type markdown struct {
+	strings.Builder
+	pieces []piece
+}
 
 // line writes a line of Markdown. Each text is put in a code span, in the place of a %s.
 func (m *markdown) line(format string, texts ...string) {
+	r := rankHeading
+	if strings.HasPrefix(format, "- ") {
+		r = rankWarning
+	}
+	m.rankedLine(r, format, texts...)
+}
+
+// rankedLine is line for one whose rank the caller knows. Otherwise an item of a list ranks as a warning.
+func (m *markdown) rankedLine(r rank, format string, texts ...string) {
+	m.begin(r)
 	spans := make([]any, len(texts))
 	for i, text := range texts {
 		spans[i] = codeSpan(text)
@@ -39,6 +52,7 @@ func (m *markdown) diffBlock(lines []diffLine) {
 	if len(lines) == 0 {
 		return
 	}
+	m.beginDetails()
 	m.WriteString("  ```diff\n")
 	for _, l := range lines {
 		fmt.Fprintf(m, "  %c %s\n", l.sign, diag.Printable(l.text))
@@ -52,6 +66,10 @@ func (m *markdown) findings(findings []finding) {
 		m.line("\n#### Findings\n")
 	}
 	for _, f := range findings {
-		m.line("- %s", f.source.Error())
+		r := rankError
+		if f.source.Warning {
+			r = rankWarning
+		}
+		m.rankedLine(r, "- %s", f.source.Error())
 	}
 }

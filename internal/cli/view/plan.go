@@ -21,6 +21,8 @@ type Plan struct {
 	// entries has the resources, and then the outputs as if they were resources.
 	entries []planned
 	failed  bool
+	// unplanned is set if the two could not be compared at all.
+	unplanned bool
 }
 
 type planned struct {
@@ -30,6 +32,7 @@ type planned struct {
 	Changes              []plannedChange
 
 	actionStyle style
+	rank        rank
 }
 
 type plannedOutput struct {
@@ -67,10 +70,25 @@ func newPlanned(r *plan.Resource) planned {
 	case r.Unknown, r.MayBeLost():
 		entry.actionStyle = caution
 	}
+	entry.rank = rankOf(r)
 	for _, c := range r.Changes {
 		entry.Changes = append(entry.Changes, plannedChange{c.Path(), c.Deployed, c.Today, c.Action(), c.Lookup, c.Reason})
 	}
 	return entry
+}
+
+func rankOf(r *plan.Resource) rank {
+	switch {
+	case r.LosesData:
+		return rankLosesData
+	case r.Will(catalog.Replaces), r.Will(catalog.Deletes):
+		return rankLost
+	case r.MayBeLost():
+		return rankMayBeLost
+	case r.Unknown:
+		return rankUnknown
+	}
+	return rankMild
 }
 
 // summary counts the resources by what would happen to them.
@@ -90,6 +108,9 @@ func (p Plan) summary() string {
 		if row.count > 0 {
 			parts = append(parts, fmt.Sprint(row.count, " ", row.phrase))
 		}
+	}
+	if p.unplanned {
+		return "could not be planned"
 	}
 	if p.failed {
 		parts = append(parts, "with errors")
@@ -142,7 +163,7 @@ func (p Plan) text(t *table) {
 
 func (p Plan) markdown(m *markdown) {
 	m.line("### Stack %s: "+p.summary(), p.Stack)
-	for i, r := range p.entries {
+	for i, r := range slices.SortedStableFunc(slices.Values(p.entries), func(a, b planned) int { return cmp.Compare(a.rank, b.rank) }) {
 		if i == 0 {
 			m.line("")
 		}
@@ -150,7 +171,7 @@ func (p Plan) markdown(m *markdown) {
 		if r.LosesData {
 			format += ": **data could be lost**"
 		}
-		m.line(format, r.Name, cmp.Or(r.Type, "resources"))
+		m.rankedLine(r.rank, format, r.Name, cmp.Or(r.Type, "resources"))
 		var lines []diffLine
 		for _, c := range r.Changes {
 			if c.Path != "" {

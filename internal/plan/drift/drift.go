@@ -10,6 +10,7 @@ import (
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/plan"
+	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/transform"
 )
 
@@ -59,9 +60,9 @@ func (r *Report) Differs() bool {
 	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Status != Failed })
 }
 
-// Compare compares the top stack's answers. Today may have failed lookups, and its children need not have been looked up in.
+// Compare compares the answers of a stack and of those nested in it. Today may have failed lookups.
 func Compare(ctx context.Context, in plan.Input) (*Report, error) {
-	recorded, found, err := in.Deployed.Record(ctx)
+	_, found, err := in.Deployed.Record(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -77,29 +78,48 @@ func Compare(ctx context.Context, in plan.Input) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{Stack: in.Deployed.Name, Changes: changesOf(recorded, planned)}
+	r := &Report{Stack: in.Deployed.Name}
 	var hits []plan.Hit
-	for _, c := range r.Changes {
-		for i, v := range c.Values {
-			for _, d := range in.Today.DestinationsOf(c.Lookup, keep.UsedAttribute(v.Attribute)) {
-				for _, hit := range planned.Hits(d) {
-					hits, c.Values[i].Destinations = append(hits, hit), append(c.Values[i].Destinations, hit.Destination)
-				}
-			}
-		}
+	for _, s := range planned.Compared {
+		hits = append(hits, r.addChanges(ctx, in, planned, s)...)
 	}
 	if !slices.ContainsFunc(hits, func(hit plan.Hit) bool { return hit.Deploys }) && !planned.CertainlyChanged() {
 		r.setHarmlessAside()
 	}
 	r.Consequences = consequencesOf(planned, hits)
-	r.Findings = slices.Concat(in.Deployed.Unsettled(), rewired(planned, r.Changes), in.Today.AskAgain(ctx))
-	r.Kept = keptAnswers(in.Today)
-	for _, c := range r.Kept {
-		plan.HideSecrets(in.Today, c.Lookup, c.Type, c.Values)
+	r.Findings = slices.Concat(in.Deployed.Unsettled(), uncompared(planned), rewired(planned, r.Changes), in.Today.AskAgain(ctx))
+	for _, s := range planned.Compared {
+		r.addKept(ctx, in, s.Today)
 	}
-	findFates(ctx, in, r.Changes)
-	findFates(ctx, in, r.Kept)
 	return r, nil
+}
+
+// addChanges adds the lookups of one stack that differ, and returns what their answers would change.
+func (r *Report) addChanges(ctx context.Context, in plan.Input, planned *plan.Plan, s plan.Compared) (hits []plan.Hit) {
+	changes := changesOf(s, planned)
+	for _, c := range changes {
+		for i, v := range c.Values {
+			for _, d := range s.Today.DestinationsOf(c.Lookup, keep.UsedAttribute(v.Attribute)) {
+				for _, hit := range planned.Hits(fromTop(d)) {
+					hits, c.Values[i].Destinations = append(hits, hit), append(c.Values[i].Destinations, hit.Destination)
+				}
+			}
+		}
+	}
+	in.Today = s.Today
+	findFates(ctx, in, changes)
+	r.Changes = append(r.Changes, qualify(s.Today, changes)...)
+	return hits
+}
+
+func (r *Report) addKept(ctx context.Context, in plan.Input, s *project.Stack) {
+	kept := keptAnswers(s)
+	for _, c := range kept {
+		plan.HideSecrets(s, c.Lookup, c.Type, c.Values)
+	}
+	in.Today = s
+	findFates(ctx, in, kept)
+	r.Kept = append(r.Kept, qualify(s, kept)...)
 }
 
 func (r *Report) setHarmlessAside() {
@@ -112,17 +132,17 @@ func (r *Report) setHarmlessAside() {
 }
 
 // changesOf returns the lookups that differ, without their destinations.
-func changesOf(recorded []keep.Entry, p *plan.Plan) (changes []Change) {
-	unmatched := map[string]*keep.Entry{}
+func changesOf(s plan.Compared, p *plan.Plan) (changes []Change) {
+	recorded, unmatched := s.Recorded, map[string]*keep.Entry{}
 	for i, answer := range recorded {
 		unmatched[answer.Name] = &recorded[i]
 	}
-	today, incomplete := p.Today, p.Today.Output.Diagnostics.Failed()
+	today, incomplete := s.Today, s.Today.Output.Diagnostics.Failed()
 	for _, l := range today.Output.Lookups {
 		if l.Skipped {
 			continue
 		}
-		if c := changeOf(unmatched[l.Name], l, p.Moved[l.Name]); c.Status != "" {
+		if c := changeOf(unmatched[l.Name], l, p.Moved[qualified(today, l.Name)]); c.Status != "" {
 			changes = append(changes, c)
 		}
 		delete(unmatched, l.Name)
@@ -131,7 +151,7 @@ func changesOf(recorded []keep.Entry, p *plan.Plan) (changes []Change) {
 		if unmatched[answer.Name] == nil {
 			continue
 		}
-		c := Change{Lookup: answer.Name, Type: answer.Type, Status: Removed, Deployed: answer.Identifiers, Values: p.Moved[answer.Name]}
+		c := Change{Lookup: answer.Name, Type: answer.Type, Status: Removed, Deployed: answer.Identifiers, Values: p.Moved[qualified(today, answer.Name)]}
 		if skipped := slices.ContainsFunc(today.Output.Lookups, func(l transform.Lookup) bool { return l.Name == answer.Name }); incomplete && !skipped {
 			// It may come from a loop over a lookup that failed.
 			c.Status = Failed

@@ -27,6 +27,8 @@ type Input struct {
 	*template.Document
 	// Name is how messages call the template, and Dir is where its relative paths start.
 	Name, Dir string
+	// Remote is set for a template that came from AWS. It may not name a file of this machine.
+	Remote bool
 	// Evaluate works out a Location that is a function. It returns "" if that is not known.
 	Evaluate func(location *tree.Node) string
 	// Fetch is nil if AWS may not be called.

@@ -21,18 +21,22 @@ import (
 )
 
 // Fetch returns the content of an object in S3.
-type Fetch func(ctx context.Context, bucket, key string) ([]byte, error)
+type Fetch func(ctx context.Context, object Object) ([]byte, error)
 
 // FromS3 returns a Fetch that reads each object once. It asks for the settings only when it needs them.
 func FromS3(settings func(context.Context) (aws.Config, error)) Fetch {
-	var objects memo.Map[[2]string, []byte]
-	return func(ctx context.Context, bucket, key string) ([]byte, error) {
-		return objects.Do([2]string{bucket, key}, func() ([]byte, error) {
+	var objects memo.Map[Object, []byte]
+	return func(ctx context.Context, object Object) ([]byte, error) {
+		return objects.Do(object, func() ([]byte, error) {
 			cfg, err := settings(ctx)
 			if err != nil {
 				return nil, err
 			}
-			return getObject(ctx, cfg, s3.GetObjectInput{Bucket: &bucket, Key: &key})
+			input := s3.GetObjectInput{Bucket: &object.Bucket, Key: &object.Key}
+			if object.Version != "" {
+				input.VersionId = &object.Version
+			}
+			return getObject(ctx, cfg, input)
 		})
 	}
 }
@@ -73,8 +77,8 @@ func readWithinAttempt(stack *middleware.Stack) error {
 	return stack.Deserialize.Add(middleware.DeserializeMiddlewareFunc("ReadBody", read), middleware.After)
 }
 
-// explain says why an object could not be fetched.
-func explain(err error) diag.Diagnostic {
+// Explain says why an object could not be fetched.
+func Explain(err error) diag.Diagnostic {
 	var refusal smithy.APIError
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):

@@ -37,6 +37,8 @@ func (x *expander) read(call *tree.Node, at place) *part {
 	p := &part{name: location, local: location != "" && !strings.HasPrefix(location, s3Prefix)}
 	var snippet *template.Document
 	switch {
+	case p.local && x.Remote:
+		x.fail(call, "Package the template before you upload it.", "a template that is in AWS cannot include the local file %s", diag.Clip(location, 200))
 	case p.local:
 		p.name = resolve(x.Dir, location)
 		snippet = x.readFile(call, p.name)
@@ -134,9 +136,9 @@ func (x *expander) readObject(call *tree.Node, location string) *template.Docume
 		x.fail(call, "Write s3://bucket/key.", "%s is not the address of an object", diag.Clip(location, 200))
 		return nil
 	}
-	text, err := x.Fetch(x.ctx, bucket, key)
+	text, err := x.Fetch(x.ctx, Object{Bucket: bucket, Key: key})
 	if err != nil {
-		failure := explain(err)
+		failure := Explain(err)
 		x.fail(call, failure.Fix, "cannot read the included file %s: %s", location, failure.Cause)
 		x.out.Findings[len(x.out.Findings)-1].Code = failure.Code
 		return nil

@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/datalookup/datalookup/test/harness"
+	"github.com/datalookup/datalookup/test/harness/awstest"
+	"github.com/datalookup/datalookup/test/harness/estate"
+)
+
+// gate plans a template against the stack that was deployed from it.
+func gate(path, stack string) outcome {
+	// Whatever could lose data could be replaced or deleted, so this is the stricter gate.
+	return run("", "plan", path, "--stack", stack, "--fail-on", "replace")
+}
+
+func TestUnchangedEstatesPassTheGate(t *testing.T) {
+	e := estate.Deploy(t, "estates.zip")
+	awstest.Use(t, awstest.Start(t, e.World))
+	for _, d := range e.Deployments {
+		for _, path := range slices.Compact([]string{d.Source, d.Packaged}) {
+			got := gate(path, d.Stack)
+			// Only local code, which is not compared, may keep a plan from being empty.
+			if got.code != exitDone || path == d.Packaged && !strings.HasSuffix(strings.Join(strings.Fields(got.stdout), " "), ": no change") {
+				t.Errorf("%s: exit code %d\n%s%s", path, got.code, got.stdout, got.stderr)
+			}
+		}
+	}
+	if t.Logf("%d templates", len(e.Deployments)); len(e.Deployments) != 82 {
+		t.Error("the data set has 82")
+	}
+}
+
+func TestUnchangedSamplesPassTheGate(t *testing.T) {
+	e := estate.Deploy(t, harness.Samples)
+	awstest.Use(t, awstest.Start(t, e.World))
+	passed := 0
+	for _, d := range e.Deployments {
+		stopped := slices.ContainsFunc(slices.Compact([]string{d.Source, d.Packaged}), func(path string) bool {
+			got := gate(path, d.Stack)
+			if got.code != exitDone {
+				t.Logf("%s: exit code %d\n%s%s", d.Name, got.code, got.stdout, got.stderr)
+			}
+			return got.code != exitDone
+		})
+		if !stopped {
+			passed++
+		}
+	}
+	if t.Logf("%d of %d pass", passed, len(e.Deployments)); passed < 246 {
+		t.Error("too few samples pass")
+	}
+}
