@@ -37,11 +37,13 @@ templates that CloudFormation holds.`,
 	}
 	command.Flags().BoolVar(&c.all, "all", false, "compare every stack that has a record")
 	return env.define(command, c.run, c.output.bind("text", "markdown", "json"), c.gate.bind,
-		c.target.bindParameter, c.target.bindStack, c.target.bindAWS, c.answers.bindSnapshots, c.answers.bindRefresh)
+		c.target.bindParameter, c.target.bindStack, c.target.bindAWS, c.target.bindRegions, c.answers.bindSnapshots, c.answers.bindRefresh)
 }
 
 func (c *diffCommand) checkArguments(command *cobra.Command, args []string) error {
 	switch {
+	case command.Flags().Changed("regions") && (!c.all || c.answers.snapshot != "" || c.answers.record != ""):
+		return usage("--regions goes with --all, and with neither --snapshot nor --record")
 	case !c.all:
 		return needs("TEMPLATE", false)(command, args)
 	case len(args) > 0 || c.target.hasParameters() || c.target.stack != "" || command.Flags().Changed("stack-name"):
@@ -56,7 +58,7 @@ func (c *diffCommand) run(ctx context.Context, args []string) error {
 	ctx, cancel := context.WithTimeout(ctx, c.target.timeout)
 	defer cancel()
 	if c.all {
-		return c.diffAll(ctx)
+		return c.inRegions(ctx, c.diffAll)
 	}
 	if c.target.stack == "" {
 		return usage("diff needs --stack NAME")

@@ -18,18 +18,14 @@ type stackDrift struct {
 	status view.StackStatus
 }
 
-func (c *diffCommand) diffAll(ctx context.Context) error {
-	s, err := c.connect(ctx)
-	if err != nil {
-		return err
-	}
+func (c *diffCommand) diffAll(ctx context.Context, s *session) (regionResult, error) {
 	// The stacks share one Source, which makes each call once.
 	options := project.Options{Source: s.Source, Unready: s.Unready, Fetch: s.Fetch}
 	results, total, err := survey(ctx, s, func(deployed *stack.Stack, _ []keep.Entry) (stackDrift, error) {
 		return diffHeld(ctx, deployed, options)
 	})
 	if err != nil {
-		return err
+		return regionResult{}, err
 	}
 	var (
 		stacks   []view.StackDiff
@@ -47,7 +43,7 @@ func (c *diffCommand) diffAll(ctx context.Context) error {
 	if len(stacks) > 0 && !slices.ContainsFunc(stacks, func(d view.StackDiff) bool { return d.Status != view.Rendered }) {
 		findings = append(findings, diag.Diagnostic{Code: diag.NotCompared, Cause: "no stack could be compared, since all were deployed from rendered templates"})
 	}
-	return cmp.Or(s.finish(ctx, view.NewRegionDiff(s.Region, stacks, total, findings), findings), changed)
+	return regionResult{view.NewRegionDiff(s.Region, stacks, total, findings), findings, changed}, nil
 }
 
 // diffHeld compares a stack with the answers that its own template would get today.

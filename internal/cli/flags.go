@@ -22,13 +22,17 @@ func bindChoice(command *cobra.Command, value *string, name, help string, words 
 	command.Flags().StringVar(value, name, *value, help)
 	// This fails only for a flag that does not exist.
 	_ = command.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
-	last := len(words) - 1
 	return func() error {
 		if command.Flags().Changed(name) && !slices.Contains(words, *value) {
-			return usage("--%s is %s or %s, not %q", name, strings.Join(words[:last], ", "), words[last], *value)
+			return notAChoice(name, *value, words)
 		}
 		return nil
 	}
+}
+
+func notAChoice(flag, given string, words []string) error {
+	last := len(words) - 1
+	return usage("--%s is %s or %s, not %q", flag, strings.Join(words[:last], ", "), words[last], given)
 }
 
 // outputFlags choose how a result is written.
@@ -58,25 +62,54 @@ func (f *outputFlags) bind(formats ...string) flagGroup {
 }
 
 // gateFlags are those with which plan and diff serve as a check in a pipeline.
-type gateFlags struct{ failOn string }
+type gateFlags struct {
+	failOn []string
+	// seesOthers is set for a command that looks at other stacks, and so takes breaks.
+	seesOthers bool
+}
 
 const (
 	failOnAny      = "any"
 	failOnReplace  = "replace"
 	failOnDataLoss = "data-loss"
+	failOnBreaks   = "breaks"
 )
 
 func (g *gateFlags) bind(command *cobra.Command) flagCheck {
-	check := bindChoice(command, &g.failOn, "fail-on", "exit 3 on `WHAT`: any (default), replace, data-loss", failOnAny, failOnReplace, failOnDataLoss)
-	return func(*environment) error { return check() }
+	words := []string{failOnAny, failOnReplace, failOnDataLoss}
+	if g.seesOthers {
+		words = append(words, failOnBreaks)
+	}
+	command.Flags().StringSliceVar(&g.failOn, "fail-on", nil, "exit 3 on `LIST`: "+strings.Join(words, ","))
+	// This fails only for a flag that does not exist.
+	_ = command.RegisterFlagCompletionFunc("fail-on", cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+	return func(*environment) error {
+		if !command.Flags().Changed("fail-on") {
+			g.failOn = []string{failOnAny}
+		} else if len(g.failOn) == 0 {
+			// An unset shell variable must not open the gate.
+			g.failOn = []string{""}
+		}
+		for i, word := range g.failOn {
+			if g.failOn[i] = strings.TrimSpace(word); !slices.Contains(words, g.failOn[i]) {
+				return notAChoice("fail-on", word, words)
+			}
+		}
+		return nil
+	}
+}
+
+// exitIf returns the exit for one thing that a command found, or nil if --fail-on does not name it.
+func (g *gateFlags) exitIf(word string, found bool) error {
+	if found && slices.Contains(g.failOn, word) {
+		return exit(exitChanged)
+	}
+	return nil
 }
 
 // exit returns the exit for what a command found, or nil. A deletion counts as a replacement.
 func (g *gateFlags) exit(changes, replaces, losesData bool) error {
-	if cmp.Or(g.failOn, failOnAny) == failOnAny && changes || g.failOn == failOnReplace && replaces || g.failOn == failOnDataLoss && losesData {
-		return exit(exitChanged)
-	}
-	return nil
+	return cmp.Or(g.exitIf(failOnAny, changes), g.exitIf(failOnReplace, replaces), g.exitIf(failOnDataLoss, losesData))
 }
 
 // answerFlags say where lookups get their answers, if not from a search in AWS.

@@ -132,7 +132,7 @@ func (c *installCommand) commonSettings(template *install.Template) (install.Set
 // settingsByRegion adds what the templates' lookups need. That is worked out for each
 // region, since AWS::Region may decide a RoleArn or whether a lookup is made at all.
 func (c *installCommand) settingsByRegion(ctx context.Context, common install.Settings) (map[string]install.Settings, error) {
-	regions := c.regions
+	regions := c.target.regions
 	if len(regions) == 0 {
 		regions = []string{findAccount(ctx, c.target.region, c.target.profile).region}
 	}

@@ -21,7 +21,7 @@ type planCommand struct {
 }
 
 func newPlan(env *environment) *cobra.Command {
-	c := &planCommand{lookupCommand: lookupCommand{baseCommand: baseCommand{environment: env}}}
+	c := &planCommand{lookupCommand: lookupCommand{baseCommand: baseCommand{environment: env}}, gate: gateFlags{seesOthers: true}}
 	command := &cobra.Command{
 		Use:   "plan TEMPLATE --stack NAME...",
 		Short: "Show what deploying a template would do to a stack",
@@ -30,7 +30,8 @@ delete, through its nested stacks. Both templates are evaluated first, so the
 same value written another way is no change. It creates nothing.
 
 Parameters that you do not give keep the stack's values. The exit code is 3 if
-anything would change, or could not be compared.`,
+anything would change, or could not be compared. What would be replaced or
+deleted is listed with the other stacks that use it.`,
 		Example: `  datalookup plan template.yaml --stack shop --fail-on replace
   datalookup plan template.yaml --stack test --stack prod --format markdown`,
 		Args: needs("TEMPLATE", false),
@@ -59,6 +60,7 @@ func (c *planCommand) run(ctx context.Context, args []string) error {
 		var found diag.List
 		switch result, err := s.planStack(ctx, name); {
 		case err == nil:
+			result.FindUsers(c.stderr.Stacks)
 			found, changed = result.Findings, cmp.Or(changed, c.gate.exitForPlan(result))
 			plans.Stacks = append(plans.Stacks, view.NewPlan(result))
 		case errors.As(err, new(usageError)), !several && c.output.format != view.Markdown:
@@ -78,7 +80,8 @@ func (c *planCommand) run(ctx context.Context, args []string) error {
 
 func (g *gateFlags) exitForPlan(p *plan.Plan) error {
 	losesData := func(r *plan.Resource) bool { return r.LosesData }
-	return g.exit(p.Changed(), slices.ContainsFunc(p.Resources, (*plan.Resource).MayBeLost), slices.ContainsFunc(p.Resources, losesData))
+	return cmp.Or(g.exitIf(failOnBreaks, p.Breaks),
+		g.exit(p.Changed(), slices.ContainsFunc(p.Resources, (*plan.Resource).MayBeLost), slices.ContainsFunc(p.Resources, losesData)))
 }
 
 func (s *session) planStack(ctx context.Context, name string) (*plan.Plan, error) {

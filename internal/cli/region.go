@@ -1,13 +1,8 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/diag"
@@ -15,9 +10,6 @@ import (
 	"github.com/datalookup/datalookup/internal/plan"
 	"github.com/datalookup/datalookup/internal/project"
 )
-
-// stacksAtOnce is how many stacks are worked on side by side. CloudFormation throttles more.
-const stacksAtOnce = 12
 
 // surveyed is what a command made of one stack that has a record, or that could not be read.
 type surveyed[T any] struct {
@@ -39,45 +31,17 @@ func survey[T any](ctx context.Context, s *session, visit func(*stack.Stack, []k
 		return nil, 0, err
 	}
 	all = slices.DeleteFunc(all, (*stack.Stack).Empty)
-	var (
-		group   errgroup.Group
-		mu      sync.Mutex
-		done    int
-		results = make([]surveyed[T], len(all))
-	)
-	group.SetLimit(stacksAtOnce)
-	for i, stack := range all {
-		group.Go(func() error {
-			answers, found, err := stack.Record(ctx)
-			if found && err == nil {
-				results[i].result, err = visit(stack, answers)
-			}
-			if found || err != nil {
-				results[i].stack, results[i].findings = stack, inStack(stack, err)
-			}
-			stack.ForgetTemplates()
-			mu.Lock()
-			defer mu.Unlock()
-			done++
-			s.stderr.Status(fmt.Sprintf("%d of %d stacks done", done, len(all)))
-			return nil
-		})
-	}
-	_ = group.Wait() // failures are among the results
-	s.stderr.Status("")
+	results := make([]surveyed[T], len(all))
+	stack.Each(all, s.stderr.Stacks, func(i int) {
+		answers, found, err := all[i].Record(ctx)
+		if found && err == nil {
+			results[i].result, err = visit(all[i], answers)
+		}
+		if found || err != nil {
+			results[i].stack, results[i].findings = all[i], all[i].Findings(err)
+		}
+	})
 	return slices.DeleteFunc(results, func(r surveyed[T]) bool { return r.stack == nil }), len(all), nil
-}
-
-// inStack returns an error as findings that name the stack.
-func inStack(stack *stack.Stack, err error) diag.List {
-	if err == nil {
-		return nil
-	}
-	findings := slices.Clone(diag.All(err))
-	for i := range findings {
-		findings[i].File = cmp.Or(findings[i].File, stack.Label())
-	}
-	return findings
 }
 
 // walkHeld transforms the template that a stack was deployed from, with the stack's parameters.

@@ -28,7 +28,6 @@ const rolloutTimeout = 30 * time.Minute
 type rollout struct {
 	baseCommand
 
-	regions     []string
 	dryRun, yes bool
 	printing    sync.Mutex
 }
@@ -41,25 +40,9 @@ func newRollout(env *environment) *rollout {
 }
 
 func (r *rollout) bind(command *cobra.Command) flagCheck {
-	command.Flags().StringSliceVar(&r.regions, "regions", nil, "do it in each of `REGIONS`, separated by commas")
 	command.Flags().BoolVar(&r.dryRun, "dry-run", false, "show what would be done, and do nothing")
 	command.Flags().BoolVarP(&r.yes, "yes", "y", false, "do not ask")
-	return func(*environment) error {
-		for i, name := range r.regions {
-			r.regions[i] = strings.TrimSpace(name)
-		}
-		switch {
-		case !command.Flags().Changed("regions"):
-			return nil
-		case r.target.region != "":
-			return usage("give --region or --regions, not both")
-		case len(r.regions) == 0 || slices.Contains(r.regions, ""):
-			// An unset shell variable must not stand for the default region.
-			return usage("--regions takes names separated by commas, such as eu-west-1,us-east-1")
-		}
-		r.target.region = r.regions[0]
-		return nil
-	}
+	return r.target.bindRegions(command)
 }
 
 // carryOut takes the verb that says of a region that its plan was applied.
@@ -107,7 +90,7 @@ func (r *rollout) connectToRegions(ctx context.Context) (regions []*install.Regi
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range append([]string{s.region}, r.regions...) {
+	for _, name := range append([]string{s.region}, r.target.regions...) {
 		if slices.ContainsFunc(regions, func(region *install.Region) bool { return region.Name == name }) {
 			continue
 		}

@@ -23,6 +23,8 @@ const lookupTimeout = 2 * time.Minute
 type targetFlags struct {
 	region, profile string
 	timeout         time.Duration
+	// regions is nil without --regions.
+	regions []string
 	// stack is a name or an ID.
 	stack string
 	// stacks is for a command that takes several. Then stack is the first of them.

@@ -8,9 +8,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/cli/view"
-	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/plan/drift"
+	"github.com/datalookup/datalookup/internal/plan/usedby"
 	"github.com/datalookup/datalookup/internal/project"
 )
 
@@ -20,16 +18,16 @@ func newWhereUsed(env *environment) *cobra.Command {
 	c := &whereUsedCommand{lookupCommand{baseCommand: baseCommand{environment: env}}}
 	command := &cobra.Command{
 		Use:   "where-used ID",
-		Short: "List the stacks and properties that looked up a resource",
-		Long: `List the stacks of the region that looked up a resource, and the properties that
-got its values. CloudFormation does not protect a looked-up resource as it does
-an imported export, so ask this before you delete or replace one.
+		Short: "List the stacks and properties that depend on a resource",
+		Long: `List the stacks of the region that depend on a resource through a lookup, a
+parameter's value, a literal or an import. CloudFormation protects only what is
+imported, so ask this before you delete or replace a resource.
 
-ID is the resource's identifier or ARN. Only the stacks' records are read.`,
+ID is the resource's identifier or ARN, or the name of an export.`,
 		Example: `  datalookup where-used vpc-0a1b2c3d4e5f60718`,
 		Args:    needs("resource ID", false),
 	}
-	return env.define(command, c.run, c.output.bind(), c.target.bindAWS)
+	return env.define(command, c.run, c.output.bind(), c.target.bindAWS, c.target.bindRegions)
 }
 
 func (c *whereUsedCommand) run(ctx context.Context, args []string) error {
@@ -39,38 +37,19 @@ func (c *whereUsedCommand) run(ctx context.Context, args []string) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.target.timeout)
 	defer cancel()
-	s, err := c.connect(ctx)
-	if err != nil {
-		return err
-	}
-	results, total, err := survey(ctx, s, func(deployed *stack.Stack, recorded []keep.Entry) ([]drift.User, error) {
-		return usersIn(ctx, deployed, drift.UsersOf(id, recorded), project.Options{Fetch: s.Fetch})
+	return c.inRegions(ctx, func(ctx context.Context, s *session) (regionResult, error) {
+		account, err := s.Stacks()
+		if err != nil {
+			return regionResult{}, err
+		}
+		search := usedby.Search{Account: account, Progress: s.stderr.Stacks, Original: func(deployed *stack.Stack) (*project.Stack, error) {
+			in, err := walkHeld(ctx, deployed, project.Options{Fetch: s.Fetch})
+			return in.Today, err
+		}}
+		result, err := search.Run(ctx, usedby.Sought{Resources: []usedby.Resource{{ID: id}}, Export: id})
+		if err != nil {
+			return regionResult{}, err
+		}
+		return regionResult{model: view.NewWhereUsed(id, s.Region, result), findings: result.Findings}, nil
 	})
-	if err != nil {
-		return err
-	}
-	model := &view.WhereUsed{Identifier: id, Region: s.Region, Total: total}
-	var findings diag.List
-	for _, r := range results {
-		model.Add(r.stack.Name, r.result, r.findings)
-		findings = append(findings, r.findings...)
-	}
-	return c.show(model, c.output.format, findings)
-}
-
-// usersIn adds the places to the users in one stack. With an error, it still returns the users.
-func usersIn(ctx context.Context, stack *stack.Stack, users []drift.User, options project.Options) ([]drift.User, error) {
-	if len(users) == 0 {
-		return nil, nil
-	}
-	processed, err := stack.Processed(ctx)
-	if err != nil {
-		return users, err
-	}
-	original, err := walkHeld(ctx, stack, options)
-	if err != nil {
-		return users, err
-	}
-	drift.FindPlaces(users, original.Today, processed.Root)
-	return users, nil
 }

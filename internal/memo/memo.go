@@ -32,6 +32,13 @@ func (m *Map[K, V]) Do(key K, call func() (V, error)) (V, error) {
 	return once()
 }
 
+// Clear forgets every answer. A call that is under way still gives its own.
+func (m *Map[K, V]) Clear() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.calls = nil
+}
+
 // Recovered makes the call and turns a panic in it into an error.
 func Recovered[V any](call func() (V, error)) (value V, err error) {
 	defer func() {

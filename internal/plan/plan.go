@@ -11,6 +11,7 @@ import (
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
+	"github.com/datalookup/datalookup/internal/plan/usedby"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/template/include"
 	"github.com/datalookup/datalookup/resolver"
@@ -47,6 +48,12 @@ type Plan struct {
 	Moved    map[string][]ValueChange
 	Findings diag.List
 
+	// Breaks is set by FindUsers if another stack would be left with something that is gone, or that cannot be ruled out.
+	// Unchecked names the stacks that it could not search in full.
+	Breaks    bool
+	Unchecked []string
+
+	top *stackPair
 	// byName has the one resource or output of each section and name.
 	byName map[[2]string][]*Resource
 }
@@ -99,6 +106,9 @@ type Resource struct {
 	// LosesData is set if data could be lost: the resource holds some, could be replaced or deleted, and no policy retains it.
 	LosesData bool
 	Changes   []*Change
+	// UsedBy has the places at which other stacks depend on it. Breaks is set if they would lose it. Plan.FindUsers sets both.
+	UsedBy []usedby.Use
+	Breaks bool
 
 	// written is the whole of one that is added.
 	written *value
@@ -200,6 +210,7 @@ func Compare(ctx context.Context, in Input) (*Plan, error) {
 		return nil, diag.Diagnostic{Code: diag.Timeout, Cause: "time ran out while comparing with stack " + in.Deployed.Name, Fix: "Raise --timeout, or try again."}
 	}
 	p.hideSecrets(result)
+	result.top = top
 	result.index()
 	result.Moved = map[string][]ValueChange{}
 	stacks := top.compared()

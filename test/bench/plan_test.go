@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/datalookup/datalookup/test/fakeaws"
-	"github.com/datalookup/datalookup/test/harness"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -24,14 +23,24 @@ func datalookup(fake *fakeaws.Server, args ...string) *exec.Cmd {
 	return process
 }
 
+func render(b *testing.B, fake *fakeaws.Server, args ...string) string {
+	b.Helper()
+	process, messages := datalookup(fake, append([]string{"render"}, args...)...), &strings.Builder{}
+	process.Stderr = messages
+	rendered, err := process.Output()
+	if err != nil {
+		b.Fatalf("render: %v\n%s", err, messages)
+	}
+	return string(rendered)
+}
+
 // deploy stores what a template renders to as a stack, after an edit that stands for the account as it then was.
 func deploy(b *testing.B, fake *fakeaws.Server, name string, template []byte, then *strings.Replacer) (path string) {
 	b.Helper()
 	path = filepath.Join(b.TempDir(), "template.json")
 	check(b, os.WriteFile(path, template, 0o600))
-	rendered, err := datalookup(fake, "render", path, "--stack-name", name).Output()
-	check(b, err)
-	fake.PutStack(fakeaws.Stack{Name: name, Template: tree.NewString(string(template)), Processed: tree.NewString(then.Replace(string(rendered)))})
+	rendered := render(b, fake, path, "--stack", name, "--allow-new")
+	fake.PutStack(fakeaws.Stack{Name: name, Template: tree.NewString(string(template)), Processed: tree.NewString(then.Replace(rendered))})
 	return path
 }
 
@@ -112,10 +121,9 @@ func BenchmarkDiffAll(b *testing.B) {
 	)
 	fake := startFake(b, standardAccount(1, 100*time.Millisecond))
 	source := asJSON(b, standardTemplate)
-	rendered, err := datalookup(fake, "render", deploy(b, fake, "stack-0", source, strings.NewReplacer())).Output()
-	check(b, err)
+	rendered := render(b, fake, deploy(b, fake, "stack-0", source, strings.NewReplacer()), "--stack", "stack-0")
 	for i := 1; i < stacks; i++ {
-		processed := string(rendered)
+		processed := rendered
 		if i%10 == 1 {
 			processed = strings.NewReplacer("vpc-7", "vpc-8", "10.7.0.0", "10.8.0.0").Replace(processed)
 		}
@@ -123,18 +131,10 @@ func BenchmarkDiffAll(b *testing.B) {
 	}
 	f := figures{}
 	for b.Loop() {
-		screen, terminal, err := harness.OpenTerminal()
-		check(b, err)
-		fake.Reset()
-		process, started := datalookup(fake, "diff", "--all"), time.Now()
-		process.Stdout, process.Stderr = terminal, terminal
-		check(b, process.Start())
-		terminal.Close()
-		shown, _ := io.ReadAll(screen) // it always ends in an error
-		screen.Close()
-		_ = process.Wait() // the summary tells more than the exit code
-		mustHold(b, string(shown), "150 of 300 stacks done")
-		mustHold(b, string(shown), "30 changed, 270 unchanged, 0 not compared")
+		started := time.Now()
+		shown, _ := onTerminal(b, fake, "diff", "--all")
+		mustHold(b, shown, "150 of 300 stacks done")
+		mustHold(b, shown, "30 changed, 270 unchanged, 0 not compared")
 		calls := fake.Stats()
 		f.add("wall-s", time.Since(started).Seconds())
 		f.add("calls", float64(calls.Total))

@@ -165,11 +165,6 @@ func (s *Stack) Body(ctx context.Context, stage types.TemplateStage) (string, er
 	})
 }
 
-// ForgetTemplates frees the templates' memory, which adds up over a region. Nothing else may be using the stack.
-func (s *Stack) ForgetTemplates() {
-	s.bodies, s.templates = memo.Map[types.TemplateStage, string]{}, memo.Map[types.TemplateStage, *template.Document]{}
-}
-
 // Record returns the answers that the stack was deployed with, and false if it has no record.
 func (s *Stack) Record(ctx context.Context) (answers []keep.Entry, found bool, _ error) {
 	// Most of a region's stacks have nothing to do with DataLookup, and their templates need not even parse.

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/plan"
+	"github.com/datalookup/datalookup/internal/plan/usedby"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -16,6 +18,8 @@ type Plan struct {
 	Stack     string
 	Resources []planned
 	Outputs   []plannedOutput `json:",omitempty"`
+	Breaks    bool            `json:",omitzero"`
+	Unchecked []string        `json:",omitempty"`
 	Findings  []finding
 
 	// entries has the resources, and then the outputs as if they were resources.
@@ -30,6 +34,8 @@ type planned struct {
 	Action               string
 	HoldsData, LosesData bool
 	Changes              []plannedChange
+	UsedBy               []usedby.Use `json:",omitempty"`
+	Breaks               bool         `json:",omitzero"`
 
 	actionStyle style
 	rank        rank
@@ -39,6 +45,8 @@ type plannedOutput struct {
 	Name    string
 	Action  string
 	Changes []plannedChange
+	UsedBy  []usedby.Use `json:",omitempty"`
+	Breaks  bool         `json:",omitzero"`
 }
 
 type plannedChange struct {
@@ -50,20 +58,20 @@ type plannedChange struct {
 
 // NewPlan makes the model of a plan.
 func NewPlan(p *plan.Plan) Plan {
-	model := Plan{Stack: p.Stack, Findings: newFindings(p.Findings), failed: p.Findings.Failed()}
+	model := Plan{Stack: p.Stack, Breaks: p.Breaks, Unchecked: p.Unchecked, Findings: newFindings(p.Findings), failed: p.Findings.Failed()}
 	for _, r := range p.Resources {
 		model.Resources = append(model.Resources, newPlanned(r))
 	}
 	model.entries = slices.Clone(model.Resources)
 	for _, output := range p.Outputs {
-		entry := newPlanned(&plan.Resource{Name: output.Name, Type: "output", Forecast: output.Forecast, Changes: output.Changes})
-		model.entries, model.Outputs = append(model.entries, entry), append(model.Outputs, plannedOutput{entry.Name, entry.Action, entry.Changes})
+		entry := newPlanned(&plan.Resource{Name: output.Name, Type: "output", Forecast: output.Forecast, Changes: output.Changes, UsedBy: output.UsedBy, Breaks: output.Breaks})
+		model.entries, model.Outputs = append(model.entries, entry), append(model.Outputs, plannedOutput{entry.Name, entry.Action, entry.Changes, entry.UsedBy, entry.Breaks})
 	}
 	return model
 }
 
 func newPlanned(r *plan.Resource) planned {
-	entry := planned{Name: r.Name, Type: r.Type, Action: r.Action(), HoldsData: r.HoldsData, LosesData: r.LosesData}
+	entry := planned{Name: r.Name, Type: r.Type, Action: r.Action(), HoldsData: r.HoldsData, LosesData: r.LosesData, UsedBy: r.UsedBy, Breaks: r.Breaks}
 	switch {
 	case r.Will(catalog.Replaces), r.Will(catalog.Deletes):
 		entry.actionStyle = danger
@@ -81,7 +89,7 @@ func rankOf(r *plan.Resource) rank {
 	switch {
 	case r.LosesData:
 		return rankLosesData
-	case r.Will(catalog.Replaces), r.Will(catalog.Deletes):
+	case r.Breaks, r.Will(catalog.Replaces), r.Will(catalog.Deletes):
 		return rankLost
 	case r.MayBeLost():
 		return rankMayBeLost
@@ -151,6 +159,7 @@ func (p Plan) text(t *table) {
 				t.rows[first].mark, t.rows[first].markStyle = "("+c.Action+")", faint
 			}
 		}
+		t.usedBy(r)
 		if r.LosesData {
 			losing = append(losing, r.Name)
 		}
@@ -159,10 +168,15 @@ func (p Plan) text(t *table) {
 		t.paragraph("")
 		t.paragraph("Data could be lost in: " + strings.Join(losing, ", ")).textStyle = danger
 	}
+	p.otherStacks(func(label, stacks string) {
+		t.paragraph("")
+		t.paragraph(label + stacks).textStyle = danger
+	})
 }
 
 func (p Plan) markdown(m *markdown) {
 	m.line("### Stack %s: "+p.summary(), p.Stack)
+	p.otherStacks(func(label, stacks string) { m.line("\n"+label+"%s", diag.Clip(stacks, 2000)) })
 	for i, r := range slices.SortedStableFunc(slices.Values(p.entries), func(a, b planned) int { return cmp.Compare(a.rank, b.rank) }) {
 		if i == 0 {
 			m.line("")
@@ -171,8 +185,11 @@ func (p Plan) markdown(m *markdown) {
 		if r.LosesData {
 			format += ": **data could be lost**"
 		}
+		if r.Breaks {
+			format += ": **breaks other stacks**"
+		}
 		m.rankedLine(r.rank, format, r.Name, cmp.Or(r.Type, "resources"))
-		var lines []diffLine
+		lines := usedByLines(r)
 		for _, c := range r.Changes {
 			if c.Path != "" {
 				lines = append(lines, diffLine{'#', c.Path + ": " + c.Action})

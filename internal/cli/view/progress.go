@@ -59,5 +59,12 @@ func (c Console) Status(line string) {
 	}
 }
 
+// Stacks shows how many of a region's stacks are done, and erases that after the last.
+func (c Console) Stacks(done, total int) {
+	if c.Status(fmt.Sprintf("%d of %d stacks done", done, total)); done == total {
+		c.Status("")
+	}
+}
+
 // Note writes a line about work under way, which stays.
 func (c Console) Note(line string) { fmt.Fprintln(c, c.paint(faint, diag.Printable(line))) }

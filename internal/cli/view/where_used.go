@@ -1,12 +1,13 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
-	"github.com/datalookup/datalookup/internal/plan/drift"
+	"github.com/datalookup/datalookup/internal/plan/usedby"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -15,11 +16,12 @@ import (
 type WhereUsed struct {
 	Identifier, Region string
 	Stacks             []usingStack
+	UsedBy             []usedby.Use
+	Unchecked          []string `json:",omitempty"`
 	Findings           []finding
 
-	// Total counts the stacks of the region.
-	Total  int `json:"-"`
-	unread int
+	// total counts the stacks of the region.
+	total int
 }
 
 type usingStack struct {
@@ -41,11 +43,18 @@ type usedValue struct {
 
 type place struct{ Path []string }
 
-// Add takes in one stack: its lookups that found the resource, and why it could not be read.
-func (w *WhereUsed) Add(name string, users []drift.User, failures diag.List) {
-	if w.Findings = append(w.Findings, newFindings(failures)...); len(failures) > 0 {
-		w.unread++
+// NewWhereUsed takes the result of a search for one resource.
+func NewWhereUsed(id, region string, r *usedby.Result) *WhereUsed {
+	w := &WhereUsed{Identifier: id, Region: region, UsedBy: r.Found[0].Uses, Unchecked: r.Unchecked, Findings: newFindings(r.Findings), total: r.Total}
+	for i, u := range w.UsedBy {
+		if i == 0 || u.Stack != w.UsedBy[i-1].Stack {
+			w.Stacks = append(w.Stacks, newUsingStack(u.Stack, r.Lookups[u.Stack]))
+		}
 	}
+	return w
+}
+
+func newUsingStack(name string, users []usedby.User) usingStack {
 	using := usingStack{Stack: name}
 	for _, u := range users {
 		model := user{Name: u.Lookup, Type: u.Type, InputTo: u.InputTo}
@@ -58,9 +67,7 @@ func (w *WhereUsed) Add(name string, users []drift.User, failures diag.List) {
 		}
 		using.Lookups = append(using.Lookups, model)
 	}
-	if len(users) > 0 {
-		w.Stacks = append(w.Stacks, using)
-	}
+	return using
 }
 
 func (w *WhereUsed) text(t *table) {
@@ -78,11 +85,16 @@ func (w *WhereUsed) text(t *table) {
 				t.add("    (input to)", strings.Join(u.InputTo, ", "))
 			}
 		}
+		for _, u := range w.UsedBy {
+			if u.Stack == s.Stack && (u.How != usedby.Lookup || len(s.Lookups) == 0) {
+				t.add("  ("+string(u.How)+")", "-> "+cmp.Or(u.Path, "a place that its template does not show"))
+			}
+		}
 		t.paragraph("")
 	}
-	summary := fmt.Sprintf("%d of %s in %s looked up %s", len(w.Stacks), diag.Count(w.Total, "stack"), w.Region, w.Identifier)
-	if w.unread > 0 {
-		summary += fmt.Sprintf(", and %d could not be read", w.unread)
+	summary := fmt.Sprintf("%d of %s in %s use %s", len(w.Stacks), diag.Count(w.total, "stack"), w.Region, w.Identifier)
+	if len(w.Unchecked) > 0 {
+		summary += ", and these could not be checked: " + strings.Join(w.Unchecked, ", ")
 	}
 	t.paragraph(summary + ".")
 }

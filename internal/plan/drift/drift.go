@@ -1,5 +1,5 @@
 // Package drift sees a deployed stack by its lookups. For diff, it arranges a plan by the answers
-// that have moved. For where-used, it finds the recorded answers that name a resource.
+// that have moved.
 package drift
 
 import (

@@ -1,17 +1,13 @@
-package drift
+package usedby
 
 import (
 	"cmp"
-	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/catalog"
-	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/tree"
@@ -37,13 +33,13 @@ type UsedValue struct {
 	held *tree.Node
 }
 
-// UsersOf returns the recorded lookups that name a resource, by its identifier or its ARN, without their places.
-func UsersOf(id string, recorded []keep.Entry) (users []User) {
+// usersOf returns the recorded lookups that name a resource, by its identifier or its ARN, without their places.
+func usersOf(m matcher, recorded []keep.Entry) (users []User) {
 	for _, answer := range recorded {
 		user := User{Lookup: answer.Name, Type: answer.Type}
-		found := slices.ContainsFunc(answer.Identifiers, func(identifier string) bool { return names(identifier, id) })
+		found := m.isAnswerOf(answer)
 		for _, v := range answer.Values {
-			if found || v.Value.Any(func(n *tree.Node) bool { return n.IsScalar() && names(n.Text, id) }) {
+			if found || m.isInValue(v.Value) {
 				user.Values = append(user.Values, usedValue(answer.Type, v))
 			}
 		}
@@ -63,36 +59,9 @@ func usedValue(typeName string, v keep.Value) UsedValue {
 	return used
 }
 
-// names reports whether recorded text stands for a resource: as a whole, as an item of a list
-// with commas, such as an export's value, or as a part of a composite identifier.
-func names(held, id string) bool {
-	parts := strings.FieldsFunc(held, func(r rune) bool { return r == '|' || r == ',' })
-	return slices.ContainsFunc(append(parts, held), func(part string) bool {
-		part, sought := cfn.Masked(strings.TrimSpace(part)), cfn.Masked(id)
-		return part == sought || isAddressOf(part, sought) || isAddressOf(sought, part) ||
-			strings.HasPrefix(part, "https://") && isAddressOf(sought, path.Base(part)) ||
-			strings.HasPrefix(sought, "https://") && isAddressOf(part, path.Base(sought))
-	})
-}
-
-// secretSuffix is what Secrets Manager puts after a secret's name in its ARN.
-var secretSuffix = regexp.MustCompile(`(:secret:.+)-[A-Za-z0-9]{6}$`)
-
-// isAddressOf reports whether an ARN, or a URL such as a queue's, ends in a name.
-func isAddressOf(address, name string) bool {
-	// An SSM parameter's name starts with the slash that parts it from its ARN, and a log group's ARN may end in :*.
-	name, address = strings.TrimPrefix(name, "/"), strings.TrimSuffix(address, ":*")
-	if name == "" || !strings.HasPrefix(address, "arn:") && !strings.HasPrefix(address, "https://") {
-		return false
-	}
-	return slices.ContainsFunc([]string{address, secretSuffix.ReplaceAllString(address, "$1")}, func(text string) bool {
-		return text == strings.TrimSuffix(name, ":*") || strings.HasSuffix(text, "/"+name) || strings.HasSuffix(text, ":"+name)
-	})
-}
-
-// FindPlaces fills in where the users' values went. The original template, walked without AWS, has the references to them.
+// findPlaces fills in where the users' values went. The original template, walked without AWS, has the references to them.
 // Where it does not, as when it was rendered, the values are sought in the processed template.
-func FindPlaces(users []User, original *project.Stack, processed *tree.Node) {
+func findPlaces(users []User, original *project.Stack, processed *tree.Node) {
 	types := catalog.Types{}
 	secret := func(place []string) bool {
 		return len(place) > 2 && types.IsSecretPlace(processed.Get(place[0]).Get(place[1]).Get("Type").Scalar(), place[2:], nil)
@@ -131,7 +100,7 @@ func placesOf(value, template *tree.Node) (places [][]string) {
 		return false
 	})
 	holdsOne := func(n *tree.Node) bool {
-		return slices.ContainsFunc(sought, func(text string) bool { return containsWord(n.Text, text) })
+		return slices.ContainsFunc(sought, func(text string) bool { return containsWord(n.Text, text, "") })
 	}
 	var visit func(n *tree.Node, path []string)
 	visit = func(n *tree.Node, path []string) {
@@ -153,20 +122,4 @@ func placesOf(value, template *tree.Node) (places [][]string) {
 		visit(cmp.Or(template.Get(section), tree.NewMap()), []string{section})
 	}
 	return places
-}
-
-// containsWord reports whether a word is in a text with no letter or digit next to it: vpc-0a is not in vpc-0ab.
-func containsWord(text, word string) bool {
-	continues := func(i int) bool {
-		return i >= 0 && i < len(text) && unicode.In(rune(text[i]), unicode.Letter, unicode.Digit)
-	}
-	for start := 0; ; start++ {
-		i := strings.Index(text[start:], word)
-		if i < 0 {
-			return false
-		}
-		if start += i; !continues(start-1) && !continues(start+len(word)) {
-			return true
-		}
-	}
 }
