@@ -62,7 +62,7 @@ $(tools_dir)/tofu/bin/tofu:
 	micromamba create --yes --quiet --prefix $(tools_dir)/tofu --override-channels --channel conda-forge $(TOFU_PACKAGES)
 
 # These wait for the fake's rate limits and retries, which is slow and varies little.
-slow_benchmarks := Throttled|Faults|SharedLimit|Wide|DiffAll
+slow_benchmarks := Throttled|Faults|SharedLimit|Wide|DiffAll|OtherStacks
 
 bench: build lambda
 	go test -run '^$$' -bench . -skip '$(slow_benchmarks)' -benchtime 5x ./test/bench
