@@ -223,7 +223,7 @@ func (p *stackPair) changedResources() (changed []*Resource) {
 	for _, name := range p.namesIn("Resources") {
 		r := p.result(name)
 		if r != nil {
-			changed = append(changed, r)
+			changed = append(append(changed, r), p.changedParts(name)...)
 		}
 		if !p.before.hasChild(name) && !p.after.hasChild(name) {
 			continue

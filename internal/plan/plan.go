@@ -138,6 +138,8 @@ type Change struct {
 	// asked is the change as the catalog judged it, and parts are those of the outcome.
 	asked catalog.Change
 	parts []string
+	// renames is set if only the spelling differs. It is the type of the resource that SAM then gives another logical ID.
+	renames string
 }
 
 // Path returns the steps in short: VpcId, Tags.0.Value, DeletionPolicy.

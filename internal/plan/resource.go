@@ -26,6 +26,9 @@ func (p *stackPair) result(name string) *Resource {
 }
 
 func (p *stackPair) compareResource(name string) *Resource {
+	if p.isPart(name) {
+		return p.comparePart(name)
+	}
 	old, now := p.before.resource(name), p.after.resource(name)
 	r := &Resource{Name: p.qualified(name), Type: cmp.Or(now, old).Get("Type").Scalar()}
 	r.IsChild = cfn.IsChild(cmp.Or(now, old))
@@ -39,6 +42,7 @@ func (p *stackPair) compareResource(name string) *Resource {
 		r.Changes = append(r.Changes, typeChange(old.Get("Type").Scalar(), r.Type))
 	default:
 		r.Changes = append(r.Changes, p.propertyChanges(name, r)...)
+		r.Changes = append(r.Changes, p.respellings(name, r.Changes)...)
 	}
 	obstacle := p.whyContentsAreUnknown(name, r.Type)
 	hidden := obstacle != "" && !r.Will(catalog.Adds)

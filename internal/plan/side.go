@@ -31,6 +31,8 @@ type side struct {
 	interpreter, unroller *intrinsics.Interpreter
 	// rests has the standard form of each unknown that went into the interpreter or came out of it.
 	rests map[*tree.Rest]*value
+	// made has the resources that SAM adds. It is nil until it is needed.
+	made *madeParts
 	// grown counts the bytes that functions have produced.
 	grown int
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -46,8 +47,11 @@ func (t target) outcome() verdict {
 	}
 	var v verdict
 	for _, c := range r.Changes {
+		if c.renames != "" && t.isRenamedBy(c, r.Type) {
+			v = v.and(because(different, "gets a new "+c.renames))
+		}
 		if c.asked.Type == "" {
-			// It is about whether the resource exists.
+			// It is about whether the resource exists, or how it is written.
 			continue
 		}
 		switch certainty := t.stack.types.Alters(c.asked, t.attribute); {
@@ -66,8 +70,11 @@ func (t target) outcome() verdict {
 // generatedOutcome is for a resource that SAM adds. Its name starts with that of the resource it is made for,
 // as in WorkerRole.
 func (t target) generatedOutcome() verdict {
+	if t.stack.isPart(t.resource) {
+		return t.partOutcome()
+	}
 	for _, name := range t.stack.namesIn("Resources") {
-		if !sam.MayMake(name, t.stack.after.resource(name), t.resource) {
+		if !sam.MayMake(name, cmp.Or(t.stack.after.resource(name), t.stack.before.resource(name)), t.resource) {
 			continue
 		}
 		if r := t.stack.result(name); r != nil && r.MayBeLost() {
@@ -83,7 +90,7 @@ func (r *Resource) changes(key string) bool {
 
 // isNew reports whether the resource is added, replaced or revised, so that no deployed value can be its own.
 func (t target) isNew() bool {
-	if t.stack.after.resource(t.resource) == nil {
+	if t.stack.after.resource(t.resource) == nil && !t.stack.isPart(t.resource) {
 		return false
 	}
 	r := t.stack.result(t.resource)

@@ -13,7 +13,7 @@ import (
 type Part struct {
 	// Name is its logical ID.
 	Name, Type string
-	// Within is the path of the event or other entry that it is made for. It is empty if any property may bear on it.
+	// Within leads from the declared resource to the event or other entry that it is made for, or else to Properties.
 	Within []string
 	// Maybe is set if whether it exists hangs on a value that is not known.
 	Maybe bool
@@ -22,6 +22,15 @@ type Part struct {
 // OutlivesOwner reports whether the part stays as it is when the declared resource is replaced, since it does not refer to that.
 func (p Part) OutlivesOwner() bool {
 	return slices.Contains([]string{role, queue, topic, codeDeployApplication}, p.Type)
+}
+
+// HangsOn reports whether an edit whose Targets have the part's type means this part, and not another of that type.
+// The path leads from the declared resource. A function's own role is not that of its schedule or of its deployments.
+func (p Part) HangsOn(path []string) bool {
+	if p.Type == role && len(p.Within) == 1 && len(path) > 1 {
+		return !slices.Contains([]string{"DeploymentPreference", "Events"}, path[1])
+	}
+	return Overlap(path, p.Within)
 }
 
 // Parts returns the roles, queues, keys and the like that SAM adds for a resource. It leaves out those whose logical IDs hold a hash
@@ -131,6 +140,9 @@ func (l *partList) function(properties *tree.Node) {
 
 	const preference = "DeploymentPreference"
 	enabled := min(presenceOf(properties, preference), presenceOfText(properties.Get(preference).Get("Enabled"), "false").not())
+	if n := properties.Get(preference); n.Is(tree.Map) && len(n.Fields) == 0 {
+		enabled = absent
+	}
 	l.add(l.owner+"DeploymentGroup", deploymentGroup, enabled, preference)
 	// All the functions of a template share these two.
 	l.add("ServerlessDeploymentApplication", codeDeployApplication, enabled, preference)

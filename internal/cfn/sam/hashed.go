@@ -7,18 +7,18 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-// Hashed is a place whose text SAM turns into a logical ID before CloudFormation evaluates it.
-// The same value written another way there makes another resource.
+// Hashed is a place whose text SAM reads before CloudFormation evaluates it, mostly to hash it into a logical ID.
+// The same value written another way there gives another template.
 type Hashed struct {
 	// Path leads from the resource to the place: Properties, Environment.
 	Path []string
-	// Renames is the type of the resource that gets another logical ID.
+	// Renames is the type of the resource that gets another logical ID. It is "" if the resource itself is only updated.
 	Renames string
-	// Revision is set if that is only a new version or deployment, so that nothing is lost.
+	// Revision is set if that is only an update, or a new version or deployment, so that nothing is lost.
 	Revision bool
 	// ReadsParameters is set if SAM first puts a parameter's value in the place of its Ref.
 	ReadsParameters bool
-	// OnlyLiterals is set if all functions give one logical ID, and only plain text gives others.
+	// OnlyLiterals is set if SAM treats all functions alike, and tells them only from plain text.
 	OnlyLiterals bool
 }
 
@@ -36,6 +36,7 @@ func HashedIn(resource *tree.Node) (places []Hashed) {
 	}
 	switch Kind(resource.Get("Type").Scalar()) {
 	case "Function":
+		add(Hashed{Renames: permission, OnlyLiterals: true}, "FunctionUrlConfig.AuthType")
 		if properties.Get("AutoPublishAlias") == nil {
 			break
 		}
@@ -55,9 +56,15 @@ func HashedIn(resource *tree.Node) (places []Hashed) {
 		add(Hashed{Renames: domain, ReadsParameters: true}, "Domain.DomainName")
 		add(Hashed{Renames: records, ReadsParameters: true}, "Domain.Route53.HostedZoneId Domain.Route53.HostedZoneName")
 		add(Hashed{Renames: association, ReadsParameters: true}, "Domain.AccessAssociation.VpcEndpointId")
-		if properties.Get("DefinitionUri") == nil {
-			add(revision(deployment, false), "Cors DefinitionBody DisableExecuteApiEndpoint GatewayResponses Models OpenApiVersion")
-			add(revision(deployment, true), "Auth.Authorizers Auth.DefaultAuthorizer Auth.InvokeRole Auth.ResourcePolicy BinaryMediaTypes Domain")
+		add(revision(deployment, false), "Cors DefinitionBody DefinitionUri DisableExecuteApiEndpoint GatewayResponses Models OpenApiVersion")
+		add(revision(deployment, true), "Auth.Authorizers Auth.DefaultAuthorizer Auth.InvokeRole Auth.ResourcePolicy BinaryMediaTypes Domain")
+	case "StateMachine":
+		// SAM moves each function out of the definition, into its substitutions.
+		add(Hashed{Revision: true, OnlyLiterals: true}, "Definition")
+	case "GraphQLApi":
+		// Only the plain text NONE makes a data source of that kind.
+		for _, f := range properties.Get("Functions").Entries() {
+			add(Hashed{Renames: "AWS::AppSync::DataSource", OnlyLiterals: true}, "Functions."+f.Key+".DataSource")
 		}
 	case "HttpApi":
 		add(Hashed{Renames: httpStage, OnlyLiterals: true}, "StageName")

@@ -90,7 +90,8 @@ func functionKind() kind {
 			rowsOf("Type", decides, queue), rowsOf("Destination", displaces, queue),
 			rowsOf("Type", decides, topic), rowsOf("Destination", displaces, topic)),
 
-		rowsOf("DeploymentPreference", makes, deploymentGroup),
+		// An empty preference makes nothing, and Type may be all that it holds.
+		rowsOf("DeploymentPreference DeploymentPreference.Type", makes, deploymentGroup),
 		under("DeploymentPreference", nil,
 			rowsOf("Enabled PassthroughCondition", decides, deploymentGroup), rowsOf("Role", displaces, role),
 			into("Role", deploymentGroup, "ServiceRoleArn"), into("Alarms", deploymentGroup, "AlarmConfiguration"), into("Hooks Type", deploymentGroup, "DeploymentConfigName"),

@@ -1,6 +1,6 @@
-"""Edits each value of a SAM template in turn, and prints what that changes in the resources that SAM makes.
+"""Edits each value of a SAM template in turn, and prints what SAM makes of it before and after.
 
-Each edit is one line of JSON. An edit that SAM refuses is left out.
+A value is changed, removed, added, or written another way. Each edit is one line of JSON. An edit that SAM refuses is left out.
 """
 
 import copy
@@ -21,7 +21,7 @@ OTHER = {
 
 
 def translate(template):
-    return Translator({}, Parser()).translate(copy.deepcopy(template), {})["Resources"]
+    return Translator({}, Parser()).translate(copy.deepcopy(template), {})
 
 
 def places(value, path):
@@ -56,6 +56,7 @@ def differences(before, after, path):
 
 def changes(before, after):
     """Yields each changed property, and with no path each resource that is gone or may be."""
+    before, after = before["Resources"], after["Resources"]
     for name, resource in before.items():
         if name not in after or after[name].get("Condition") != resource.get("Condition"):
             yield {"Type": resource["Type"], "Path": []}
@@ -64,30 +65,43 @@ def changes(before, after):
             yield {"Type": resource["Type"], "Path": path}
 
 
+def report(edit, before, after):
+    """Each side is a SAM template and its translation."""
+    print(json.dumps({"Edit": edit, "Changes": list(changes(before[1], after[1])), "Before": before, "After": after}))
+
+
 def main():
     logging.disable()
     with open(sys.argv[1], encoding="utf-8") as file:
         templates = [json.loads(json.dumps(yaml_parse(text))) for text in file.read().split("\n---\n")]
     for template in templates:
         name, resource = next(iter(template["Resources"].items()))
-        made = translate(template)
+        template["Transform"] = "AWS::Serverless-2016-10-31"
+        original = template, translate(template)
         for path, value in places(resource["Properties"], ["Properties"]):
             others = [None] if len(path) > 1 and isinstance(path[-1], str) else []
             if isinstance(value, bool):
-                others.append(not value)
+                others += [not value, {"Fn::Sub": json.dumps(value)}]
             elif isinstance(value, int):
                 others.append(value + 1)
             elif isinstance(value, str):
                 others.append(OTHER.get(value, value + "2"))
+                others.append({"Fn::Sub": value})
             for other in others:
+                changed, respelled = edited(template, ["Resources", name] + path, other), isinstance(other, dict)
                 try:
-                    remade = translate(edited(template, ["Resources", name] + path, other))
+                    remade = changed, translate(changed)
                 except InvalidDocumentException:
                     continue
+                except (AttributeError, TypeError):
+                    # The translator fails like this on a function in some places that take only text.
+                    if respelled:
+                        continue
+                    raise
                 edit = {"Type": resource["Type"], "Resource": resource, "Path": [str(step) for step in path]}
-                print(json.dumps({"Edit": {**edit, "Removed": other is None}, "Changes": list(changes(made, remade))}))
+                report({**edit, "Removed": other is None, "Respelled": respelled}, original, remade)
                 if other is None:
-                    print(json.dumps({"Edit": {**edit, "Added": True}, "Changes": list(changes(remade, made))}))
+                    report({**edit, "Added": True}, remade, original)
 
 
 main()

@@ -175,3 +175,45 @@ Resources:
         Lambda: {Code: {FunctionArn: f}}
       Functions: {Step: {InlineCode: c, DataSource: NONE, Runtime: {Name: APPSYNC_JS, Version: "1"}}}
       Resolvers: {Query: {item: {FieldName: f, Pipeline: [Step]}}}
+---
+# Each queue is named after something that SAM makes, so it is lost if that is.
+Resources:
+  Edited:
+    Type: AWS::Serverless::Function
+    Properties:
+      CodeUri: {Bucket: b, Key: k}
+      Handler: h
+      Runtime: python3.12
+      RolePath: /a/
+      Environment: {Variables: {A: a}}
+      AutoPublishAlias: live
+      DeploymentPreference: {Type: AllAtOnce}
+      Events:
+        Timer: {Type: ScheduleV2, Properties: {ScheduleExpression: s, Name: a}}
+  OnRole: {Type: AWS::SQS::Queue, Properties: {QueueName: !Ref EditedRole}}
+  OnSharedRole: {Type: AWS::SQS::Queue, Properties: {QueueName: !Ref CodeDeployServiceRole}}
+  OnTimer: {Type: AWS::SQS::Queue, Properties: {QueueName: !Ref EditedTimer}}
+  OnAlias: {Type: AWS::SQS::Queue, Properties: {QueueName: !Ref Edited.Alias}}
+---
+Resources:
+  Edited:
+    Type: AWS::Serverless::Function
+    Properties: {CodeUri: {Bucket: b, Key: k}, Handler: h, Runtime: python3.12, Environment: {Variables: {A: a}}, AutoPublishAlias: live}
+  OnVersion: {Type: AWS::SQS::Queue, Properties: {QueueName: !Ref Edited.Version}}
+---
+Resources:
+  Edited:
+    Type: AWS::Serverless::LayerVersion
+    Properties: {ContentUri: {Bucket: b, Key: k}}
+  OnLayer: {Type: AWS::SQS::Queue, Properties: {QueueName: !Ref Edited}}
+---
+Resources:
+  Edited:
+    Type: AWS::Serverless::Api
+    Properties:
+      StageName: s
+      DefinitionBody: {swagger: "2.0", info: {title: t}, paths: {/a: {get: {x-amazon-apigateway-integration: {uri: u}}}}}
+      Auth: {UsagePlan: {CreateUsagePlan: SHARED}}
+  OnKey: {Type: AWS::SQS::Queue, Properties: {QueueName: !Ref ServerlessApiKey}}
+  OnStage: {Type: AWS::SQS::Queue, Properties: {QueueName: !Ref Edited.Stage}}
+  OnDeployment: {Type: AWS::SQS::Queue, Properties: {QueueName: !Ref Edited.Deployment}}
