@@ -7,7 +7,7 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-// MacroName is what a template's Transform calls the macro.
+// MacroName is what a template's Transform calls the macro. A team's own macro has a name that starts with it.
 const MacroName = "DataLookup"
 
 const (
@@ -35,15 +35,40 @@ func TransformName(entry *tree.Node) string {
 	return entry.Scalar()
 }
 
-// IsMacro accepts DataLookup and ACCOUNT::DataLookup.
-func IsMacro(entry *tree.Node) bool {
-	name := TransformName(entry)
-	account, qualified := strings.CutSuffix(name, "::"+MacroName)
-	return name == MacroName || qualified && account != "" && strings.Trim(account, "0123456789") == ""
+// MacroIn returns the macro's name in NAME or ACCOUNT::NAME, or "" if that is some other transform.
+func MacroIn(transform string) string {
+	if account, name, qualified := strings.Cut(transform, "::"); qualified && account != "" && strings.Trim(account, "0123456789") == "" {
+		transform = name
+	}
+	if !strings.HasPrefix(transform, MacroName) {
+		return ""
+	}
+	return transform
+}
+
+// IsMacro reports whether an entry of Transform is the macro, under any of its names.
+func IsMacro(entry *tree.Node) bool { return MacroIn(TransformName(entry)) != "" }
+
+// MacroOf returns the name by which a template's Transform calls the macro, without any account, or "".
+func MacroOf(template *tree.Node) string {
+	for _, entry := range Transforms(template) {
+		if name := MacroIn(TransformName(entry)); name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// Command returns the command line that does something, such as "install", to the macro of that name.
+func Command(verb, macro string) string {
+	if macro == MacroName {
+		return "datalookup " + verb
+	}
+	return "datalookup " + verb + " --name " + macro
 }
 
 // NamesMacro reports whether a template has the macro in its Transform.
-func NamesMacro(template *tree.Node) bool { return slices.ContainsFunc(Transforms(template), IsMacro) }
+func NamesMacro(template *tree.Node) bool { return MacroOf(template) != "" }
 
 // UsesMacro reports whether a template names the macro, or has lookups that need it.
 func UsesMacro(template *tree.Node) bool { return HasLookups(template) || NamesMacro(template) }

@@ -13,7 +13,7 @@ import (
 )
 
 // lookupMarks recognises a template of ours that does not parse: by a lookup's Type, or by the macro in Transform.
-var lookupMarks = regexp.MustCompile(`(?m)^[^#\n]*\b(?:Type["']?\s*:\s*["']?Lookup::|Transform["']?\s*:[\s\[{"'-]*(?:Name["']?\s*:[\s"']*)?DataLookup\b)`)
+var lookupMarks = regexp.MustCompile(`(?m)^[^#\n]*\b(?:Type["']?\s*:\s*["']?Lookup::|Transform["']?\s*:[\s\[{"'-]*(?:Name["']?\s*:[\s"']*)?(?:\d+::)?DataLookup)`)
 
 // usesLookups picks our templates out of a repository's YAML and JSON files. A file that cannot be
 // opened counts as one, so that check reports it.
