@@ -1,9 +1,11 @@
 package resolver
 
 import (
+	"context"
 	"sync"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -31,4 +33,13 @@ func (b *budget) spend(attribute string, value *tree.Node) error {
 	}
 	return diag.New(diag.TooLarge, "with attribute %s, the Attributes of all lookups come to more than %d MB", diag.Clip(attribute, 100), maxComputedBytes>>20).
 		WithFix("Compute smaller values, or match fewer resources.")
+}
+
+// holds tests a filter. A Where waits for its turn, as it can take as much memory on the way as an attribute.
+func (s *search) holds(ctx context.Context, clause *query.Clause, r *query.Resource) (bool, error) {
+	if clause.Section == "Where" {
+		s.computed.Lock()
+		defer s.computed.Unlock()
+	}
+	return clause.Holds(ctx, r)
 }

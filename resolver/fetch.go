@@ -57,7 +57,8 @@ func (s *search) widened(drop func(query.Narrowing) bool) query.Plan {
 // get reads the top-level properties that the paths lie in.
 func (s *search) get(ctx context.Context, identifier string, paths, alongside []string) (*query.Resource, error) {
 	request := GetRequest{Place: s.place, Type: s.Type.Name, Identifier: identifier, Owners: s.Owners, Need: query.TopLevel(s.Type, paths), Alongside: alongside}
-	parts := append([]string{s.Type.Name, identifier, strings.Join(s.Owners, ",")}, request.Need...)
+	request.Outputs = query.SingleOutputs(s.Type, paths)
+	parts := slices.Concat([]string{s.Type.Name, identifier, strings.Join(s.Owners, ",")}, request.Need, request.Outputs)
 	resource, err := s.reads.Do(key(s.place, parts...), func() (*query.Resource, error) {
 		resource, err := s.source.Get(ctx, request)
 		s.readsFinished.Add(1)

@@ -231,7 +231,7 @@ func (s *search) judge(ctx context.Context, c *candidate) (missing []string, fai
 			missing = append(missing, paths...)
 			continue
 		}
-		switch holds, err := clause.Holds(ctx, c.Resource); {
+		switch holds, err := s.holds(ctx, clause, c.Resource); {
 		case err != nil && failure == nil:
 			failure = asError(err).At(clause.Line)
 		case err == nil && !holds:

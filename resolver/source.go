@@ -73,6 +73,8 @@ type GetRequest struct {
 	// Need, sorted, names the top-level properties that the answer must settle.
 	// The name "*" stands for all of them.
 	Need []string
+	// Outputs, sorted, has paths such as Outputs.VpcId if only those of a stack's outputs are needed. A Source may give all.
+	Outputs []string
 	// Alongside has the identifiers of all the resources that this search is about to read, this one included,
 	// so that a Source can ask AWS about several in one call. It may be empty, and must not be changed.
 	Alongside []string
@@ -84,7 +86,7 @@ type GetRequest struct {
 // Complete or Settled names it. Of the other properties only a scalar that is
 // present and not empty is believed, and testing the rest forces a read.
 // "*" in Settled says that Properties may stand for the whole resource, although
-// a property that Settled does not name is still unread.
+// a property that Settled does not name is still unread. Settled may also name single outputs, as in Outputs.VpcId.
 type Resource struct {
 	// Identifier is the primary identifier, however the resource was asked for.
 	Identifier string

@@ -23,6 +23,12 @@ func IsSecretName(key string) bool {
 	return (passwordName.MatchString(key) || secretName.MatchString(key)) && !harmlessName.MatchString(key)
 }
 
+// EndsInPassword reports whether the last key among the steps to a value is named like a password.
+func EndsInPassword(steps []string) bool {
+	names := namesIn(steps)
+	return len(names) > 0 && passwordName.MatchString(names[len(names)-1]) && !harmlessName.MatchString(names[len(names)-1])
+}
+
 // namesIn leaves the indexes and the functions out of the steps to a value.
 func namesIn(steps []string) []string {
 	return slices.DeleteFunc(slices.Clone(steps), func(step string) bool {
@@ -33,8 +39,7 @@ func namesIn(steps []string) []string {
 // IsPassword reports whether the steps from a resource's Properties lead to a property that takes a password or the like.
 // The key of a free-form map is no property, whatever its name.
 func (types Types) IsPassword(typeName string, steps []string) bool {
-	names := namesIn(steps)
-	if len(names) == 0 || !passwordName.MatchString(names[len(names)-1]) || harmlessName.MatchString(names[len(names)-1]) {
+	if !EndsInPassword(steps) {
 		return false
 	}
 	t := types.Find(CreatedType(typeName))
@@ -42,7 +47,7 @@ func (types Types) IsPassword(typeName string, steps []string) bool {
 		return false
 	}
 	at := t.Root
-	for _, name := range names {
+	for _, name := range namesIn(steps) {
 		for at != nil && at.Kind == List {
 			at = at.Item
 		}

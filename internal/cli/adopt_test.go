@@ -126,3 +126,16 @@ func TestAdoptWritesNothingInAnOutage(t *testing.T) {
 		})
 	}
 }
+
+func TestAdoptWritesNothingIfASearchOmitsTheResource(t *testing.T) {
+	const before = "Resources:\n  Table: {Type: AWS::EC2::RouteTable, Properties: {VpcId: vpc-0000000a}}\n"
+	startAdoptAWS(t, func(world *fakeaws.World) {
+		world.Stacks = append(world.Stacks, fakeaws.Stack{Name: "shop", Template: tree.NewString(before)})
+	})
+	harness.WriteFile(t, ".", "s.yaml", `{Version: 1, Account: "111122223333", Region: eu-west-1, Listings: [{Type: AWS::EC2::VPC, Resources: []}],
+  Reads: [{Type: AWS::EC2::VPC, Identifier: vpc-0000000a, Resource: {Identifier: vpc-0000000a, Properties: {CidrBlock: 10.0.0.0/16, Tags: {Name: prod}}}}]}`)
+	got := runOnShop("adopt", harness.WriteFile(t, ".", "t.yaml", before), "--write", "--snapshot", "s.yaml")
+	if got.code != exitFailed || !strings.Contains(got.stderr, "left it out of a search") || harness.ReadFile(t, "t.yaml") != before {
+		t.Errorf("got %+v, want a failure and the file as it was", got)
+	}
+}

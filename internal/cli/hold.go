@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -50,6 +51,10 @@ func holdFolders(files []outputFile, targets []string) (release func(), _ error)
 func hold(path string) (*lockedfile.File, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
+	}
+	// Through a link, some other file would be made writable for everyone.
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is in the way, and is no plain file", path)
 	}
 	for {
 		f, err := lockedfile.Edit(path)

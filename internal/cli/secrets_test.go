@@ -97,6 +97,9 @@ var secretFailures = []struct{ resources, want string }{
 	{`L: {Type: Lookup::SSM::Parameter, Properties: {Identifier: /shop/word, Assert: {Value: x}}}`, "found (not shown)"},
 	{`L: {Type: Lookup::SSM::Parameter, Properties: {Identifier: /shop/word, Where: Value}}`, "Where gives (not shown)"},
 	{`L: {Type: Lookup::CloudFormation::Stack, Properties: {Identifier: other, Match: {Outputs.Word: x}}}`, "found (not shown)"},
+	{`L: {Type: Lookup::EC2::VPC, Properties: {Tags: {Name: !GetAtt Word.Value}}}`, "Name=${Word.Value}"},
+	{`L: {Type: Lookup::EC2::VPC, Properties: {Tags: {Name: !Sub "${Word.Value}${Word.Value}"}, Region: !GetAtt Word.Value}}`, `Region "${Word.Value}"`},
+	{`C: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: "https://example.com/c", Parameters: {DbPassword: !GetAtt Word.Value}}}`, "may not fill C.Parameters.DbPassword"},
 	{`C: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: child.yaml, Parameters: {Hidden: !GetAtt Word.Value}}}`, "in this NoEcho parameter"},
 	{`C: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: child.yaml, Parameters: {Plain: !GetAtt Word.Value}}}`, "may not fill a password of Db"},
 }
@@ -120,6 +123,9 @@ func TestNoSecretGetsOut(t *testing.T) {
 			"  Word: {Type: Lookup::SSM::Parameter, Properties: {Identifier: /shop/word}}\n  "+failure.resources+"\n")
 		if got := run("", "render", name, "--out", "plain"); got.code != 1 || !strings.Contains(got.stderr, failure.want) {
 			t.Errorf("%s: got %+v, want a failure with %q", failure.resources, got, failure.want)
+		}
+		if got := run("", "render", name); got.code != 1 || !strings.Contains(got.stderr, failure.want) {
+			t.Errorf("%s without --out: got %+v, want a failure with %q", failure.resources, got, failure.want)
 		}
 		templates = append(templates, name)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -16,7 +17,7 @@ const PasswordFix = `Have CloudFormation fetch it: write "{{resolve:ssm-secure:N
 // Text that only says where the password is does not count: an ARN, a part of a dynamic reference, or a key of a mapping.
 func FillsPassword(types catalog.Types, resource *tree.Node, use intrinsics.Use) bool {
 	if !inProperties(use.Path) || use.Kind == tree.Bool || strings.HasPrefix(use.Value.Scalar(), "arn:") ||
-		!types.IsPassword(resource.Get("Type").Scalar(), use.Path[3:]) {
+		!types.IsPassword(resource.Get("Type").Scalar(), use.Path[3:]) && !passesPassword(resource, use) {
 		return false
 	}
 	if use.Whole {
@@ -33,4 +34,11 @@ func FillsPassword(types catalog.Types, resource *tree.Node, use intrinsics.Use)
 	}
 	return expression.Get("Fn::FindInMap") == nil && expression.Get("Fn::ImportValue") == nil &&
 		!expression.Any(func(part *tree.Node) bool { return strings.Contains(part.Scalar(), "{{resolve:") })
+}
+
+// passesPassword goes by the name of a nested stack's parameter, since the macro never sees its declaration.
+// A resource's identifier or name is let through: the nested stack may fetch the password by it.
+func passesPassword(resource *tree.Node, use intrinsics.Use) bool {
+	return cfn.IsChild(resource) && len(use.Path) > 4 && use.Path[3] == "Parameters" && catalog.EndsInPassword(use.Path[4:]) &&
+		use.Attribute != "" && use.Attribute != "Name"
 }

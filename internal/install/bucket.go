@@ -5,6 +5,7 @@ import (
 	"context"
 	_ "embed"
 	"errors"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
@@ -55,10 +56,24 @@ func (r *Region) readBucket(ctx context.Context) (*bucket, error) {
 		return b, nil
 	}
 	err = b.list(ctx)
-	if refusal := smithy.APIError(nil); errors.As(err, &refusal) && refusal.ErrorCode() == "NoSuchBucket" {
+	if isNoSuchBucket(err) {
 		b.name, err = "", nil
 	}
 	return b, err
+}
+
+func isNoSuchBucket(err error) bool {
+	var refusal smithy.APIError
+	return errors.As(err, &refusal) && refusal.ErrorCode() == "NoSuchBucket"
+}
+
+// bucketIsGone reports whether a bucket that is named as its stack would name it has been deleted, as it is with that stack.
+func (r *Region) bucketIsGone(ctx context.Context, name string) bool {
+	if !strings.HasPrefix(name, strings.ToLower(r.bucketStackName())+"-") {
+		return false
+	}
+	_, err := r.s3.ListObjectVersions(ctx, &s3.ListObjectVersionsInput{Bucket: &name, ExpectedBucketOwner: &r.Account, MaxKeys: aws.Int32(1)})
+	return isNoSuchBucket(err)
 }
 
 func (b *bucket) list(ctx context.Context) error {

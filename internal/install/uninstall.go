@@ -18,7 +18,7 @@ func (r *Region) PlanUninstall(ctx context.Context, ours *Template) (*Plan, erro
 		if err := p.addRemoval(ctx, p.Stack, ours, "with the macro, its function, role and logs, and the policy for deployers"); err != nil {
 			return nil, err
 		}
-		if name := p.Stack.Values()[codeBucket]; name != "" && !b.made(name) {
+		if name := p.Stack.Values()[codeBucket]; name != "" && !b.made(name) && !r.bucketIsGone(ctx, name) {
 			p.Notes = append(p.Notes, "Bucket "+name+" and the zip in it stay, because install did not make them.")
 		}
 	}

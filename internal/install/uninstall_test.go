@@ -24,3 +24,13 @@ func TestUninstallAfterTheBucketWasDeletedByHand(t *testing.T) {
 	}
 	f.wantChanges(t, "eu-west-1 DELETE datalookup", "eu-west-1 DELETE datalookup-code")
 }
+
+func TestUninstallAfterTheBucketsStackWasDeletedByHand(t *testing.T) {
+	f := installed(t, "")
+	f.EditBuckets(func(b fakeaws.Buckets) { delete(b, ownBucket) })
+	f.EditStack("eu-west-1", "datalookup-code", func(s *fakeaws.Stack) { s.Status = "DELETE_COMPLETE" })
+	if said := run(t, "", "uninstall --yes", 0); strings.Contains(said, "stay") {
+		t.Errorf("nothing stays, but it says:\n%s", said)
+	}
+	f.wantChanges(t, "eu-west-1 DELETE datalookup")
+}

@@ -28,6 +28,8 @@ type Answer struct {
 	result *resolver.Result
 	// unreadable says why result lacks attributes that the question asked for.
 	unreadable error
+	// onRead, if set, is told of each attribute that is asked for.
+	onRead func(attribute string)
 }
 
 // Identifiers returns those of the selected resources, in order.
@@ -43,6 +45,9 @@ func (a *Answer) Properties() []*tree.Node {
 
 // Attribute returns what Fn::GetAtt gives, or for "" what Ref gives.
 func (a *Answer) Attribute(name string) (value *tree.Node, err error) {
+	if a.onRead != nil {
+		a.onRead(name)
+	}
 	err = resolver.ErrUnread
 	if a.result != nil {
 		value, err = a.result.Attribute(name)

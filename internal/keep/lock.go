@@ -22,6 +22,8 @@ type Lock struct {
 	// asked and origins are of the current walk of the templates.
 	asked   map[string]bool
 	origins map[string]origin
+	// copied has the digests of the entries that came from a stack's record, and used each use that any walk made of a value.
+	copied, used sync.Map
 
 	indexing    sync.Once
 	bySelection map[string][]locked
@@ -130,7 +132,34 @@ func (l *Lock) Settle() bool {
 		_, wasInFile := l.original[digest]
 		return !wasInFile && !l.asked[digest]
 	})
+	l.dropUnread()
 	return true
+}
+
+// use names a value of an entry. A computed one goes by its expression, since it may have been renamed.
+type use struct{ digest, attribute, expression string }
+
+func useOf(digest string, v Value) use {
+	if v.Expression != "" {
+		return use{digest: digest, expression: v.Expression}
+	}
+	return use{digest: digest, attribute: v.Attribute}
+}
+
+// dropUnread takes out what a record gave but the template does not read: it may be a secret that was moved elsewhere.
+// That is known only at the end, as one answer can decide what is read of another.
+func (l *Lock) dropUnread() {
+	for digest, entry := range l.entries {
+		_, wasInFile := l.original[digest]
+		if _, copied := l.copied.Load(digest); !copied || wasInFile {
+			continue
+		}
+		entry.values = slices.DeleteFunc(slices.Clone(entry.values), func(v Value) bool {
+			_, used := l.used.Load(useOf(digest, v))
+			return !used
+		})
+		l.entries[digest] = entry
+	}
 }
 
 // Prune drops the entries of an account and region that were not used.

@@ -35,6 +35,18 @@ func (l Locked) Answer(ctx context.Context, q Question) (*Answer, error) {
 		}
 	}
 	question := q.Spelling(account, q.region(l.Search.region))
+	a, err := l.answer(ctx, q, account, question)
+	if err == nil && l.Deployed != nil {
+		digest := digestOf(question)
+		a.onRead = func(attribute string) { l.Lock.used.Store(useOf(digest, q.key(attribute)), true) }
+		for _, attribute := range q.Attributes {
+			a.onRead(attribute)
+		}
+	}
+	return a, err
+}
+
+func (l Locked) answer(ctx context.Context, q Question, account string, question *tree.Node) (*Answer, error) {
 	entry, from, found := l.Lock.take(question)
 	refresh := l.Refresh != nil && l.Refresh(q.Lookup)
 	if l.Fill && !found && !refresh {
@@ -126,6 +138,7 @@ func (l Locked) ask(ctx context.Context, q Question, question *tree.Node, refres
 	case refresh:
 		return a, l.Lock.add(question, a, fromRefresh)
 	case a.Earlier:
+		l.Lock.copied.Store(digestOf(question), true)
 		return a, l.Lock.add(question, a, fromStack)
 	}
 	return a, l.Lock.add(question, a, fromSearch)

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
@@ -30,7 +31,8 @@ func ForTemplates(tops []*project.Stack, purpose Purpose) (_ []Policy, findings 
 				if need != nil {
 					needs = append(needs, *need)
 				}
-				if doubt != nil {
+				// A lookup that is wrong has been reported, and what is not known of it follows from that.
+				if doubt != nil && !slices.ContainsFunc(s.Output.Diagnostics, func(d diag.Diagnostic) bool { return d.Subject == l.Name && !d.Warning }) {
 					doubt.File, doubt.Line, doubt.Subject = s.Name, l.Line, l.Name
 					findings = append(findings, s.Located(*doubt))
 				}

@@ -41,7 +41,7 @@ type Reach uint8
 const (
 	// Whole looks up in every local template.
 	Whole Reach = iota
-	// TopOnly reads a nested template only to see that the looked-up text passed to it stays text.
+	// TopOnly reads a nested template only to see that the looked-up text passed to it stays text, and is no password.
 	TopOnly
 )
 
@@ -114,7 +114,7 @@ func Walk(ctx context.Context, file *File, options Options) (*Stack, error) {
 	if w.Reach == TopOnly {
 		for _, s := range top.All()[1:] {
 			for _, finding := range s.findings {
-				if finding.Code == diag.UnsafeValue {
+				if finding.Code == diag.UnsafeValue || finding.Code == diag.Secret {
 					top.findings = append(top.findings, s.Located(finding))
 				}
 			}
@@ -206,6 +206,9 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 		s.findings = s.checkPassed()
 	}
 	s.findings = slices.Concat(s.findings, included, findings.Sorted())
+	for above := s.Parent; above != nil; above = above.Parent {
+		s.findings = above.Output.Conceal(s.findings)
+	}
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -69,7 +70,7 @@ func (c *Clause) Holds(ctx context.Context, r *Resource) (bool, error) {
 }
 
 func search(ctx context.Context, e *props.Expression, label string, r *Resource) (*tree.Node, error) {
-	if err := r.Withheld(e.Names...); err != nil {
+	if err := cmp.Or(r.Withheld(e.Names...), ctx.Err()); err != nil {
 		return nil, err
 	}
 	properties := r.Properties

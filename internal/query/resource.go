@@ -86,10 +86,11 @@ func (r *Resource) After(earlier *Resource) *Resource {
 		}
 	}
 	for _, path := range earlier.removed {
-		if earlier.settles(topLevel(r.typ, path)) {
+		if earlier.settles(topLevel(r.typ, path)) || earlier.settles(path) {
 			out.removed = append(out.removed, path)
 		}
 	}
+	properties = *r.withEarlierOutputs(&properties, earlier)
 	slices.SortFunc(properties.Fields, func(a, b tree.Field) int { return strings.Compare(a.Key, b.Key) })
 	out.set(&properties)
 	return &out
@@ -106,7 +107,7 @@ func (r *Resource) Knows(path string) bool {
 		return true
 	case path == props.Everything:
 		return r.settles(props.Everything)
-	case r.settles(name):
+	case r.settles(name), isOutput(r.typ, path) && r.settles(path):
 		return true
 	case strings.HasPrefix(path, TagPrefix), isOutput(r.typ, path):
 		return r.Value(path).Scalar() != ""

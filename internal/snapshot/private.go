@@ -7,6 +7,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/resolver"
+	"github.com/datalookup/datalookup/tree"
 )
 
 // withheld keeps out of a snapshot the private properties that AWS sends unasked, such as the outputs of every listed stack.
@@ -50,7 +51,28 @@ func onlyNeeded(request resolver.GetRequest, resource resolver.Resource) resolve
 		return resource
 	}
 	t, _ := catalog.Find(request.Type)
-	return unread(t, resource, request.Need)
+	outputs := resource.Properties.Get("Outputs")
+	if len(request.Outputs) == 0 || !outputs.Is(tree.List) {
+		return unread(t, resource, request.Need)
+	}
+	resource = unread(t, resource, exactNeed(request))
+	resource.Settled = slices.Compact(slices.Sorted(slices.Values(slices.Concat(resource.Settled, request.Outputs))))
+	// The names stay, so that a message can suggest one.
+	resource.Properties = resource.Properties.With("Outputs", outputs.Map(func(output *tree.Node) *tree.Node {
+		if slices.Contains(request.Outputs, "Outputs."+output.Get("OutputKey").Scalar()) {
+			return output
+		}
+		return tree.NewMap().With("OutputKey", output.Get("OutputKey"))
+	}))
+	return resource
+}
+
+// exactNeed is a request's Need, with single outputs in the place of all where those are enough.
+func exactNeed(request resolver.GetRequest) []string {
+	if len(request.Outputs) == 0 {
+		return request.Need
+	}
+	return slices.DeleteFunc(slices.Concat(request.Need, request.Outputs), func(name string) bool { return name == "Outputs" })
 }
 
 // unread takes out the private properties that are not needed, and leaves them unsettled rather than absent.

@@ -64,7 +64,7 @@ func (r *Recorder) Get(ctx context.Context, request resolver.GetRequest) (resolv
 		With("Owners", setNode(request.Owners)).
 		With("Identifier", tree.NewString(readKeyOf(request).identifier))
 	if err == nil {
-		r.keep("Reads", asked.With("Need", setNode(request.Need)), "Resource", resourceNode(resource))
+		r.keep("Reads", asked.With("Need", setNode(exactNeed(request))), "Resource", resourceNode(resource))
 	} else if errors.Is(err, resolver.ErrNotFound) {
 		r.keep("NotFounds", asked, "", nil)
 	}

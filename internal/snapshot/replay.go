@@ -97,7 +97,7 @@ func (s *shelf) listing(wanted search) *listing {
 
 // Get answers from a read, a NotFound or a listing, in that order.
 func (s *Snapshot) Get(_ context.Context, request resolver.GetRequest) (resolver.Resource, error) {
-	asked, need := readKeyOf(request), keyOf(setNode(request.Need))
+	asked, need := readKeyOf(request), keyOf(setNode(exactNeed(request)))
 	for _, shelf := range s.shelvesFor(request.Place, request.Type) {
 		reads := shelf.reads[asked]
 		if i := slices.IndexFunc(reads, func(r read) bool { return r.need == need }); i >= 0 {
@@ -106,7 +106,7 @@ func (s *Snapshot) Get(_ context.Context, request resolver.GetRequest) (resolver
 		if shelf.notFounds[asked] {
 			return resolver.Resource{}, resolver.ErrNotFound
 		}
-		if i := slices.IndexFunc(reads, func(r read) bool { return settles(r.resource, request.Need) }); i >= 0 {
+		if i := slices.IndexFunc(reads, func(r read) bool { return settles(r.resource, request.Need) || settles(r.resource, exactNeed(request)) }); i >= 0 {
 			return reads[i].resource, nil
 		}
 		if resource, ok := shelf.listed(request.Type, asked); ok {

@@ -62,6 +62,9 @@ type Output struct {
 	// Decisive names the parameters, sorted, whose values decided a lookup or what was written for one.
 	// AWS::StackName counts as one.
 	Decisive []string
+
+	// round has the lookups of the last round, for Conceal.
+	round []*lookup
 }
 
 // Lookup is one lookup, after loops are expanded as far as they can be.

@@ -54,11 +54,16 @@ func (r *run) rounds() *Output {
 
 		if !holdsRose && !slices.ContainsFunc(c.lookups, (*lookup).lacksRead) && (!c.shapedByLookups || !learned) {
 			r.final = c.lookups
-			return finish(c, result, interpreter.Overrun())
+			out := finish(c, result, interpreter.Overrun())
+			out.round = c.lookups
+			out.Diagnostics = out.Conceal(out.Diagnostics)
+			return out
 		}
 		if round == maxRounds {
 			result.findings.fail(diag.TooLarge, nil, "Resources", 0, "Chain fewer loops over lookups.", "the template still changes after %d rounds of lookups", maxRounds)
-			return &Output{Template: r.Template, Diagnostics: result.findings.inOrder(c.expanded)}
+			out := &Output{Template: r.Template, round: c.lookups}
+			out.Diagnostics = out.Conceal(result.findings.inOrder(c.expanded))
+			return out
 		}
 	}
 }

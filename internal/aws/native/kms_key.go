@@ -33,7 +33,7 @@ func kmsKey() *reader.Reader {
 			Details:     []reader.Detail{{Actions: []string{"kms:ListResourceTags"}, Properties: []reader.Property{{Name: "Tags"}}, Read: keyTags}},
 			Rules:       catalog.Rules{TagCaveat: "A key looks untagged to a reader that is denied kms:ListResourceTags."},
 			Notes: "Follows aliases. A search describes each key that its filters do not rule out, so one key that denies " +
-				"`kms:DescribeKey` fails it: use an alias. A key that is scheduled for deletion is not found.",
+				"`kms:DescribeKey` fails it: use an alias. A key that is scheduled for deletion is not found. A search has only this account's keys: give another's by its ARN.",
 		},
 		List: listKeys,
 		Read: readKey,

@@ -56,6 +56,9 @@ func foldOmissions(findings diag.List) (folded diag.List) {
 	subjects := map[string][]string{}
 	for _, d := range findings {
 		if d.Code == diag.ChildNotFollowed {
+			if slices.Contains(subjects[d.Cause], d.Subject) {
+				continue
+			}
 			if subjects[d.Cause] = append(subjects[d.Cause], d.Subject); len(subjects[d.Cause]) > 1 {
 				continue
 			}
@@ -64,7 +67,7 @@ func foldOmissions(findings diag.List) (folded diag.List) {
 	}
 	for i, d := range folded {
 		if d.Code == diag.ChildNotFollowed {
-			folded[i].Subject = diag.Some(slices.Compact(subjects[d.Cause]), 5)
+			folded[i].Subject = diag.Some(subjects[d.Cause], 5)
 		}
 	}
 	return folded

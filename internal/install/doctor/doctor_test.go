@@ -253,10 +253,10 @@ Resources:
 }
 
 func TestKeeping(t *testing.T) {
-	const keeps = "Transform: [{Name: DataLookup, Parameters: {StackName: !Ref AWS::StackName, Keep: Always, Team: shop}}]\n"
+	const keeps = "Transform: [{Name: DataLookup, Parameters: {StackName: !Ref AWS::StackName, Keep: Always}}]\n"
 	serve(t, network, function(t, "v2", network, nil))
 	write(t, "app.yaml", strings.Replace(usesVpc, "Transform: DataLookup\n", keeps, 1))
-	doctor(t, "app.yaml --stack-name app --allow-new", 0, "the same answers as yours", "warning", "Team")
+	doctor(t, "app.yaml --stack-name app --allow-new", 0, "the same answers as yours")
 	doctor(t, "app.yaml", 0, "the same answers as yours")
 
 	serve(t, network, function(t, "v2", network+"Deny: [cloudformation:GetTemplate, cloudformation:DescribeStacks]", nil))

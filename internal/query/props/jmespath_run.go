@@ -139,6 +139,10 @@ func tooCostly(name string, arguments []any) bool {
 		return width > maxExpressionBytes
 	case name == "replace":
 		return size(0)*size(2) > maxWorkBytes
+	case name == "split" && len(arguments) > 1:
+		text, _ := arguments[0].(string)
+		separator, _ := arguments[1].(string)
+		return len(arguments) == 2 && strings.Count(text, separator) > maxResultBytes/8
 	case name == "join":
 		return size(0)*size(1) > maxWorkBytes
 	}
