@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/intrinsics"
@@ -170,6 +171,8 @@ func (w *siteFinder) value(n *tree.Node, at place) {
 			inner = at.staying("a loop runs over it")
 		case p.Key == "Fn::Transform":
 			inner = inner.staying("another macro reads it")
+		case catalog.EndsInPassword([]string{p.Key}):
+			inner = inner.staying("it is a password, and a lookup's value is written into the template")
 		case at.property == "AliasTarget" && p.Role == intrinsics.MapEntry:
 			// The zone of an alias is mostly one of AWS's own, which no account can read.
 			inner.property = ""

@@ -139,3 +139,16 @@ func TestAdoptWritesNothingIfASearchOmitsTheResource(t *testing.T) {
 		t.Errorf("got %+v, want a failure and the file as it was", got)
 	}
 }
+
+func TestAdoptLeavesAnImportedPassword(t *testing.T) {
+	const password = "  Db: {Type: AWS::RDS::DBInstance, Properties: {MasterUserPassword: !ImportValue prod-Cidr}}\n"
+	const before = "Resources:\n  Table: {Type: AWS::EC2::RouteTable, Properties: {VpcId: vpc-0000000a}}\n" + password
+	startAdoptAWS(t, func(world *fakeaws.World) {
+		world.Stacks = append(world.Stacks, fakeaws.Stack{Name: "shop", Template: tree.NewString(before)})
+	})
+	got := runOnShop("adopt", harness.WriteFile(t, ".", "t.yaml", before), "--write")
+	after := harness.ReadFile(t, "t.yaml")
+	if got.code != exitDone || !strings.Contains(got.stderr, "it is a password") || !strings.Contains(after, password) || strings.Contains(after, "vpc-0000000a") {
+		t.Errorf("got %+v, want only the VPC looked up:\n%s", got, after)
+	}
+}
