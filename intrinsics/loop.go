@@ -117,6 +117,8 @@ func (x *expander) unevaluated(body *Node, path []string) bool {
 	})
 }
 
+const fixRepeatedKey = "Use each loop's identifier in the key, and give the loop items that differ."
+
 // distinct refuses the keys that loops have made twice.
 func (x *expander) distinct(fields []tree.Field) []tree.Field {
 	seen := make(map[string]bool, len(fields))
@@ -125,7 +127,7 @@ func (x *expander) distinct(fields []tree.Field) []tree.Field {
 		// Loops that are still to be expanded may share a name for now.
 		seen[f.Key] = !IsLoopKey(f.Key)
 		if repeated {
-			x.fail(diag.InvalidLoop, f.Origin, "Use each loop's identifier in the key, and give the loop items that differ.", "a loop makes the key %s twice", diag.Clip(f.Key, 100))
+			x.fail(diag.InvalidLoop, f.Origin, fixRepeatedKey, "a loop makes the key %s twice", diag.Clip(f.Key, 100))
 		}
 		return repeated
 	})
@@ -179,4 +181,18 @@ func (x *expander) mustExpand(n *Node, identifiers []string) (must bool) {
 		}
 	})
 	return must
+}
+
+// ExpandAll unrolls every loop of a section. If the result would not be whole, because a loop
+// repeats a key or a limit is passed, it returns the section as it is, and that fault.
+func (in *Interpreter) ExpandAll(section *Node, name string) (*Node, *diag.Diagnostic) {
+	out := in.Expand(section, Expansion{Path: []string{name}, Needed: func(*Node) bool { return true }})
+	fault := in.overrun
+	if i := slices.IndexFunc(out.Problems, func(p Problem) bool { return p.Fix == fixRepeatedKey }); fault == nil && i >= 0 {
+		fault = &out.Problems[i]
+	}
+	if fault == nil || !section.Any(HoldsLoop) {
+		return out.Node, nil
+	}
+	return section, &diag.Diagnostic{Code: fault.Code, Subject: name, Line: fault.Line, Cause: fault.Cause, Fix: fault.Fix}
 }

@@ -131,9 +131,8 @@ func TestKeepCanBeSwitchedOnLater(t *testing.T) {
 
 	p = &pipeline{t: t, account: parameter("café")}
 	p.gives(stored("Keep: Never", "!GetAtt P.Value"), `"café"`)
-	p.account = parameter("bar")
-	p.fails(stored("Keep: Always", "!GetAtt P.Value"), "P: the stack was deployed with Value (not shown), in which CloudFormation shows ? for any character outside ASCII, "+
-		"and today it is (not shown). Restore that value first, or give the lookup a new Revision to take today's.")
+	p.account = parameter("cafè")
+	p.gives(stored("Keep: Always", "!GetAtt P.Value"), `"café"`)
 }
 
 func TestTwoAnswersToOneQuestion(t *testing.T) {

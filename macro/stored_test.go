@@ -45,10 +45,15 @@ func storedStack(t *testing.T, file, account string) *pipeline {
 func TestAStoredRecordStillGivesItsAnswers(t *testing.T) {
 	for _, expect := range []string{"{Min: 1, Max: 6}", "OneOrMore", "{Min: 2, Max: 9}"} {
 		text := ifReplacing + strings.Replace(storedFile(t, "template.yaml"), "{Min: 1, Max: 6}", expect, 1)
-		// A followed value outside ASCII is not stored exactly, so that one has to be as it was.
 		for file, name := range map[string]string{"kept.json": "bar-2", "followed.json": "café-1"} {
 			t.Run(file+" "+expect, func(t *testing.T) {
-				p := storedStack(t, file, allMoved(name))
+				p, text := storedStack(t, file, allMoved(name)), text
+				if file == "followed.json" {
+					// That release did not store a followed value outside ASCII exactly, so nothing shows that it is as it was.
+					p.fails(text, "Name: the stack was deployed with Parts (not shown), in which CloudFormation shows ? for any character outside ASCII, "+
+						"so it is not known whether today's is the same. Compare the two yourself. Then give the lookup a new Revision, which takes today's and keeps it.")
+					text = strings.Replace(text, "Revision: 2", "Revision: 3", 1)
+				}
 				p.gives(text, storedAnswers)
 				// This time the record is the one that has just been written.
 				p.gives(text, storedAnswers)

@@ -46,3 +46,18 @@ func SameMaskedValue(held, today *tree.Node) bool {
 	}
 	return slices.EqualFunc(held.Items, today.Items, SameMaskedValue)
 }
+
+// SameValue is SameMaskedValue for values that have lost no character.
+func SameValue(a, b *tree.Node) bool { return SameMaskedValue(a, b) && SameMaskedValue(b, a) }
+
+// Maskable reports whether text has a ?, or a character that GetTemplate would turn into one.
+func Maskable(text string) bool {
+	return strings.ContainsFunc(text, func(r rune) bool { return r == '?' || r > unicode.MaxASCII })
+}
+
+// HoldsMaskable is Maskable for the keys and the scalars of a value.
+func HoldsMaskable(value *tree.Node) bool {
+	return value.Any(func(n *tree.Node) bool {
+		return Maskable(n.Text) || slices.ContainsFunc(n.Fields, func(f tree.Field) bool { return Maskable(f.Key) })
+	})
+}

@@ -40,9 +40,6 @@ func (c *diffCommand) diffAll(ctx context.Context, s *session) (regionResult, er
 		stacks = append(stacks, view.StackDiff{Status: d.status, Diff: view.NewDiff(d.Report)})
 		findings, changed = append(findings, d.Findings...), cmp.Or(changed, c.gate.exitFor(d.Report))
 	}
-	if len(stacks) > 0 && !slices.ContainsFunc(stacks, func(d view.StackDiff) bool { return d.Status != view.Rendered }) {
-		findings = append(findings, diag.Diagnostic{Code: diag.NotCompared, Cause: "no stack could be compared, since all were deployed from rendered templates"})
-	}
 	return regionResult{view.NewRegionDiff(s.Region, stacks, total, findings), findings, changed}, nil
 }
 
@@ -54,13 +51,11 @@ func diffHeld(ctx context.Context, stack *stack.Stack, options project.Options) 
 	}
 	// Warnings about how a template is written are for its author, who has check.
 	failures := slices.DeleteFunc(in.Today.Findings(), func(d diag.Diagnostic) bool { return d.Warning })
+	compare := drift.CompareHeld
 	if len(in.Today.Output.Lookups) == 0 && len(failures) == 0 {
-		return stackDrift{&drift.Report{Stack: stack.Name, Findings: diag.List{{
-			Code: diag.NotCompared, Warning: true, File: stack.Label(),
-			Cause: "it was deployed from a rendered template, which has no lookups to ask again", Fix: "Run diff on its source, with --stack.",
-		}}}, view.Rendered}, nil
+		compare = drift.CompareRendered
 	}
-	report, err := drift.CompareHeld(ctx, in)
+	report, err := compare(ctx, in)
 	if err != nil {
 		return stackDrift{}, err
 	}

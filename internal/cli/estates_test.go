@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -22,8 +23,10 @@ func TestUnchangedEstatesPassTheGate(t *testing.T) {
 	for _, d := range e.Deployments {
 		for _, path := range slices.Compact([]string{d.Source, d.Packaged}) {
 			got := gate(path, d.Stack)
-			// Only local code, which is not compared, may keep a plan from being empty.
-			if got.code != exitDone || path == d.Packaged && !strings.HasSuffix(strings.Join(strings.Fields(got.stdout), " "), ": no change") {
+			// Only local code and text outside ASCII, which cannot be compared, may keep a plan from being empty.
+			words := strings.Join(strings.Fields(got.stdout), " ")
+			onlyLostText := strings.Contains(words, fmt.Sprintf(": %d unknown RESOURCE", strings.Count(words, "no record says what this text was")))
+			if got.code != exitDone || path == d.Packaged && !strings.HasSuffix(words, ": no change") && !onlyLostText {
 				t.Errorf("%s: exit code %d\n%s%s", path, got.code, got.stdout, got.stderr)
 			}
 		}

@@ -33,12 +33,7 @@ func serveAfterDeploying(t *testing.T, subnets ...string) {
 
 func expectRun(t *testing.T, code int, args string, wants ...string) {
 	t.Helper()
-	got := run(keptServer, strings.Fields(args)...)
-	for _, want := range wants {
-		if got.code != code || !strings.Contains(strings.Join(strings.Fields(got.stdout+got.stderr), " "), want) {
-			t.Errorf("%s: want exit code %d and %q, got %d and\n%s%s", args, code, want, got.code, got.stdout, got.stderr)
-		}
-	}
+	expectOf(t, keptServer, code, args, wants...)
 }
 
 func TestAKeptAnswerIsShownBesideTodays(t *testing.T) {
@@ -48,17 +43,19 @@ func TestAKeptAnswerIsShownBesideTodays(t *testing.T) {
 	expectRun(t, exitDone, "diff --all", beside, "1 unchanged")
 	expectRun(t, exitDone, "diff - --stack shop --json", `"Changes": []`, `"Kept": [ { "Name": "Subnet"`, `"Today": "subnet-02"`)
 	expectRun(t, exitDone, "diff - --stack shop --format markdown", "These answers are kept.", "- subnet-01 + subnet-02")
-	expectRun(t, exitDone, "plan - --stack shop", "Stack shop: no change")
+	expectRun(t, exitDone, "plan - --stack shop", "Stack shop: no change", beside)
+	expectRun(t, exitDone, "plan - --stack shop --format markdown", "These answers are kept.", "- subnet-01 + subnet-02")
+	expectRun(t, exitDone, "plan - --stack shop --json", `"Kept": [ { "Name": "Subnet"`)
 
 	expectRun(t, exitChanged, "diff - --stack shop --refresh Subnet", "Would be replaced: Server")
 	// The output DataLookupKept changes too, and is not counted.
 	expectRun(t, exitChanged, "plan - --stack shop --refresh Subnet", "Stack shop: 1 to replace RESOURCE", "from lookup Subnet")
 }
 
-func TestAKeptAnswerWhoseSearchFailsCouldNotBeCompared(t *testing.T) {
+func TestAKeptResourceThatIsGoneIsAChange(t *testing.T) {
 	serveAfterDeploying(t)
-	for _, args := range []string{"diff - --stack shop", "diff --all"} {
-		expectRun(t, exitDone, args, "AWS::EC2::Subnet, could not compare", "subnet-01 no longer exists", "warning: Subnet: could not compare the kept answer with today's: no AWS::EC2::Subnet matches")
+	for _, args := range []string{"diff - --stack shop", "diff --all", "plan - --stack shop"} {
+		expectRun(t, exitChanged, args, "a kept resource is gone", "AWS::EC2::Subnet, could not compare", "subnet-01 no longer exists", "warning: Subnet: could not compare the kept answer with today's: no AWS::EC2::Subnet matches")
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/datalookup/datalookup/internal/cli/view"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/plan"
+	"github.com/datalookup/datalookup/internal/plan/drift"
 	"github.com/datalookup/datalookup/internal/project"
 )
 
@@ -29,7 +30,8 @@ func newPlan(env *environment) *cobra.Command {
 delete, through its nested stacks. Both templates are evaluated first, so the
 same value written another way is no change. It creates nothing.
 
-Parameters that you do not give keep the stack's values. The exit code is 3 if
+Parameters that you do not give keep the stack's values, unless your parameter
+file is of a tool that sets them back to their Default. The exit code is 3 if
 anything would change, or could not be compared. What would be replaced or
 deleted is listed with the other stacks that use it.`,
 		Example: `  datalookup plan template.yaml --stack shop --fail-on replace
@@ -61,8 +63,9 @@ func (c *planCommand) run(ctx context.Context, args []string) error {
 		switch result, err := s.planStack(ctx, name); {
 		case err == nil:
 			result.FindUsers(c.stderr.Stacks)
-			found, changed = result.Findings, cmp.Or(changed, c.gate.exitForPlan(result))
-			plans.Stacks = append(plans.Stacks, view.NewPlan(result))
+			held := drift.HeldBack(ctx, result, s.Source, s.Region)
+			found, changed = result.Findings, cmp.Or(changed, c.gate.exitForPlan(result, held))
+			plans.Stacks = append(plans.Stacks, view.NewPlan(result).WithHeld(held))
 		case errors.As(err, new(usageError)), !several && c.output.format != view.Markdown:
 			return err
 		default:
@@ -78,10 +81,11 @@ func (c *planCommand) run(ctx context.Context, args []string) error {
 	return cmp.Or(s.finish(ctx, plans.Stacks[0], findings), changed)
 }
 
-func (g *gateFlags) exitForPlan(p *plan.Plan) error {
+func (g *gateFlags) exitForPlan(p *plan.Plan, held drift.Held) error {
 	losesData := func(r *plan.Resource) bool { return r.LosesData }
+	changes := p.Changed() || drift.AnyGone(held.Kept) || len(held.Stops) > 0
 	return cmp.Or(g.exitIf(failOnBreaks, p.Breaks),
-		g.exit(p.Changed(), slices.ContainsFunc(p.Resources, (*plan.Resource).MayBeLost), slices.ContainsFunc(p.Resources, losesData)))
+		g.exit(changes, slices.ContainsFunc(p.Resources, (*plan.Resource).MayBeLost), slices.ContainsFunc(p.Resources, losesData)))
 }
 
 func (s *session) planStack(ctx context.Context, name string) (*plan.Plan, error) {

@@ -39,6 +39,9 @@ func (c *lookupCommand) connect(ctx context.Context, paths ...string) (_ *sessio
 	if s.files, s.arguments, err = c.templates(paths...); err != nil {
 		return nil, err
 	}
+	if len(s.files) == 1 && c.target.stack != "" {
+		s.arguments = s.files[0].WithOmitted(s.arguments, c.target.omitted)
+	}
 	// This reads region only when it is called, and so sees that of a snapshot.
 	account := sync.OnceValue(func() *awsAccount { return findAccount(ctx, region, c.target.profile) })
 	settings := func() (aws.Config, error) { return account().settings(ctx) }

@@ -32,6 +32,7 @@ type targetFlags struct {
 	assignments, files []string
 	configEnv          string
 	fromFiles          []project.Argument
+	omitted            params.Omitted
 	// A file that cannot be read ends a command before its work starts. One whose result lists
 	// its failures sets listsFailures, and gets unreadable from arguments instead.
 	listsFailures bool
@@ -117,7 +118,7 @@ func sameStack(a, b string) bool {
 // parameters would be looked up in another place than they are deployed to.
 func (f *targetFlags) readFiles(env *environment, given func(flag string) bool) error {
 	var all params.File
-	for _, path := range f.files {
+	for i, path := range f.files {
 		// The AWS CLI wants this prefix, so people type it.
 		path = strings.TrimPrefix(path, "file://")
 		file, err := read(env, path, func(name string, r io.Reader) (params.File, error) { return params.Read(name, r, f.configEnv) })
@@ -132,6 +133,10 @@ func (f *targetFlags) readFiles(env *environment, given func(flag string) bool) 
 		}
 		all.StackName, all.Region, all.Profile = cmp.Or(file.StackName, all.StackName), cmp.Or(file.Region, all.Region), cmp.Or(file.Profile, all.Profile)
 		all.SAM = all.SAM || file.SAM
+		if i > 0 && file.Omitted != f.omitted {
+			file.Omitted = params.DependsOnTool
+		}
+		f.omitted = file.Omitted
 	}
 	if f.configEnv != "" && !all.SAM {
 		return usage("--config-env chooses from a samconfig file: name one, as in --parameters samconfig.toml")

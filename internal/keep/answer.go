@@ -107,7 +107,7 @@ func (a *Answer) Today(ctx context.Context) (*Answer, error) {
 func (a *Answer) Differences(other *Answer, attributes []string) (differing []string) {
 	for _, attribute := range attributes {
 		mine, _ := a.Attribute(attribute)
-		if theirs, _ := other.Attribute(attribute); !cfn.SameMaskedValue(mine, theirs) || !cfn.SameMaskedValue(theirs, mine) {
+		if theirs, _ := other.Attribute(attribute); !cfn.SameValue(mine, theirs) {
 			differing = append(differing, attribute)
 		}
 	}

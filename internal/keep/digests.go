@@ -1,8 +1,6 @@
 package keep
 
 import (
-	"crypto/sha256"
-	"encoding/base64"
 	"slices"
 	"strings"
 )
@@ -56,11 +54,7 @@ func (r *Record) keptDigest() string {
 }
 
 func (e Entry) pair() string {
-	short := func(text string, length int) string {
-		sum := sha256.Sum256([]byte(text))
-		return base64.RawURLEncoding.EncodeToString(sum[:])[:length]
-	}
-	return short(e.selection, shortQuestion) + short(e.Kept.encoded, shortAnswer)
+	return shortDigest(e.selection, shortQuestion) + shortDigest(e.Kept.encoded, shortAnswer)
 }
 
 // pairsOf returns the short digests of today's entries, by that of their question.

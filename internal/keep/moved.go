@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/memo"
 	"github.com/datalookup/datalookup/tree"
@@ -143,7 +142,7 @@ func (r *Record) moveOf(a *Answer) (_ Move, moved bool) {
 			// The entry does not say what was asked, so a Revision is the only way to say that this is new.
 			continue
 		}
-		move, identifiers, same := Move{Lookup: a.question.Lookup, To: a.identifiers}, e.Identifiers, cfn.SameMaskedValue
+		move, identifiers, same := Move{Lookup: a.question.Lookup, To: a.identifiers}, e.Identifiers, e.MayHold
 		if e.Kept != nil {
 			identifiers, same = e.Kept.Identifiers, (*tree.Node).Equal
 		}

@@ -1,7 +1,6 @@
 package keep
 
 import (
-	"encoding/base64"
 	"fmt"
 	"slices"
 	"strings"
@@ -21,7 +20,11 @@ const (
 )
 
 // Record is what a processed template says of its lookups.
-type Record struct{ Entries []Entry }
+type Record struct {
+	Entries []Entry
+	// Text is set only in a record that is being written. ReadText reads it.
+	Text TextDigests
+}
 
 // Entry is one lookup in the record.
 type Entry struct {
@@ -36,6 +39,12 @@ type Entry struct {
 	Range string
 	// Kept is nil unless the lookup was kept or guarded.
 	Kept *Exact
+	// Stays is set if it was kept, and not only guarded.
+	Stays bool
+	// Asked is the question itself, or nil.
+	Asked *tree.Node
+	// Lossless is set if the record had a copy of Identifiers, Values and Inputs in which a ? is only that.
+	Lossless bool
 
 	// selection identifies the question apart from its Expect. It is not stored.
 	selection string
@@ -53,7 +62,7 @@ type Exact struct {
 func (a *Answer) Entry(used, read []string) Entry {
 	e := Entry{Name: a.question.Lookup, Type: a.question.Type, Identifiers: a.identifiers, Values: a.values(used)}
 	if a.spelling != nil {
-		e.Question = digestOf(a.spelling)
+		e.Question, e.Asked, e.Stays = digestOf(a.spelling), a.asked(), a.question.Hold == Kept
 	}
 	if isRange(a.expect()) {
 		e.Range = a.expect()
@@ -62,7 +71,7 @@ func (a *Answer) Entry(used, read []string) Entry {
 		e.selection = selectionOf(a.spelling)
 		e.Kept = &Exact{Identifiers: a.identifiers, Values: a.toStore(read)}
 		exact := tree.NewMap().With("Identifiers", tree.NewStrings(e.Kept.Identifiers)).With("Values", valuesNode(e.Kept.Values))
-		e.Kept.encoded = base64.StdEncoding.EncodeToString(exact.JSON())
+		e.Kept.encoded = encode(exact).Text
 	} else if len(a.identifiers) > 0 {
 		// An input is not written into the template, so nothing has checked that it is safe there.
 		e.Inputs = slices.DeleteFunc(a.values(read), func(v Value) bool { return valueOf(e.Values, v) != nil || intrinsics.Refusal(v.Value) != "" })
@@ -92,9 +101,16 @@ func (r *Record) Node() *tree.Node {
 		if e.Kept != nil {
 			entry = entry.With("Kept", tree.NewString(e.Kept.encoded))
 		}
-		entries[i] = entry
+		if e.Stays {
+			entry = entry.With("Stays", tree.NewString("true"))
+		}
+		entries[i] = entry.With("Exact", e.exactCopy()).With("Asked", askedNode(e.Asked))
 	}
-	return tree.NewMap(tree.Field{Key: "Version", Value: tree.NewInt(recordVersion)}, tree.Field{Key: "Lookups", Value: tree.NewList(entries...)})
+	record := tree.NewMap(tree.Field{Key: "Version", Value: tree.NewInt(recordVersion)}, tree.Field{Key: "Lookups", Value: tree.NewList(entries...)})
+	if len(r.Text) > 0 {
+		record = record.With("Text", tree.NewString(strings.Join(r.Text, " ")))
+	}
+	return record
 }
 
 // ReadRecord returns the record of a processed template, or nil if it has none. Its error is a diag.Diagnostic.
@@ -129,9 +145,16 @@ func ReadRecord(template *tree.Node) (*Record, error) {
 func readEntry(n *tree.Node) (e Entry, ok bool) {
 	e = Entry{Name: n.Get("Name").Scalar(), Type: n.Get("Type").Scalar(), Question: n.Get("Question").Scalar(), Range: n.Get("Range").Scalar()}
 	var identified, valued, inputted bool
-	e.Identifiers, identified = readIdentifiers(n.Get("Identifiers"))
-	e.Values, valued = readValues(n.Get("Values"))
-	e.Inputs, inputted = readValues(n.Get("Inputs"))
+	answer := n
+	if e.Lossless = n.Get("Exact") != nil; e.Lossless {
+		answer = decode(n.Get("Exact"))
+	}
+	if e.Asked, e.Stays = n.Get("Asked"), n.Get("Stays").Scalar() == "true"; e.Asked.IsScalar() {
+		e.Asked = decode(e.Asked)
+	}
+	e.Identifiers, identified = readIdentifiers(answer.Get("Identifiers"))
+	e.Values, valued = readValues(answer.Get("Values"))
+	e.Inputs, inputted = readValues(answer.Get("Inputs"))
 	if e.Name == "" || e.Type == "" || !identified || !valued || !inputted || n.Get("Question") != nil && !isDigest(e.Question) {
 		return e, false
 	}
@@ -139,11 +162,11 @@ func readEntry(n *tree.Node) (e Entry, ok bool) {
 		return e, true
 	}
 	e.Kept = &Exact{encoded: n.Get("Kept").Scalar()}
-	text, err := base64.StdEncoding.DecodeString(e.Kept.encoded)
-	exact, _ := tree.ParseJSON(text)
+	exact := decode(n.Get("Kept"))
 	e.Kept.Identifiers, identified = readIdentifiers(exact.Get("Identifiers"))
 	e.Kept.Values, valued = readValues(exact.Get("Values"))
-	return e, err == nil && identified && valued && e.Question != ""
+	e.takeKeptText()
+	return e, identified && valued && e.Question != ""
 }
 
 func isDigest(text string) bool {

@@ -126,10 +126,10 @@ func (s *Stack) Answer(ctx context.Context, q Question) (*Answer, error) {
 			return nil, err
 		}
 		a.readMissing(ctx)
-	case entry.Question == "", mayBeMasked(tree.NewStrings(entry.Identifiers)):
+	case entry.Question == "", !entry.Lossless && mayBeMasked(tree.NewStrings(entry.Identifiers)):
 		return s.confirm(ctx, q, entry)
 	default:
-		if err := a.takeOver(ctx, entry); err != nil {
+		if err := a.takeOver(ctx, entry, s.keepAll); err != nil {
 			return nil, err
 		}
 	}
@@ -155,11 +155,15 @@ func (s *Stack) confirm(ctx context.Context, q Question, entry *match) (*Answer,
 	}
 	if deployed, today := tree.NewStrings(entry.Identifiers), tree.NewStrings(a.identifiers); !cfn.SameMaskedValue(deployed, today) {
 		return nil, differs("", query.Show(deployed), query.Show(today))
+	} else if !cfn.SameValue(deployed, today) && !s.keepAll {
+		return nil, lostText(query.Show(deployed))
 	}
 	for _, v := range a.toStore(q.Attributes) {
 		// An entry without a question does not note how an attribute was computed either.
 		if deployed := cmp.Or(valueOf(entry.Values, v), valueOf(entry.Values, Value{Attribute: v.Attribute})); deployed != nil && !cfn.SameMaskedValue(deployed, v.Value) {
 			return nil, differs(v.Attribute+" ", query.ShowDerived(q.Type, deployed), query.ShowDerived(q.Type, v.Value))
+		} else if deployed != nil && !cfn.SameValue(deployed, v.Value) && !s.keepAll {
+			return nil, lostText(v.Attribute + " " + query.ShowDerived(q.Type, deployed))
 		}
 	}
 	return a, nil
@@ -167,7 +171,8 @@ func (s *Stack) confirm(ctx context.Context, q Question, entry *match) (*Answer,
 
 // takeOver starts keeping a lookup that was deployed without Keep. Its values have been through GetTemplate, so
 // one that may have lost something is read again, and taken from the resource if that is what it must have been.
-func (a *Answer) takeOver(ctx context.Context, entry *match) error {
+// If the answer is only for comparing, it is enough that it could have been.
+func (a *Answer) takeOver(ctx context.Context, entry *match, comparing bool) error {
 	var deployed []Value
 	if len(entry.Identifiers) > 0 {
 		deployed = entry.allValues()
@@ -178,16 +183,23 @@ func (a *Answer) takeOver(ctx context.Context, entry *match) error {
 		}
 		deployed = a.stored
 	}
-	exact := slices.DeleteFunc(slices.Clone(deployed), func(v Value) bool { return mayBeMasked(v.Value) || mayHaveLostItsType(v.Value) })
+	exact := slices.DeleteFunc(slices.Clone(deployed), func(v Value) bool { return !entry.Lossless && (mayBeMasked(v.Value) || mayHaveLostItsType(v.Value)) })
 	if err := a.restore(ctx, entry.Identifiers, exact); err != nil {
 		return err
 	}
 	a.readMissing(ctx)
 	for _, attribute := range a.question.Attributes {
 		held := a.question.key(attribute)
-		held.Value = valueOf(deployed, held)
+		if held.Value = valueOf(deployed, held); held.Value == nil && !entry.Lossless {
+			// The attribute's own name may have lost a character.
+			held.Value = valueOf(deployed, Value{Attribute: cfn.Masked(held.Attribute), Expression: held.Expression})
+		}
 		switch today, _ := a.Attribute(attribute); {
-		case held.Value == nil, cfn.SameMaskedValue(held.Value, today):
+		case held.Value == nil, entry.Lossless, cfn.SameValue(held.Value, today):
+		case cfn.SameMaskedValue(held.Value, today):
+			if !comparing {
+				return lostText(held.Attribute + " " + query.ShowDerived(a.question.Type, held.Value))
+			}
 		case mayBeMasked(held.Value):
 			return diag.Diagnostic{
 				Code: diag.CannotKeep,

@@ -15,6 +15,8 @@ import (
 type ValueChange struct {
 	Attribute       string
 	Deployed, Today *tree.Node
+	// Unknown is set if the two may be the same, but the record has lost characters of the deployed one.
+	Unknown bool
 	// Destinations are the places that would change. They are left to a view that shows them: see Plan.Hits.
 	Destinations []project.Destination
 }
@@ -44,16 +46,16 @@ func (p *stackPair) addMoved(moved map[string][]ValueChange) {
 		}
 		switch delete(gone, l.Name); {
 		case l.Skipped:
-			moved[p.qualified(l.Name)] = valueChanges(held, nil)
+			moved[p.qualified(l.Name)] = valueChanges(p.recorded[l.Name], held, nil)
 		case l.Result != nil:
-			moved[p.qualified(l.Name)] = valueChanges(held, used[l.Name])
+			moved[p.qualified(l.Name)] = valueChanges(p.recorded[l.Name], held, used[l.Name])
 		}
 		HideSecrets(p.local, l.Name, l.Type, moved[p.qualified(l.Name)])
 	}
 	for name, answer := range gone {
 		// In an incomplete template, it may come from a loop over a lookup that failed.
 		if !incomplete {
-			moved[p.qualified(name)] = valueChanges(valuesOf(answer), nil)
+			moved[p.qualified(name)] = valueChanges(answer, valuesOf(answer), nil)
 			HideSecrets(p.local, name, answer.Type, moved[p.qualified(name)])
 		}
 	}
@@ -84,15 +86,15 @@ func valuesOf(answer *keep.Entry) map[string]*tree.Node {
 }
 
 // valueChanges returns the attributes that differ, Ref first.
-func valueChanges(held, today map[string]*tree.Node) (changes []ValueChange) {
+func valueChanges(entry *keep.Entry, held, today map[string]*tree.Node) (changes []ValueChange) {
 	for attribute, value := range today {
 		// An attribute's name, such as Tags.Größe, is masked like any other text.
 		name := attribute
 		if held[name] == nil {
 			name = cfn.Masked(attribute)
 		}
-		if !cfn.SameMaskedValue(held[name], value) {
-			changes = append(changes, ValueChange{Attribute: attribute, Deployed: held[name], Today: value})
+		if !cfn.SameValue(held[name], value) {
+			changes = append(changes, ValueChange{Attribute: attribute, Deployed: held[name], Today: value, Unknown: entry.MayHold(held[name], value)})
 		}
 		delete(held, name)
 	}

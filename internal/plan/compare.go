@@ -129,8 +129,9 @@ func (p *planner) eachPart(before, after *value, visit func(step string, before,
 		}
 		for i, key := range after.keys {
 			held := key
-			if unmatched[held] == nil {
-				held = cfn.Masked(key)
+			if masked := cfn.Masked(key); unmatched[key] == nil && unmatched[masked] != nil {
+				// It may have been another key.
+				held, unmatched[masked] = masked, newUnknown(lostText)
 			}
 			visit(key, unmatched[held], after.items[i])
 			delete(unmatched, held)
@@ -151,7 +152,7 @@ func (p *planner) compare(before, after *value) (v verdict) {
 	case before == nil && after == nil:
 		return verdict{}
 	case before.is(literal) && after.is(literal):
-		return sameIf(cfn.SameMaskedText(before.text, after.text))
+		return compareLiterals(before, after)
 	case p.eachPart(before, after, func(_ string, a, b *value) { v = v.and(p.compare(a, b)) }):
 		return v
 	case before.is(list) && after.is(list):
@@ -172,13 +173,6 @@ func (p *planner) compare(before, after *value) (v verdict) {
 		return verdict{state: different}
 	}
 	return p.compareTexts(before, after)
-}
-
-func sameIf(equal bool) verdict {
-	if equal {
-		return verdict{}
-	}
-	return verdict{state: different}
 }
 
 // compareTexts takes from both ends what the two texts share, and judges by what is left. So
@@ -215,6 +209,9 @@ func (t *texts) trim(fromEnd bool) bool {
 			restA, restB := trimShared(a.text, b.text, fromEnd)
 			if restA != "" && restB != "" {
 				return false
+			}
+			if !trimmedAlike(a.text, restA, b.text, restB, fromEnd) {
+				t.shared = t.shared.and(verdict{state: notKnown, reason: lostText})
 			}
 			t.before[i], t.after[j] = newText(restA), newText(restB)
 		case a.is(literal), b.is(literal):
@@ -256,6 +253,14 @@ func trimShared(held, today string, fromEnd bool) (string, string) {
 		held, today = cut(held, sizeA), cut(today, sizeB)
 	}
 	return held, today
+}
+
+// trimmedAlike reports whether trimShared took the very same characters from two texts.
+func trimmedAlike(a, restA, b, restB string, fromEnd bool) bool {
+	if fromEnd {
+		return a[len(restA):] == b[len(restB):]
+	}
+	return a[:len(a)-len(restA)] == b[:len(b)-len(restB)]
 }
 
 // compareRests compares texts that share nothing at either end.

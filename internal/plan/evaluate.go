@@ -64,6 +64,9 @@ func (s *side) Resolve(ref intrinsics.Reference) intrinsics.Answer {
 func (s *side) same(a, b *tree.Node) bool {
 	// A deployed template has ? for a character that the stack's parameters still show.
 	forward, backward := cfn.SameMaskedValue(a, b), cfn.SameMaskedValue(b, a)
+	if s.isDeployed && forward != backward {
+		s.doubt("a condition or a mapping of the deployed template compares text in which ? stands for a character outside ASCII")
+	}
 	return forward && backward || s.isDeployed && (forward || backward)
 }
 
@@ -99,8 +102,10 @@ func (s *side) importValue(name *value) *value {
 // operand returns a value for the evaluator. A part that is not evaluated becomes an Unknown that unfinished knows again.
 func (s *side) operand(v *value) *tree.Node {
 	switch {
-	case v == nil, v.kind == literal:
-		return v.node()
+	case v == nil:
+		return nil
+	case v.kind == literal:
+		return &tree.Node{Kind: v.jsonType, Text: v.text}
 	case v.kind == list, v.kind == object:
 		return v.collection(s.operand)
 	}

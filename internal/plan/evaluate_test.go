@@ -20,7 +20,9 @@ Resources: {Topic: {Type: AWS::SNS::Topic, Properties: {DisplayName: %s}}}`
 		{"us-east-1", `d`, `!FindInMap [N, a, k, {DefaultValue: d}]`, "unknown Topic\n  DisplayName: \"d\" -> \"(unknown)\" (Mappings has no N.a.k)\n"},
 		{"us-east-1", `!FindInMap [M, café, k]`, `w`, ""},
 		{"us-east-1", `a`, `!If [Encoded, a, b]`, ""},
-		{"us-east-1", `!If [Accented, a, b]`, `!If [Accented, a, b]`, ""},
+		{"us-east-1", `!If [Accented, a, b]`, `!If [Accented, a, b]`, "unknown Topic\n  DisplayName: " +
+			`{"Fn::If":["(undecided)","a","b"]} -> {"Fn::If":["(undecided)","a","b"]}` +
+			" (CloudFormation shows ? for each character outside ASCII, and no record says what this text was)\n"},
 		{"us-east-1", `!Select [!Ref Secret, [!Ref AWS::NoValue, a]]`, `!Select [!Ref Secret, [a, !Ref AWS::NoValue]]`, "unknown Topic\n  DisplayName: " +
 			`{"Fn::Select":["****",[{"Ref":"AWS::NoValue"},"a"]]} -> {"Fn::Select":["****",["a",{"Ref":"AWS::NoValue"}]]}` +
 			" (the two cannot be compared)\n"},

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/project"
+	"github.com/datalookup/datalookup/internal/template/include"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -36,6 +38,9 @@ type stackPair struct {
 	// answers are those in the deployed record, and recorded has them by lookup.
 	answers  []keep.Entry
 	recorded map[string]*keep.Entry
+
+	// skipped has the resources that a forced rollback left alone, and doubts the reasons why any resource could change.
+	skipped, doubts []string
 
 	children map[string]*stackPair
 	// results has nil for a resource that does not change.
@@ -66,7 +71,7 @@ func (p *stackPair) side(isDeployed bool) *side {
 }
 
 func (p *stackPair) setToday(local *project.Stack) {
-	p.local, p.after = local, p.newSide(local.Output.Template, false)
+	p.local, p.after = local, p.newSide(local.MarkNumbers(local.Output.Template), false)
 	for _, l := range local.Output.Lookups {
 		p.after.lookups[l.Name] = nil
 	}
@@ -97,6 +102,10 @@ func (p *stackPair) setDeployed(held *stack.Stack) error {
 	for i, answer := range answers {
 		p.recorded[answer.Name] = &answers[i]
 	}
+	if document.Root.Get("Resources") == nil && !include.MaySupplySections(document.Root) {
+		return diag.Diagnostic{Code: diag.UnreadableStack, File: held.Label(), Cause: "CloudFormation gave a template that has no Resources", Fix: "Review this deployment with a change set."}
+	}
+	text := keep.ReadText(document.Root)
 	useOriginal := p.after != nil && (len(foreignTransforms(p.after.root)) > 0 || slices.ContainsFunc(p.after.root.Get("Resources").Entries(), declaresModule))
 	if useOriginal {
 		if document, err = held.Original(p.ctx); err != nil {
@@ -104,7 +113,14 @@ func (p *stackPair) setDeployed(held *stack.Stack) error {
 		}
 		document = p.withIncludes(held, document)
 	}
-	p.held, p.before = held, p.newSide(document.Root, true)
+	original := sync.OnceValue(func() *tree.Node {
+		if written, err := held.Original(p.ctx); err == nil {
+			return written.MarkNumbers(written.Root)
+		}
+		return nil // what it would have settled stays unknown
+	})
+	p.held, p.before = held, p.newSide(p.deployedRoot(document, text, original), true)
+	p.readRollback()
 	if useOriginal {
 		maps.Copy(p.before.lookups, p.recorded)
 	}
@@ -237,7 +253,7 @@ func (p *stackPair) changedResources() (changed []*Resource) {
 	if p.held != nil && p.after != nil && p.held.Unsettled() != nil {
 		changed = append(changed, p.unknownEntry("Resources", "", "the stack is in "+string(p.held.Status)+", so its template does not tell which resources it has", true))
 	}
-	return slices.Concat(changed, p.openEntries("Resources"), p.changedTransforms())
+	return slices.Concat(changed, p.openEntries("Resources"), p.doubtful(), p.changedTransforms())
 }
 
 // changedConditions returns the qualified names of those, here and in the nested stacks, that come out the other way or may.

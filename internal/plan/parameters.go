@@ -78,6 +78,8 @@ func (s *side) argument(name string) *value {
 	i := slices.IndexFunc(s.Arguments, func(a project.Argument) bool { return a.Key == name })
 	previous, wasDeployed := s.Deployed.Parameters[name]
 	switch {
+	case !s.isDeployed && i >= 0 && s.Arguments[i].OrDeployed && wasDeployed && previous.Value != s.Arguments[i].Value:
+		return newUnknown(s.Arguments[i].WhyUnknown())
 	case !s.isDeployed && i >= 0 && !s.Arguments[i].UsePrevious:
 		return newText(s.Arguments[i].Value)
 	case !wasDeployed:

@@ -31,6 +31,8 @@ type Input struct {
 	// SameChildren reads a nested stack from AWS only if there are lookups in it or beneath it.
 	// Any other is taken to be deployed from today's template.
 	SameChildren bool
+	// TodayIsDeployed is set if today's template came from CloudFormation too.
+	TodayIsDeployed bool
 }
 
 // Plan is what a deployment would change. Its findings are warnings about the comparison itself.

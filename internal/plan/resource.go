@@ -8,6 +8,7 @@ import (
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/cfn/sam"
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -39,10 +40,11 @@ func (p *stackPair) compareResource(name string) *Resource {
 		r.written = p.after.definition(name)
 	case !onBoth:
 	case old.Get("Type").Scalar() != r.Type:
-		r.Changes = append(r.Changes, typeChange(old.Get("Type").Scalar(), r.Type))
+		r.Changes = append(r.Changes, p.typeChange(name, old.Get("Type").Scalar(), r.Type))
 	default:
 		r.Changes = append(r.Changes, p.propertyChanges(name, r)...)
 		r.Changes = append(r.Changes, p.respellings(name, r.Changes)...)
+		r.Changes = append(r.Changes, p.skippedChange(name)...)
 	}
 	obstacle := p.whyContentsAreUnknown(name, r.Type)
 	hidden := obstacle != "" && !r.Will(catalog.Adds)
@@ -170,14 +172,20 @@ func (p *stackPair) compareExistence(r *Resource, sectionName, name string) (onB
 	return false
 }
 
-func typeChange(old, now string) *Change {
+func (p *stackPair) typeChange(name, old, now string) *Change {
 	c := &Change{
 		Steps: []string{"Type"}, Deployed: tree.NewString(old), Today: tree.NewString(now), today: newText(now),
-		Forecast: Forecast{Effect: catalog.Replaces}, Reason: "CloudFormation refuses to change a type, so give the resource another logical ID",
+		Forecast: Forecast{Unknown: true}, Reason: "CloudFormation refuses to change a type",
 	}
 	if catalog.CreatedType(old) == catalog.CreatedType(now) {
-		c.Unknown, c.Reason = true, "what SAM makes of it cannot be compared with a plain resource"
+		c.Effect, c.Reason = catalog.Replaces, "what SAM makes of it cannot be compared with a plain resource"
+		return c
 	}
+	p.refuse(diag.Diagnostic{
+		Code: diag.InvalidTemplate, Subject: p.qualified(name), Line: int(p.after.resource(name).Get("Type").Origin.Line),
+		Cause: "it is deployed as " + old + ", and CloudFormation refuses to change a type",
+		Fix:   "Give the new resource another logical ID, which deletes the old one.",
+	})
 	return c
 }
 

@@ -75,8 +75,10 @@ func (s *side) section(name string) *section {
 	if written == nil {
 		return found
 	}
-	everyLoop := intrinsics.Expansion{Path: []string{name}, Needed: func(*tree.Node) bool { return true }}
-	found.unrolled = s.unroller.Expand(written, everyLoop).Node
+	unrolled, fault := s.unroller.ExpandAll(written, name)
+	if found.unrolled = unrolled; fault != nil && !s.isDeployed {
+		s.refuse(*fault)
+	}
 	for _, f := range found.unrolled.Entries() {
 		switch {
 		case unexpanded(f.Key) != "":

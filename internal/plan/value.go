@@ -242,7 +242,7 @@ func (v *value) node() *tree.Node {
 	case v == nil:
 		return nil
 	case v.kind == literal:
-		return &tree.Node{Kind: v.jsonType, Text: v.text}
+		return v.literalNode()
 	case v.kind == unknown:
 		return tree.NewString("(unknown)")
 	case v.isCall(secretCall):

@@ -17,6 +17,8 @@ type Argument struct {
 	params.Parameter
 	// File is the parameter file that gives it, or "".
 	File string
+	// OrDeployed is set if Value is the Default, and the deployment may as well keep the stack's value.
+	OrDeployed bool
 }
 
 // Declares reports whether the template has that parameter.

@@ -30,6 +30,15 @@ func (s scope) Resolve(ref intrinsics.Reference) intrinsics.Answer {
 		return intrinsics.Answer{}
 	case i < 0:
 		return s.stack.previous(ref.Name)
+	case s.Arguments[i].OrDeployed:
+		switch answer := s.stack.previous(ref.Name); {
+		case answer.State == intrinsics.NotMine:
+			return known(s.Arguments[i].Value)
+		case answer.State == intrinsics.Known && answer.Value.Text != s.Arguments[i].Value:
+			return failed(diag.InvalidParameter, s.Arguments[i].WhyUnknown(), "Give it a ParameterValue, or UsePreviousValue.")
+		default:
+			return answer
+		}
 	case !s.Arguments[i].UsePrevious:
 		return known(s.Arguments[i].Value)
 	case s.Source == nil:

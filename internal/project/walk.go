@@ -194,6 +194,9 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 			findings = append(findings, finding)
 		}
 	}
+	if w.Strict && w.Source == nil {
+		findings = append(findings, s.checkLoops(ctx, input.Parameters, findings)...)
+	}
 	findings = slices.Concat(findings, s.Warnings, s.checkTypes(), w.checkKeeping(ctx, s))
 	if finding, wrong := s.checkTransform(); wrong && s.hasLookups {
 		finding.Warning = s.Parent == nil && !w.Strict

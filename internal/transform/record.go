@@ -32,8 +32,9 @@ func (v *review) record() *keep.Record {
 }
 
 // addRecord adds the record to the rewritten template, and the output that makes CloudFormation store it.
-func (v *review) addRecord() {
+func (v *review) addRecord(expanded *tree.Node) {
 	record := v.record()
+	record.Text = keep.DigestText(expanded, v.template)
 	v.add("Metadata", keep.RecordKey, record.Node(), "the record of the lookups")
 	digest := record.Output()
 	if digest == "" {

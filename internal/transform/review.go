@@ -32,7 +32,7 @@ func finish(c *collection, result rewriting, overrun *intrinsics.Problem) *Outpu
 		subject.Context = v.given.ctx
 		v.checkUses(impact.Of(subject))
 		v.checkNotEmpty()
-		v.addRecord()
+		v.addRecord(c.expanded)
 		if v.given.offline() {
 			v.checkUnused(computed)
 		} else if !v.findings.failed() {

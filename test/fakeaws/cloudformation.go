@@ -61,6 +61,7 @@ func stackSummary(c *call, stack Stack) object {
 
 func describeStack(c *call, stack Stack) *tree.Node {
 	described := stackSummary(c, stack)
+	described["StackStatusReason"] = nonEmpty(stack.StatusReason)
 	described["Description"] = nonEmpty(stack.Description)
 	// A listing of all stacks does not say which are protected.
 	if stack.Protected && c.arg("StackName") != "" {
@@ -130,9 +131,13 @@ func (s *Server) listStackResources(c *call) (object, *fault) {
 		if typeName == "AWS::Serverless::Application" || typeName == "AWS::CloudFormation::Stack" {
 			typeName, id = "AWS::CloudFormation::Stack", stackID(c, id)
 		}
+		status, reason := "CREATE_COMPLETE", ""
+		if slices.Contains(stack.Skipped, name) {
+			status, reason = "UPDATE_COMPLETE", "Resource skipped during UpdateRollback"
+		}
 		return object{
 			"LogicalResourceId": str(name), "PhysicalResourceId": str(id), "ResourceType": str(typeName),
-			"ResourceStatus": str("CREATE_COMPLETE"), "LastUpdatedTimestamp": str("2026-01-01T00:00:00Z"),
+			"ResourceStatus": str(status), "ResourceStatusReason": nonEmpty(reason), "LastUpdatedTimestamp": str("2026-01-01T00:00:00Z"),
 		}.node()
 	}), nil
 }

@@ -21,6 +21,9 @@ type Stack struct {
 	// Status defaults to CREATE_COMPLETE. A stack in REVIEW_IN_PROGRESS has an empty
 	// template, and one in DELETE_COMPLETE is found only by its ID and by ListStacks.
 	Status string
+	// StatusReason goes with Status. Skipped has the logical IDs that a forced rollback left alone.
+	StatusReason string
+	Skipped      []string
 	// Parent names the stack that this one is nested in.
 	Parent string
 	// Parameters that the template declares NoEcho are shown as ****.

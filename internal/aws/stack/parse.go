@@ -13,6 +13,12 @@ const standIn = "\uE000"
 // Parse reads what GetTemplate returned. The ? that it puts for a character outside ASCII can be syntax
 // in YAML: "- é b" comes back as "- ? b", which is a map. So each ? is read as the text that it was.
 func Parse(name, body string) (*template.Document, error) {
+	// A byte-order mark has become one ?, or one for each of its bytes.
+	if unmarked := strings.TrimLeft(body, "?"); unmarked != body {
+		if document, err := Parse(name, unmarked); err == nil && document.Root.Get("Resources") != nil {
+			return document, nil
+		}
+	}
 	if !strings.Contains(body, "?") {
 		return template.ReadTemplate(name, strings.NewReader(body))
 	}

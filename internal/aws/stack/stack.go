@@ -34,9 +34,10 @@ type Stack struct {
 	Parameters map[string]Parameter
 	Outputs    map[string]string
 
-	bodies      memo.Map[types.TemplateStage, string]
-	templates   memo.Map[types.TemplateStage, *template.Document]
-	physicalIDs memo.Map[struct{}, map[string]string]
+	statusReason string
+	bodies       memo.Map[types.TemplateStage, string]
+	templates    memo.Map[types.TemplateStage, *template.Document]
+	physicalIDs  memo.Map[struct{}, map[string]string]
 }
 
 // Parameter is the value that a stack was deployed with.
@@ -51,7 +52,8 @@ func newStack(a *Account, described types.Stack) *Stack {
 	s := &Stack{
 		Account: a, Name: aws.ToString(described.StackName), ID: aws.ToString(described.StackId), Status: described.StackStatus,
 		Description: aws.ToString(described.Description), Protected: aws.ToBool(described.EnableTerminationProtection),
-		ParentID: aws.ToString(described.ParentId), Parameters: map[string]Parameter{}, Outputs: map[string]string{},
+		statusReason: aws.ToString(described.StackStatusReason),
+		ParentID:     aws.ToString(described.ParentId), Parameters: map[string]Parameter{}, Outputs: map[string]string{},
 	}
 	if id, err := arn.Parse(s.ID); err == nil {
 		s.Partition, s.AccountID = id.Partition, id.AccountID

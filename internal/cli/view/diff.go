@@ -52,7 +52,7 @@ type fate struct {
 func NewDiff(r *drift.Report) Diff {
 	return Diff{
 		Stack: r.Stack, Changes: newChanges(r.Changes), Consequences: r.Consequences,
-		Kept: newChanges(r.Kept), Harmless: r.Harmless, Findings: newFindings(r.Findings), summary: driftSummary(r), differs: r.Differs(),
+		Kept: newChanges(r.Kept), Harmless: r.Harmless, Findings: newFindings(r.Findings), summary: driftSummary(r), differs: r.Differs() && len(r.Changes) > 0,
 	}
 }
 
@@ -72,15 +72,23 @@ func newChanges(changes []drift.Change) (out []change) {
 
 // driftSummary counts the lookups that changed and those that failed. It is "" if there are none.
 func driftSummary(r *drift.Report) string {
-	failed := 0
+	failed, unknown := 0, 0
 	for _, c := range r.Changes {
 		if c.Status == drift.Failed {
 			failed++
+		} else if c.Status == drift.Unknown {
+			unknown++
 		}
 	}
 	var parts []string
-	if changed := len(r.Changes) - failed; changed > 0 {
+	if changed := len(r.Changes) - failed - unknown; changed > 0 {
 		parts = append(parts, diag.Count(changed, "lookup")+" changed")
+	}
+	if unknown > 0 {
+		parts = append(parts, diag.Count(unknown, "lookup")+" may have changed")
+	}
+	if gone := goneSummary(r.Kept); gone != "" {
+		parts = append(parts, gone)
 	}
 	if failed > 0 {
 		parts = append(parts, diag.Count(failed, "lookup")+" could not be compared")
@@ -98,6 +106,8 @@ func (c change) summary() string {
 		return ", no longer looked up"
 	case drift.Failed:
 		return ", could not compare"
+	case drift.Unknown:
+		return ", may differ: the record has ? for characters outside ASCII"
 	default:
 		return ""
 	}
@@ -163,15 +173,7 @@ func (r Diff) text(t *table) {
 			t.paragraph(nothingReplaced)
 		}
 	}
-	for i, c := range r.Kept {
-		t.paragraph("")
-		if i == 0 {
-			t.paragraph(keptHeading)
-			t.paragraph("")
-			t.header("LOOKUP", "KEPT (-), TODAY (+)", "")
-		}
-		t.change(c)
-	}
+	t.kept(r.Kept)
 }
 
 func (t *table) change(c change) {
@@ -202,12 +204,7 @@ func (m *markdown) diff(r Diff) {
 	if r.differs {
 		m.consequences(r.Consequences)
 	}
-	if len(r.Kept) > 0 {
-		m.line("\n" + keptHeading + "\n")
-	}
-	for _, c := range r.Kept {
-		m.change(c)
-	}
+	m.kept(r.Kept)
 }
 
 func (m *markdown) consequences(c drift.Consequences) {

@@ -10,12 +10,10 @@ import (
 type StackStatus string
 
 // Failed is for a stack that could not be read, or in which a lookup failed.
-// Rendered is for one whose template has answers, but no lookups to ask again.
 const (
 	Unchanged StackStatus = "unchanged"
 	Changed   StackStatus = "changed"
 	Failed    StackStatus = "failed"
-	Rendered  StackStatus = "rendered"
 )
 
 // StackDiff is one of the stacks of a region.
@@ -44,7 +42,7 @@ func NewRegionDiff(region string, stacks []StackDiff, total int, findings diag.L
 		}
 	}
 	model.summary = fmt.Sprintf("%s in %s: %d changed, %d unchanged, %d not compared, %d without a record.", diag.Count(total, "stack"),
-		region, counts[Changed], counts[Unchanged], counts[Failed]+counts[Rendered], total-len(stacks))
+		region, counts[Changed], counts[Unchanged], counts[Failed], total-len(stacks))
 	return model
 }
 

@@ -20,7 +20,8 @@ type Plan struct {
 	Outputs   []plannedOutput `json:",omitempty"`
 	Breaks    bool            `json:",omitzero"`
 	Unchecked []string        `json:",omitempty"`
-	Findings  []finding
+	held
+	Findings []finding
 
 	// entries has the resources, and then the outputs as if they were resources.
 	entries []planned
@@ -120,6 +121,7 @@ func (p Plan) summary() string {
 	if p.unplanned {
 		return "could not be planned"
 	}
+	parts = append(parts, p.notes...)
 	if p.failed {
 		parts = append(parts, "with errors")
 	}
@@ -172,6 +174,7 @@ func (p Plan) text(t *table) {
 		t.paragraph("")
 		t.paragraph(label + stacks).textStyle = danger
 	})
+	t.held(p.held)
 }
 
 func (p Plan) markdown(m *markdown) {
@@ -198,5 +201,6 @@ func (p Plan) markdown(m *markdown) {
 		}
 		m.diffBlock(lines)
 	}
+	m.held(p.held)
 	m.findings(p.Findings)
 }

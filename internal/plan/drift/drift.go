@@ -6,12 +6,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/plan"
-	"github.com/datalookup/datalookup/internal/project"
+	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/internal/transform"
+	"github.com/datalookup/datalookup/tree"
 )
 
 // Report is how one stack's answers have moved.
@@ -40,6 +40,8 @@ const (
 	Removed Status = "removed"
 	// Failed is for a lookup that has no answer today, because it or one of its inputs failed.
 	Failed Status = "failed"
+	// Unknown is for one that may be as it was, but of whose values the record has lost characters.
+	Unknown Status = "unknown"
 )
 
 // Change is a lookup whose answer is not the deployed one.
@@ -53,11 +55,13 @@ type Change struct {
 	Fates []Fate
 
 	deployedType string
+	// query is nil if the lookup's inputs are not known.
+	query *query.Query
 }
 
-// Differs reports whether any lookup has another answer.
+// Differs reports whether any lookup has another answer, or keeps a resource that is gone.
 func (r *Report) Differs() bool {
-	return slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Status != Failed })
+	return AnyGone(r.Kept) || slices.ContainsFunc(r.Changes, func(c Change) bool { return c.Status != Failed })
 }
 
 // Compare compares the answers of a stack and of those nested in it. Today may have failed lookups.
@@ -87,10 +91,11 @@ func Compare(ctx context.Context, in plan.Input) (*Report, error) {
 		r.setHarmlessAside()
 	}
 	r.Consequences = consequencesOf(planned, hits)
-	r.Findings = slices.Concat(in.Deployed.Unsettled(), uncompared(planned), rewired(planned, r.Changes), in.Today.AskAgain(ctx))
+	r.Findings = slices.Concat(in.Deployed.Unsettled(), forcedRollback(ctx, in), uncompared(planned), rewired(planned, r.Changes), in.Today.AskAgain(ctx))
 	for _, s := range planned.Compared {
-		r.addKept(ctx, in, s.Today)
+		r.Kept = append(r.Kept, qualify(s.Today, keptAnswers(s.Today))...)
 	}
+	findFates(ctx, in.Source, in.Deployed.Region, r.Kept, everyFate)
 	return r, nil
 }
 
@@ -101,25 +106,19 @@ func (r *Report) addChanges(ctx context.Context, in plan.Input, planned *plan.Pl
 		for i, v := range c.Values {
 			for _, d := range s.Today.DestinationsOf(c.Lookup, keep.UsedAttribute(v.Attribute)) {
 				for _, hit := range planned.Hits(fromTop(d)) {
+					for _, harmed := range hit.Harm {
+						if v.Unknown {
+							harmed.Effect = harmed.Effect.Doubtful()
+						}
+					}
 					hits, c.Values[i].Destinations = append(hits, hit), append(c.Values[i].Destinations, hit.Destination)
 				}
 			}
 		}
 	}
-	in.Today = s.Today
-	findFates(ctx, in, changes)
+	findFates(ctx, in.Source, in.Deployed.Region, changes, maxFates)
 	r.Changes = append(r.Changes, qualify(s.Today, changes)...)
 	return hits
-}
-
-func (r *Report) addKept(ctx context.Context, in plan.Input, s *project.Stack) {
-	kept := keptAnswers(s)
-	for _, c := range kept {
-		plan.HideSecrets(s, c.Lookup, c.Type, c.Values)
-	}
-	in.Today = s
-	findFates(ctx, in, kept)
-	r.Kept = append(r.Kept, qualify(s, kept)...)
 }
 
 func (r *Report) setHarmlessAside() {
@@ -163,7 +162,7 @@ func changesOf(s plan.Compared, p *plan.Plan) (changes []Change) {
 
 // changeOf leaves Status empty for a lookup that is as it was.
 func changeOf(before *keep.Entry, l transform.Lookup, moved []plan.ValueChange) Change {
-	c := Change{Lookup: l.Name, Type: l.Type}
+	c := Change{Lookup: l.Name, Type: l.Type, query: l.Query}
 	if before != nil {
 		c.Deployed, c.deployedType = before.Identifiers, before.Type
 	}
@@ -175,8 +174,27 @@ func changeOf(before *keep.Entry, l transform.Lookup, moved []plan.ValueChange) 
 	switch {
 	case before == nil:
 		c.Status = Added
-	case len(c.Values) > 0, before.Type != l.Type, !slices.EqualFunc(c.Deployed, c.Today, cfn.SameMaskedText):
+	case slices.ContainsFunc(c.Values, func(v plan.ValueChange) bool { return !v.Unknown }), before.Type != l.Type,
+		!before.MayHold(tree.NewStrings(c.Deployed), tree.NewStrings(c.Today)):
 		c.Status = Changed
+	case len(c.Values) > 0:
+		c.Status = Unknown
 	}
 	return c
+}
+
+// forcedRollback warns if the stack's resources may hold other answers than its record.
+func forcedRollback(ctx context.Context, in plan.Input) diag.List {
+	skipped, err := in.Deployed.Skipped(ctx)
+	warning := diag.Diagnostic{
+		Code: diag.NotCompared, Fix: "Check the stack for drift.",
+		Cause: "a rollback of stack " + in.Deployed.Name + " skipped " + diag.Some(skipped, 5) + ", which may hold other answers than the record",
+	}
+	if err != nil {
+		warning = diag.Of(err)
+	} else if len(skipped) == 0 {
+		return nil
+	}
+	warning.Warning = true
+	return diag.List{warning}
 }

@@ -2,13 +2,13 @@ package drift
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/datalookup/datalookup/internal/cfn"
-	"github.com/datalookup/datalookup/internal/plan"
 	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
@@ -16,7 +16,9 @@ import (
 
 const (
 	// maxFates bounds the reads for one lookup, which only serve to explain.
-	maxFates    = 10
+	maxFates = 10
+	// everyFate is for a kept answer, where a resource that is gone is a change.
+	everyFate   = math.MaxInt
 	fatesAtOnce = 8
 )
 
@@ -40,22 +42,19 @@ const (
 )
 
 // findFates reads the deployed resources that are no longer found. One that cannot be read gets no Fate.
-func findFates(ctx context.Context, in plan.Input, changes []Change) {
+func findFates(ctx context.Context, source resolver.Source, region string, changes []Change, most int) {
 	var group errgroup.Group
 	group.SetLimit(fatesAtOnce)
-	r, queries := resolver.New(in.Source, in.Deployed.Region), map[string]*query.Query{}
-	for _, l := range in.Today.Output.Lookups {
-		queries[l.Name] = l.Query
-	}
+	r := resolver.New(source, region)
 	for i := range changes {
-		c, q := &changes[i], queries[changes[i].Lookup]
+		c, q := &changes[i], changes[i].query
 		if q == nil || c.Status == Removed || c.Type != c.deployedType || slices.ContainsFunc(query.PropertyNames(), q.Vague) {
 			continue
 		}
 		for _, identifier := range c.Deployed {
 			// A masked identifier would be read as one that does not exist.
 			stillFound := slices.ContainsFunc(c.Today, func(today string) bool { return cfn.SameMaskedText(identifier, today) })
-			if !stillFound && !strings.Contains(identifier, "?") && len(c.Fates) < maxFates {
+			if !stillFound && !strings.Contains(identifier, "?") && len(c.Fates) < most {
 				c.Fates = append(c.Fates, Fate{Identifier: identifier})
 			}
 		}

@@ -16,6 +16,7 @@ import (
 // CompareHeld is Compare for the template that CloudFormation holds. GetTemplate gives ? for each character
 // outside ASCII, so a filter on "café" has become one on "caf?", and its answer would be to another question.
 func CompareHeld(ctx context.Context, in plan.Input) (*Report, error) {
+	in.TodayIsDeployed = true
 	r, err := Compare(ctx, in)
 	if err != nil {
 		return nil, err

@@ -100,7 +100,7 @@ func placesOf(value, template *tree.Node) (places [][]string) {
 		return false
 	})
 	holdsOne := func(n *tree.Node) bool {
-		return slices.ContainsFunc(sought, func(text string) bool { return containsWord(n.Text, text, "") })
+		return slices.ContainsFunc(sought, func(text string) bool { return ContainsWord(n.Text, text, "") })
 	}
 	var visit func(n *tree.Node, path []string)
 	visit = func(n *tree.Node, path []string) {

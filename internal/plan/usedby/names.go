@@ -139,10 +139,10 @@ func isAddressOf(address, name string) bool {
 }
 
 // hasPart reports whether a name is in a text, and no longer name goes on from it: logs is not in logs-old.
-func hasPart(text, name string) bool { return containsWord(text, name, "-_") }
+func hasPart(text, name string) bool { return ContainsWord(text, name, "-_") }
 
-// containsWord reports whether a word is in a text with no letter, digit or joiner next to it: vpc-0a is not in vpc-0ab.
-func containsWord(text, word, joiners string) bool {
+// ContainsWord reports whether a word is in a text with no letter, digit or joiner next to it: vpc-0a is not in vpc-0ab.
+func ContainsWord(text, word, joiners string) bool {
 	continues := func(i int) bool {
 		return i >= 0 && i < len(text) && (unicode.In(rune(text[i]), unicode.Letter, unicode.Digit) || strings.IndexByte(joiners, text[i]) >= 0)
 	}

@@ -24,15 +24,22 @@ func (d document) file(dir, environment string) (File, error) {
 		parameters, err := d.overridesFrom(dir, root)
 		return File{Parameters: parameters}, err
 	case root.Get("template-file-path") != nil, root.Get("parameters").Is(tree.Map), root.Get("tags").Is(tree.Map):
-		return d.section("parameters", "A Git sync deployment file takes template-file-path, parameters and tags.", "template-file-path", "parameters", "tags")
+		file, err := d.section("parameters", "A Git sync deployment file takes template-file-path, parameters and tags.", "template-file-path", "parameters", "tags")
+		file.Omitted = DependsOnTool
+		return file, err
 	case isRequest(root):
 		file, err := d.section("Parameters", fixForms, requestKeys()...)
+		file.Omitted = GetsDefault
 		if name := root.Get("StackName"); name.IsScalar() {
 			file.StackName = stackName(d.Spelling(name))
 		}
 		return file, err
 	}
 	parameters, err := d.parameters(root)
+	if root.Is(tree.List) && !slices.ContainsFunc(root.Items, (*tree.Node).IsScalar) {
+		// Both deploy and update-stack take a list of ParameterKey and ParameterValue.
+		return File{Parameters: parameters, Omitted: DependsOnTool}, err
+	}
 	return File{Parameters: parameters}, err
 }
 

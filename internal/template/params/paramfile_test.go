@@ -92,7 +92,7 @@ func TestARequestNamesItsStack(t *testing.T) {
 	for _, name := range []string{"shop", "arn:aws:cloudformation:eu-west-1:111122223333:stack/shop/1a2b"} {
 		text := `{"StackName": "` + name + `", "TemplateURL": "u", "Parameters": [{"ParameterKey": "A", "ParameterValue": "007"}], "Tags": [{"Key": "k", "Value": "v"}]}`
 		got, err := Read("p", strings.NewReader(text), "")
-		if diff := cmp.Diff(File{StackName: "shop", Parameters: []Parameter{{Key: "A", Value: "007", Line: 1}}}, got); err != nil || diff != "" {
+		if diff := cmp.Diff(File{StackName: "shop", Omitted: GetsDefault, Parameters: []Parameter{{Key: "A", Value: "007", Line: 1}}}, got); err != nil || diff != "" {
 			t.Errorf("error %v (-want +got):\n%s", err, diff)
 		}
 	}

@@ -29,8 +29,21 @@ type File struct {
 	// StackName, Region and Profile say where the stack is deployed, in the forms that have them.
 	StackName, Region, Profile string
 	// SAM is set for a samconfig file.
-	SAM bool
+	SAM     bool
+	Omitted Omitted
 }
+
+// Omitted is what the tool that reads a form of file does with a parameter of a deployed stack that the file leaves out.
+type Omitted uint8
+
+const (
+	// StaysDeployed is what aws cloudformation deploy and sam deploy do.
+	StaysDeployed Omitted = iota
+	// GetsDefault is what CodePipeline, update-stack and create-change-set do.
+	GetsDefault
+	// DependsOnTool is for a form that tools of both kinds read, or whose tool does not say.
+	DependsOnTool
+)
 
 // Read reads a parameter file of any form. Of a samconfig file it reads one environment,
 // for which "" stands for "default". Its error is a diag.Diagnostic.
