@@ -231,3 +231,17 @@ func TestPlanSaysWhenTheGuardWouldStop(t *testing.T) {
 	expectOf(t, template, exitChanged, "plan - --stack shop --format markdown", "**The guard would stop this deployment at:** `Subnet`")
 	expectOf(t, template, exitChanged, "plan - --stack shop --json", `"Stops": [ "Subnet" ]`)
 }
+
+func TestARenderedStackShowsNoStoredValue(t *testing.T) {
+	stored := func(value string) string {
+		return "- {Type: AWS::SSM::Parameter, Properties: {Name: /name, Type: String, Value: " + value + "}}\n"
+	}
+	template := serverIn("Tags: {app.name: !GetAtt Name.Value}", "!Ref Subnet") + "\n  Name: {Type: Lookup::SSM::Parameter, Properties: {Identifier: /name}}"
+	rendered := renderIn(t, subnetsNamed("hunter2")+stored("hunter2"), template)
+	serve(t, subnetsNamed("hunter2", "hunter3")+stored("hunter3")+shopFrom(rendered, ""))
+	expectOf(t, "", exitChanged, "diff --all --fail-on replace", "- **** + ****", "May be replaced: Server")
+	serve(t, subnetsNamed("old")+stored("hunter2")+shopFrom(rendered, ""))
+	if got := run("", "diff", "--all"); !strings.Contains(got.stderr, "its search fails (no-match)") || strings.Contains(got.stdout+got.stderr, "hunter") {
+		t.Error(got)
+	}
+}

@@ -80,7 +80,7 @@ func (e Entry) Held() []Value {
 	if len(e.Identifiers) == 0 {
 		return nil
 	}
-	return merged(e.Values, e.Inputs)
+	return e.allValues()
 }
 
 // AskAgain searches for what an entry was asked, and reads the attributes that it holds. It also returns the lookup's properties.

@@ -44,10 +44,18 @@ func CompareRendered(ctx context.Context, in plan.Input) (*Report, error) {
 	_ = group.Wait() // each failure is in errs
 	r := &Report{Stack: in.Deployed.Name, Findings: append(in.Deployed.Unsettled(), forcedRollback(ctx, in)...)}
 	for i, entry := range recorded {
+		private := quotesPrivate(entry, recorded)
+		if private {
+			// A fate would quote the filter.
+			changes[i].query = nil
+		}
 		kept := entry.Stays && !diag.Is(errs[i], diag.NotCompared)
 		if errs[i] != nil {
 			failure := diag.Of(errs[i])
 			failure.File, failure.Line, failure.Subject, failure.Warning = in.Deployed.Label(), 0, entry.Name, kept
+			if private && failure.Code != diag.NotCompared {
+				failure.Cause, failure.Fix = "its search fails ("+string(failure.Code)+"), and its question may hold a secret", "Run diff on its source, with --stack."
+			}
 			r.Findings = append(r.Findings, failure)
 		}
 		if c := changes[i]; c.Status != "" && kept {
@@ -69,6 +77,18 @@ func CompareRendered(ctx context.Context, in plan.Input) (*Report, error) {
 		}
 	}
 	return r, err
+}
+
+// quotesPrivate reports whether a question has text of an SSM value or an output in it, which no message may show.
+func quotesPrivate(entry keep.Entry, recorded []keep.Entry) bool {
+	asked := func(part *tree.Node) bool {
+		return part.Scalar() != "" && entry.Asked.Any(func(n *tree.Node) bool { return strings.Contains(n.Text, part.Text) })
+	}
+	return slices.ContainsFunc(recorded, func(other keep.Entry) bool {
+		return other.Name != entry.Name && slices.ContainsFunc(other.Held(), func(v keep.Value) bool {
+			return catalog.FactsOf(other.Type).IsPrivate(v.Attribute) && v.Value.Any(asked)
+		})
+	})
 }
 
 // askAgain leaves Status empty for a lookup that is as it was.
