@@ -34,7 +34,7 @@ type Handler struct {
 	Config aws.Config
 	// Timeout is the time for one event's lookups. Zero means 25 seconds.
 	Timeout time.Duration
-	// Logger, which may be nil, gets a line for each lookup and each event, and never a value from either.
+	// Logger, which may be nil, gets a line for each lookup and each event, with where it looked and never what it found.
 	Logger *slog.Logger
 
 	// broken is given as the answer to every event, since CloudFormation hides a crash at start.

@@ -55,19 +55,48 @@ func (r Request) stacks(ctx context.Context, live *source.Source, deployed *stac
 			if err != nil {
 				return nil, err
 			}
-			return account.Named(ctx, name)
+			named, err := account.Named(ctx, name)
+			return r.advised(named), r.advise(err)
 		},
-		All: account.All,
+		All: func(ctx context.Context) ([]*keep.Deployed, error) {
+			all, err := account.All(ctx)
+			for i := range all {
+				all[i] = r.advised(all[i])
+			}
+			return all, r.advise(err)
+		},
 	}
+}
+
+// advise ends a denial to read stacks with the command that mends it. Other errors come back as they are.
+func (r Request) advise(err error) error {
+	if !diag.Is(err, diag.AccessDenied) {
+		return err
+	}
+	denied := diag.Of(err)
+	return denied.WithFix("%s The macro's role needs that, in any permissions boundary too. Run %s.", denied.Fix, r.installCommand())
+}
+
+// advised returns a stack, which may be nil, whose template is read with that advice.
+func (r Request) advised(deployed *keep.Deployed) *keep.Deployed {
+	if deployed == nil {
+		return nil
+	}
+	advised := *deployed
+	advised.Read = func(ctx context.Context) (*tree.Node, *keep.Record, error) {
+		template, record, err := deployed.Read(ctx)
+		return template, record, r.advise(err)
+	}
+	return &advised
 }
 
 func (r Request) stackName() (string, error) {
 	name := r.parameter(intrinsics.Reference{Name: "AWS::StackName"})
 	if name.State == intrinsics.NotMine {
-		return "", keep.NotNamed()
+		return "", keep.NotNamed(r.macro())
 	}
 	if !stackNameForm.MatchString(name.Value.Scalar()) {
-		failure := keep.NotNamed()
+		failure := keep.NotNamed(r.macro())
 		failure.Cause = "it keeps its answer, but the setting StackName is " + diag.Clip(string(r.Params["StackName"]), 80) + ", which names no stack"
 		failure.Fix += " If a nested stack has that already, look up in its parent and pass the value down."
 		return "", failure

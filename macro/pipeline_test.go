@@ -46,7 +46,11 @@ func (p *pipeline) deploy(text string) deployment {
 	if transform := root.Get("Transform"); transform != nil {
 		params = cmp.Or(transform.Get("Parameters"), tree.NewMap())
 	}
-	response := invoke(ownAccount(p.t), p.t, &macro.Handler{Config: server.Config(), Timeout: p.timeout}, eventFor(root).With("params", params).JSON())
+	event := eventFor(root).With("params", params)
+	if name := root.Get("Transform").Get("Name"); name != nil {
+		event = event.With("transformId", tree.NewString(fakeaws.DefaultAccount+"::"+name.Text))
+	}
+	response := invoke(ownAccount(p.t), p.t, &macro.Handler{Config: server.Config(), Timeout: p.timeout}, event.JSON())
 	d := deployment{calls: strings.Join(strings.Fields(server.Stats().String()), " ")}
 	if response.Status != macro.Success {
 		d.failure = asShown(response)

@@ -3,11 +3,8 @@ package macro
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"slices"
-	"time"
 
-	"github.com/datalookup/datalookup/internal/aws/call"
 	"github.com/datalookup/datalookup/internal/aws/source"
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
@@ -35,7 +32,7 @@ func (h *Handler) process(ctx context.Context, request Request) ([]byte, error) 
 	case len(repeated) > 0:
 		return nil, repeated
 	case template.Get("Resources") == nil:
-		return nil, problem(diag.InvalidTransform, "it was given a snippet, not a whole template", "Name DataLookup in the top-level Transform, not in Fn::Transform.")
+		return nil, problem(diag.InvalidTransform, "it was given a snippet, not a whole template", "Name "+request.macro()+" in the top-level Transform, not in Fn::Transform.")
 	case !cfn.HasLookups(template) && !template.Any(hidesLookup):
 		return request.Fragment, nil
 	case request.Region == "" || request.AccountID == "":
@@ -43,7 +40,7 @@ func (h *Handler) process(ctx context.Context, request Request) ([]byte, error) 
 	}
 	cfg := h.Config.Copy()
 	cfg.Region = request.Region
-	live := source.NewForMacro(cfg)
+	live := source.NewForMacro(cfg, request.sessionName(), request.installCommand())
 	stack := newStackSource(ctx, live, request.AccountID)
 	answers := &keep.Stack{
 		Search: keep.NewSearch(stack, request.Region),
@@ -53,6 +50,7 @@ func (h *Handler) process(ctx context.Context, request Request) ([]byte, error) 
 		Template:   template,
 		Parameters: intrinsics.ScopeFunc(request.parameter),
 		Region:     request.Region,
+		Macro:      request.macro(),
 		Settings:   request.settings(),
 		Source:     stack,
 		Answers:    answers,
@@ -95,20 +93,4 @@ func (r Request) parameter(ref intrinsics.Reference) intrinsics.Answer {
 		return intrinsics.Answer{}
 	}
 	return intrinsics.Answer{State: intrinsics.Known, Value: value}
-}
-
-func (h *Handler) watch(request Request) func(context.Context, string, string) (context.Context, func(int, error)) {
-	return func(ctx context.Context, name, typeName string) (context.Context, func(int, error)) {
-		start := time.Now()
-		ctx, calls := call.CountCalls(ctx)
-		return ctx, func(matches int, err error) {
-			status := Success
-			if err != nil {
-				status = Failure
-			}
-			h.log(ctx, "lookup", start,
-				slog.String("requestId", diag.Clip(request.RequestID, 100)), slog.String("name", name), slog.String("type", typeName),
-				slog.String("status", status), slog.Int("matches", matches), slog.Int64("calls", calls.Load()))
-		}
-	}
 }

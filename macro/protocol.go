@@ -7,9 +7,12 @@
 package macro
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/datalookup/datalookup/internal/cfn"
 )
 
 // Request is the event that CloudFormation sends a macro.
@@ -49,6 +52,14 @@ const VersionRequest = `{"dataLookup":"version"}`
 // VersionResponse is the answer to VersionRequest.
 type VersionResponse struct {
 	Version string `json:"dataLookupVersion"`
+}
+
+// macro returns the name under which the template calls the macro.
+func (r Request) macro() string { return cmp.Or(cfn.MacroIn(r.TransformID), cfn.MacroName) }
+
+// installCommand returns the command that lets this macro read what a template needs.
+func (r Request) installCommand() string {
+	return cfn.Command("install", r.macro()) + " --for TEMPLATE --region " + r.Region
 }
 
 func (r Request) failure(err error) Response {

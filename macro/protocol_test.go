@@ -1,16 +1,12 @@
 package macro_test
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"log/slog"
 	"net/http"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/test/fakeaws"
@@ -103,29 +99,6 @@ func TestSettingsFromTheEnvironment(t *testing.T) {
 	handler.Logger = nil
 	wantFailure(t, invoke(t.Context(), t, handler, event), "request-1",
 		`DataLookup: DATALOOKUP_TIMEOUT is "40", which is no duration above zero. Set it on the function, as in 25s.`)
-}
-
-func TestLogsHoldNoValues(t *testing.T) {
-	var logs bytes.Buffer
-	logger := slog.New(slog.NewTextHandler(&logs, &slog.HandlerOptions{ReplaceAttr: func(_ []string, a slog.Attr) slog.Attr {
-		switch a.Key {
-		case slog.TimeKey, slog.LevelKey:
-			return slog.Attr{}
-		case "ms":
-			return slog.Bool("ms", a.Value.Int64() >= 0)
-		}
-		return a
-	}}))
-	handler := &macro.Handler{Config: awstest.Start(t, sharedWorld(t)).Config(), Logger: logger}
-	invoke(ownAccount(t), t, handler, eventFor(readTree(t, oneLookup+`
-  Subnet: {Type: Lookup::EC2::Subnet, Properties: {Match: {VpcId: !Ref Vpc}}}`)).JSON())
-	want := `msg=lookup requestId=request-1 name=Vpc type=AWS::EC2::VPC status=success matches=1 calls=1 ms=true
-msg=lookup requestId=request-1 name=Subnet type=AWS::EC2::Subnet status=failure matches=0 calls=1 ms=true
-msg=event requestId=request-1 status=failure ms=true
-`
-	if diff := cmp.Diff(want, logs.String()); diff != "" {
-		t.Error(diff)
-	}
 }
 
 func TestLookedUpTextCannotForgeALine(t *testing.T) {

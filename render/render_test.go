@@ -151,3 +151,14 @@ func TestAnEndedContextIsTheCause(t *testing.T) {
 		}
 	}
 }
+
+func TestATeamsMacroIsTakenOutOfTransform(t *testing.T) {
+	source := render.Live(accountWith(t, "vpc-0a").Config())
+	result, err := render.Template(t.Context(), source, []byte(strings.Replace(kept, "DataLookup", "DataLookupShop", 1)), render.Options{RefreshAll: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if text := string(result.Template); strings.Contains(text, "Transform") || !strings.Contains(text, "VpcId: vpc-0a") {
+		t.Errorf("got %s", text)
+	}
+}

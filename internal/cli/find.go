@@ -14,6 +14,7 @@ import (
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/cli/view"
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/internal/query/props"
 	"github.com/datalookup/datalookup/internal/template"
@@ -192,7 +193,7 @@ func (c *findCommand) search(ctx context.Context, s *session, q resolver.Query) 
 	defer cancel()
 	r, f := resolver.New(s.Source, s.Region), c.filters
 	resolve := func(expect string, attributes ...string) (*resolver.Result, error) {
-		_, done := c.stderr.Watch()(ctx, q.Type, q.Type)
+		_, done := c.stderr.Watch()(ctx, keep.Question{Lookup: q.Type})
 		defer done(0, nil)
 		return r.Resolve(ctx, resolver.Query{Type: q.Type, Properties: q.Properties.With("Expect", tree.NewString(expect)), Attributes: attributes})
 	}

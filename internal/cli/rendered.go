@@ -99,8 +99,8 @@ func (o outFolder) mayReplace(r project.Rendered, old []byte) error {
 		return wouldOverwrite(r.Path, "this file is not a rendered template, so it is not replaced", fix)
 	case cfn.HasLookups(before.Root):
 		return wouldOverwrite(r.Path, "this template has lookups, so it is a source, and is not replaced", fix)
-	case slices.ContainsFunc(cfn.Transforms(before.Root), cfn.IsMacro):
-		return wouldOverwrite(r.Path, "this template names DataLookup in its Transform, so it is a source, and is not replaced", fix)
+	case cfn.NamesMacro(before.Root):
+		return wouldOverwrite(r.Path, "this template names "+cfn.MacroOf(before.Root)+" in its Transform, so it is a source, and is not replaced", fix)
 	case before.Root.Get("Metadata").Get(keep.RecordKey) != nil, digest == o.receipts[name], digest == digestOfText(r.Text):
 		return nil
 	case o.receipts[name] != "":

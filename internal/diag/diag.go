@@ -33,6 +33,13 @@ func (d Diagnostic) WithFix(format string, args ...any) Diagnostic {
 	return d
 }
 
+// WithAlternative returns the finding with another way out. If the fix ends with a command to run, that stays last.
+func (d Diagnostic) WithAlternative(sentence string) Diagnostic {
+	advice, _, _ := strings.Cut(d.Fix, "Run datalookup ")
+	d.Fix = strings.TrimSpace(strings.TrimSpace(advice) + " " + sentence + " " + d.Fix[len(advice):])
+	return d
+}
+
 // At returns the finding on that line.
 func (d Diagnostic) At(line int) Diagnostic {
 	d.Line = line

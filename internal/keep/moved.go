@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -110,7 +109,7 @@ func (s *Stack) cannotTell(ctx context.Context, err error) error {
 		if d.Code == diag.Timeout {
 			d.Cause, d.Fix = "time ran out while the region's stacks were read", ""
 		}
-		d.Fix = strings.TrimSpace(d.Fix + " To have only its own stack read, " + s.HowToName + ".")
+		d = d.WithAlternative("To have only its own stack read, " + s.HowToName + ".")
 	}
 	return diag.Diagnostic{Code: d.Code, Cause: d.Cause, Fix: d.Fix}
 }

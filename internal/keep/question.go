@@ -59,6 +59,20 @@ func (q Question) region(stackRegion string) string {
 	return cmp.Or(q.Properties.Get("Region").Scalar(), stackRegion)
 }
 
+// Place returns the account and the region that are searched for a stack.
+func (q Question) Place(stackAccount, stackRegion string) (account, region string) {
+	return cmp.Or(q.roleAccount(), stackAccount), q.region(stackRegion)
+}
+
+// Digest returns what that stack's record has as the question.
+func (q Question) Digest(stackAccount, stackRegion string) string {
+	account, region := q.Place(stackAccount, stackRegion)
+	if account == stackAccount {
+		account = ""
+	}
+	return digestOf(q.Spelling(account, region))
+}
+
 // assertions returns the properties that test the answer without selecting it, or nil.
 func (q Question) assertions() (assertions *tree.Node) {
 	for _, key := range []string{"Assert", "AssertUnique"} {

@@ -32,12 +32,12 @@ type Stack struct {
 	record   memo.Map[struct{}, *Record]
 }
 
-// NotNamed is the failure of a kept lookup whose stack is not known.
-func NotNamed() diag.Diagnostic {
+// NotNamed is the failure of a kept lookup whose stack is not known. Its fix has the name of the macro.
+func NotNamed(macro string) diag.Diagnostic {
 	return diag.Diagnostic{
 		Code:  diag.StackNotNamed,
 		Cause: "it keeps its answer, but CloudFormation does not tell a macro which stack holds it",
-		Fix:   "Write Transform: [{Name: DataLookup, Parameters: {StackName: !Ref AWS::StackName}}].",
+		Fix:   "Write Transform: [{Name: " + macro + ", Parameters: {StackName: !Ref AWS::StackName}}].",
 	}
 }
 

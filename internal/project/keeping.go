@@ -170,7 +170,7 @@ func (w *walker) checkKeeping(ctx context.Context, s *Stack) (findings diag.List
 	}
 	kept := s.kept()
 	if len(kept) > 0 && cfn.Settings(s.Root).Get("StackName") == nil {
-		finding := keep.NotNamed()
+		finding := keep.NotNamed(s.macro())
 		finding.Subject, finding.Line, finding.Warning = kept[0], s.line("Transform"), !w.Strict
 		findings = append(findings, finding)
 	}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/template/include"
 	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/intrinsics"
@@ -68,7 +69,7 @@ type Options struct {
 	// Rule holds each rendered template to its account, its region and the parameters that decided a lookup.
 	Rule bool
 	// Watch is as in transform.Input.
-	Watch func(ctx context.Context, name, typeName string) (context.Context, func(matches int, err error))
+	Watch func(context.Context, keep.Question) (context.Context, func(matches int, err error))
 }
 
 type walker struct {
@@ -197,7 +198,7 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 	if w.Strict && w.Source == nil {
 		findings = append(findings, s.checkLoops(ctx, input.Parameters, findings)...)
 	}
-	findings = slices.Concat(findings, s.Warnings, s.checkTypes(), w.checkKeeping(ctx, s))
+	findings = slices.Concat(findings, s.Warnings, s.checkTypes(), s.checkSecondMacro(), w.checkKeeping(ctx, s))
 	if finding, wrong := s.checkTransform(); wrong && s.hasLookups {
 		finding.Warning = s.Parent == nil && !w.Strict
 		findings = append(findings, finding)

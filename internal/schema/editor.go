@@ -48,7 +48,10 @@ func editorSchema(lookups []lookupType, resources []string) node {
 	return node{
 		Schema: "http://json-schema.org/draft-07/schema#", Comment: mark,
 		Description: "A CloudFormation template with DataLookup's lookups.",
-		Properties:  map[string]node{"Resources": defined("resources")},
+		Properties: map[string]node{
+			"Resources": defined("resources"),
+			"Transform": {Description: "To use lookups, put DataLookup first, or your team's macro, whose name starts with DataLookup."},
+		},
 		Definitions: definitions,
 	}
 }

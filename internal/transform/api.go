@@ -1,8 +1,10 @@
 package transform
 
 import (
+	"cmp"
 	"context"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/keep"
@@ -24,14 +26,18 @@ type Input struct {
 	Region string
 	// Source is nil to find mistakes only: every lookup is then unknown, and so is a parameter without a value.
 	Source resolver.Source
+	// Macro is what messages call the macro. By default it is read from Template.
+	Macro string
 	// Settings are the Parameters that Transform gives the macro. By default they are read from Template.
 	Settings *tree.Node
 	// Answers answers the lookups. By default it searches the Source, as for a first deployment.
 	Answers Answers
 	// Watch, if set, is called from a lookup's goroutine as it starts. The lookup
 	// runs under the context that it returns, and calls done when it ends.
-	Watch func(ctx context.Context, name, typeName string) (_ context.Context, done func(matches int, err error))
+	Watch func(context.Context, keep.Question) (_ context.Context, done func(matches int, err error))
 }
+
+func (in *Input) macro() string { return cmp.Or(in.Macro, cfn.MacroOf(in.Template), cfn.MacroName) }
 
 // Answers is where answers come from: a search, a deployed stack or a lock file. It is used from many goroutines.
 type Answers interface {

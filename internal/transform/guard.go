@@ -3,9 +3,7 @@ package transform
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/keep"
@@ -36,8 +34,7 @@ func (r *run) guard(stack *keep.Stack, out *Output) diag.List {
 		d := diag.Of(err)
 		d.Subject, d.Line = unchecked[0].Name, unchecked[0].Line
 		d.Cause = "another answer could replace a resource, and it is not known whether the answer has moved: " + d.Cause
-		d.Fix = strings.TrimSpace(d.Fix + " To follow the answer wherever it goes, set Keep: Never.")
-		return diag.List{d}
+		return diag.List{d.WithAlternative("To follow the answer wherever it goes, set Keep: Never.")}
 	}
 	if len(holders) == 0 {
 		return nil
@@ -88,12 +85,12 @@ func (r *run) compare(holder *keep.Holder, howToName string, today *impact.Analy
 	}
 	for _, move := range moves {
 		if uses := casualties(move); len(uses) > 0 {
-			stops[move.Lookup] = moved(move, holder, uses, howToName)
+			stops[move.Lookup] = r.moved(move, holder, uses, howToName)
 		}
 	}
 }
 
-func moved(move keep.Move, holder *keep.Holder, casualties []impact.Use, howToName string) diag.Diagnostic {
+func (r *run) moved(move keep.Move, holder *keep.Holder, casualties []impact.Use, howToName string) diag.Diagnostic {
 	show := func(identifiers []string) string {
 		if len(identifiers) == 0 {
 			return "no match"
@@ -108,7 +105,7 @@ func moved(move keep.Move, holder *keep.Holder, casualties []impact.Use, howToNa
 		how, stay = ", from "+show(move.From)+" to "+show(move.To), "To stay on "+show(move.From)
 	}
 	fix := fmt.Sprintf("%s, write: Transform: [{Name: %s, Parameters: {StackName: !Ref AWS::StackName, Keep: IfReplacing}}]. "+
-		"To move this once, give %s a new Revision. To always follow, set Keep: Never.", stay, cfn.MacroName, move.Lookup)
+		"To move this once, give %s a new Revision. To always follow, set Keep: Never.", stay, r.macro(), move.Lookup)
 	if holder.Guessed {
 		fix += " If this is not stack " + holder.Name + ", " + howToName + "."
 	}

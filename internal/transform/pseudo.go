@@ -31,7 +31,7 @@ func (g *parameters) fetchPseudo(name string) intrinsics.Answer {
 			return answer
 		}
 		return failed(diag.StackNotNamed, "AWS::StackName is not known: CloudFormation does not tell a macro",
-			"Write Transform: [{Name: DataLookup, Parameters: {StackName: !Ref AWS::StackName}}], and give the datalookup command --stack-name.")
+			"Write Transform: [{Name: "+g.macro()+", Parameters: {StackName: !Ref AWS::StackName}}], and give the datalookup command --stack-name.")
 	case g.offline() && name == "AWS::AccountId" && g.passed(name).State == intrinsics.Known:
 		return g.passed(name)
 	case g.offline() && (name == "AWS::AccountId" || g.Region == ""):

@@ -185,7 +185,7 @@ func growStack(at int) byte {
 func (r *run) answer(q keep.Question) (*keep.Answer, error) {
 	ctx, done := r.ctx, func(int, error) {}
 	if r.Watch != nil {
-		ctx, done = r.Watch(ctx, q.Lookup, q.Type)
+		ctx, done = r.Watch(ctx, q)
 	}
 	result, err := r.Answers.Answer(ctx, q)
 	if err != nil {

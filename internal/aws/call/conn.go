@@ -21,8 +21,14 @@ import (
 // A region becomes part of a host name, so it may be nothing else.
 var regionName = regexp.MustCompile(`^[a-z]{2,4}(-[a-z]+)+-[0-9]{1,2}$`)
 
+// IsRegion reports whether text has the form of a region's name.
+func IsRegion(text string) bool { return regionName.MatchString(text) }
+
 // Session holds the answers and the rate limits of one invocation.
 type Session struct {
+	// Name, if set before the first call, is what CloudTrail calls the sessions of the roles that are assumed.
+	Name string
+
 	cfg     aws.Config
 	account string
 
@@ -76,7 +82,7 @@ func (s *Session) Connect(ctx context.Context, place resolver.Place) (*Conn, err
 	if place.Region == "" {
 		return nil, noRegion()
 	}
-	if !regionName.MatchString(place.Region) {
+	if !IsRegion(place.Region) {
 		return nil, failure(diag.InvalidLookup, fmt.Sprintf("%q is not the name of a region", place.Region), "Write one such as eu-west-1.")
 	}
 	c := &Conn{session: s, place: place, account: s.account, cfg: s.cfg}
@@ -124,7 +130,7 @@ func (s *Session) assume(ctx context.Context, place resolver.Place) (aws.Credent
 		if err != nil {
 			return nil, err
 		}
-		input := sts.AssumeRoleInput{RoleArn: &place.RoleArn, RoleSessionName: aws.String("DataLookup")}
+		input := sts.AssumeRoleInput{RoleArn: &place.RoleArn, RoleSessionName: aws.String(cmp.Or(s.Name, "DataLookup"))}
 		if place.ExternalID != "" {
 			input.ExternalId = &place.ExternalID
 		}

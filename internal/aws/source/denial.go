@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"github.com/datalookup/datalookup/internal/aws/call"
@@ -13,12 +14,15 @@ import (
 	"github.com/datalookup/datalookup/resolver"
 )
 
-// NewForMacro is New for the Lambda function, whose role is extended through the installer's parameters.
-func NewForMacro(cfg aws.Config) *Source {
+// NewForMacro is New for the Lambda function. It assumes roles under that session name,
+// and ends each denial of its own role with install, the command that extends the role.
+func NewForMacro(cfg aws.Config, sessionName, install string) *Source {
 	s := New(cfg, "")
-	s.inMacro = true
+	s.session.Name, s.install = sessionName, install
 	return s
 }
+
+func (s *Source) inMacro() bool { return s.install != "" }
 
 // connect assumes a place's role. If that is denied, the failure says who must be allowed it, and how.
 func (s *Source) connect(ctx context.Context, place resolver.Place) (*call.Conn, error) {
@@ -26,8 +30,8 @@ func (s *Source) connect(ctx context.Context, place resolver.Place) (*call.Conn,
 	switch {
 	case call.ErrorCode(err) != "AccessDenied":
 		return c, err
-	case s.inMacro:
-		return nil, withFix(err, "Add it to the installer's AssumableRoleArns, name "+s.caller(ctx)+" in its trust policy, and check ExternalId.")
+	case s.inMacro():
+		return nil, withFix(err, "Its trust policy must name "+s.caller(ctx)+", any ExternalId must match, and it must be among the macro's AssumableRoleArns. Run "+s.install+".")
 	}
 	return nil, withFix(err, "Allow "+s.caller(ctx)+" sts:AssumeRole on it, name that caller in its trust policy, and check ExternalId.")
 }
@@ -38,11 +42,16 @@ func (s *Source) advise(ctx context.Context, place resolver.Place, err error) er
 	case call.DeniedAction(err) == "":
 		return err
 	case place.RoleArn != "":
-		return withFix(err, "Allow it for "+place.RoleArn+"; datalookup policy --role writes a role with all that a template needs.")
-	case s.inMacro:
-		return withFix(err, "Allow it for "+s.caller(ctx)+": run datalookup install again, or make a managed policy from what datalookup policy prints, and add it to the installer's ExtraPolicyArns.")
+		role, _ := arn.Parse(place.RoleArn) // it has been assumed
+		return withFix(err, "Allow it for "+place.RoleArn+", or deploy that role anew with all that the template needs. "+
+			"Run datalookup policy TEMPLATE --role --account "+role.AccountID+".")
+	case !s.inMacro():
+		return withFix(err, "Allow it for "+s.caller(ctx)+"; datalookup policy prints all that a template needs.")
+	// The cause names the action also where Cloud Control made the call.
+	case strings.Contains(diag.Of(err).Cause, "ssm:GetParameters "):
+		return withFix(err, "The macro reads only AWS's public parameters and those in its ParameterPaths. Run "+s.install+".")
 	}
-	return withFix(err, "Allow it for "+s.caller(ctx)+"; datalookup policy prints all that a template needs.")
+	return withFix(err, "Allow it for "+s.caller(ctx)+". Run "+s.install+".")
 }
 
 // withFix copies the failure, which other lookups may share.
@@ -63,7 +72,7 @@ func (s *Source) caller(ctx context.Context) string {
 		identity = "the role " + role
 	}
 	switch {
-	case err != nil && s.inMacro:
+	case err != nil && s.inMacro():
 		return "the macro's role"
 	case err != nil:
 		return "the caller"

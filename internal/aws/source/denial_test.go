@@ -13,7 +13,7 @@ import (
 )
 
 // The fake's caller is a user, so this server plays an assumed role that may do nothing.
-func TestADenialInTheMacroNamesItsRoleAndTheParameterThatExtendsIt(t *testing.T) {
+func TestADenialInTheMacroNamesItsRoleAndTheCommandThatExtendsIt(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		if request.FormValue("Action") == "GetCallerIdentity" {
 			_, _ = fmt.Fprint(w, `<GetCallerIdentityResponse><GetCallerIdentityResult>
@@ -28,14 +28,14 @@ func TestADenialInTheMacroNamesItsRoleAndTheParameterThatExtendsIt(t *testing.T)
 		_, _ = fmt.Fprint(w, `{"__type": "AccessDeniedException"}`)
 	}))
 	defer server.Close()
-	live := NewForMacro(aws.Config{Region: "eu-west-1", BaseEndpoint: &server.URL, Credentials: credentials.NewStaticCredentialsProvider("made-up", "made-up", "")})
+	live := NewForMacro(aws.Config{Region: "eu-west-1", BaseEndpoint: &server.URL, Credentials: credentials.NewStaticCredentialsProvider("made-up", "made-up", "")},
+		"DataLookup", "datalookup install")
 
 	const reader = "arn:aws:iam::444455556666:role/Reader"
 	for role, want := range map[string]string{
-		"": "access denied: cloudformation:ListResources is not allowed. Allow it for the role datalookup-Role-1A: " +
-			"run datalookup install again, or make a managed policy from what datalookup policy prints, and add it to the installer's ExtraPolicyArns.",
+		"": "access denied: cloudformation:ListResources is not allowed. Allow it for the role datalookup-Role-1A. Run datalookup install.",
 		reader: "cannot assume " + reader + ": sts:AssumeRole was denied. " +
-			"Add it to the installer's AssumableRoleArns, name the role datalookup-Role-1A in its trust policy, and check ExternalId.",
+			"Its trust policy must name the role datalookup-Role-1A, any ExternalId must match, and it must be among the macro's AssumableRoleArns. Run datalookup install.",
 	} {
 		_, err := live.List(t.Context(), resolver.ListRequest{Type: "AWS::Kinesis::Stream", Place: resolver.Place{RoleArn: role}})
 		if err == nil || err.Error() != want {

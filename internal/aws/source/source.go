@@ -24,8 +24,8 @@ type Source struct {
 	session *call.Session
 	native  reader.Run
 	types   memo.Map[string, *catalog.Type]
-	// inMacro changes the advice on a denial.
-	inMacro bool
+	// install is the command that extends the macro's role. It is "" where the credentials are the user's own.
+	install string
 }
 
 // New returns a Source that looks with cfg's credentials, which belong to account.

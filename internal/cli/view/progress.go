@@ -10,10 +10,11 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
 )
 
 // Watch returns a function for project.Options, which shows the lookups under way.
-func (c Console) Watch() func(ctx context.Context, name, typeName string) (context.Context, func(int, error)) {
+func (c Console) Watch() func(context.Context, keep.Question) (context.Context, func(int, error)) {
 	return (&progress{console: c}).watch
 }
 
@@ -26,11 +27,11 @@ type progress struct {
 	done    int
 }
 
-func (p *progress) watch(ctx context.Context, name, _ string) (context.Context, func(int, error)) {
-	p.update(func() { p.running = append(p.running, name) })
+func (p *progress) watch(ctx context.Context, q keep.Question) (context.Context, func(int, error)) {
+	p.update(func() { p.running = append(p.running, q.Lookup) })
 	return ctx, func(int, error) {
 		p.update(func() {
-			i := slices.Index(p.running, name)
+			i := slices.Index(p.running, q.Lookup)
 			p.running = slices.Delete(p.running, i, i+1)
 			p.done++
 		})

@@ -68,7 +68,7 @@ func (x *expander) transformSection(root *tree.Node) *tree.Node {
 	}
 	if macro := slices.IndexFunc(calls, cfn.IsMacro); macro >= 0 {
 		if late := slices.IndexFunc(calls[macro:], isInclude); late >= 0 {
-			x.fail(calls[macro+late], "If it holds or uses a lookup, put it first in Transform.", "this include comes after DataLookup, which does not see what it adds")
+			x.fail(calls[macro+late], "If it holds or uses a lookup, put it first in Transform.", "this include comes after %s, which does not see what it adds", cfn.MacroOf(root))
 			x.out.Findings[len(x.out.Findings)-1].Warning = true
 		}
 	}
