@@ -36,7 +36,7 @@ func (w *walker) download(ctx context.Context, s *Stack) bool {
 	}
 	for above := s.Parent; above != nil; above = above.Parent {
 		if above.address == s.address {
-			return fail(diag.Diagnostic{Cause: "the template includes itself", Fix: "Remove one of these nested stacks."})
+			return fail(diag.Diagnostic{Code: diag.ChildNotFollowed, Cause: "the template includes itself", Fix: "Remove one of these nested stacks."})
 		}
 	}
 	text, err := w.Fetch(ctx, object)
