@@ -3,6 +3,11 @@ AWSTemplateFormatVersion: "2010-09-09"
 Description: The DataLookup macro, which fills templates in with facts about existing resources.
 
 Parameters:
+  MacroName:
+    Type: String
+    Description: What templates call the macro in their Transform. Each name needs a stack of its own.
+    Default: DataLookup
+    AllowedPattern: DataLookup[A-Za-z0-9]{0,30}
   CodeBucket:
     Type: String
     Description: The S3 bucket that holds the function's zip. Lambda needs it to be in this region.
@@ -16,6 +21,21 @@ Parameters:
     Type: String
     Description: The key of the function's zip. The code is updated only when this changes.
     MinLength: 1
+  CodeSha256:
+    Type: String
+    Description: The zip's SHA-256 in base64. If it is given, the macro runs no other code. CodeBucketPerRegion needs it.
+    Default: ""
+    AllowedPattern: ([A-Za-z0-9+/]{43}=)?
+  CommonTypes:
+    Type: String
+    Description: If false, the role reads only what the parameters below allow. datalookup install --only sets that.
+    AllowedValues: ["true", "false"]
+    Default: "true"
+  ParameterPaths:
+    Type: CommaDelimitedList
+    Description: The SSM parameters that the macro may read, beside AWS's public ones. Each starts with a slash, as in /shop/size or /shop/*.
+    Default: ""
+    AllowedPattern: (/[A-Za-z0-9_./*?-]+)?
   ExtraPolicyArns:
     Type: CommaDelimitedList
     Description: Managed policies that let the macro read further types. Whoever may use the macro can read what they allow.
@@ -23,6 +43,18 @@ Parameters:
   ExtraActions:
     Type: CommaDelimitedList
     Description: Further IAM actions that the macro may call. datalookup install --for adds those that a template needs.
+    Default: ""
+  ScopedActions:
+    Type: CommaDelimitedList
+    Description: IAM actions that the macro may call on ScopedResources only. datalookup install --for adds to both.
+    Default: ""
+  ScopedResources:
+    Type: CommaDelimitedList
+    Description: The ARNs on which the macro may call ScopedActions.
+    Default: ""
+  PermissionsBoundary:
+    Type: String
+    Description: The ARN of a managed policy that bounds the macro's role, for accounts that require one.
     Default: ""
   AssumableRoleArns:
     Type: CommaDelimitedList
@@ -40,7 +72,22 @@ Parameters:
     Default: 30
     AllowedValues: [1, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557, 2922, 3288, 3653]
 
+Rules:
+  # Anybody can create a bucket of that name in a region where you have none, and put a zip of their own in it.
+  KnownCodeInEveryRegion:
+    RuleCondition: !Equals [!Ref CodeBucketPerRegion, "true"]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref CodeSha256, ""]]
+        AssertDescription: CodeBucketPerRegion needs CodeSha256, which openssl dgst -sha256 -binary ZIP | base64 prints.
+
 Conditions:
+  HasCodeSha256: !Not [!Equals [!Ref CodeSha256, ""]]
+  HasCommonTypes: !Equals [!Ref CommonTypes, "true"]
+  HasParameterPaths: !Not [!Equals [!Join ["", !Ref ParameterPaths], ""]]
+  HasScopedActions: !And
+    - !Not [!Equals [!Join ["", !Ref ScopedActions], ""]]
+    - !Not [!Equals [!Join ["", !Ref ScopedResources], ""]]
+  HasBoundary: !Not [!Equals [!Ref PermissionsBoundary, ""]]
   BucketPerRegion: !Equals [!Ref CodeBucketPerRegion, "true"]
   HasExtraPolicies: !Not [!Equals [!Join ["", !Ref ExtraPolicyArns], ""]]
   HasExtraActions: !Not [!Equals [!Join ["", !Ref ExtraActions], ""]]
@@ -50,15 +97,25 @@ Resources:
   Macro:
     Type: AWS::CloudFormation::Macro
     Properties:
-      Name: DataLookup
+      Name: !Ref MacroName
       Description: Replaces references to Lookup resources with facts about existing ones.
-      FunctionName: !GetAtt Function.Arn
+      FunctionName: !If [HasCodeSha256, !Ref CheckedVersion, !GetAtt Function.Arn]
+
+  # Lambda publishes a version only if the code has that hash, and never changes the code of a version.
+  CheckedVersion:
+    Type: AWS::Lambda::Version
+    Condition: HasCodeSha256
+    Properties:
+      FunctionName: !Ref Function
+      CodeSha256: !Ref CodeSha256
+      # A version keeps its settings too, so another timeout must make another version.
+      Description: !Sub Lookups may take ${LookupTimeoutSeconds} seconds.
 
   Function:
     Type: AWS::Lambda::Function
     Properties:
       # Fixed, so that the role can name the function without depending on it. A region has one macro of a name anyway.
-      FunctionName: DataLookup
+      FunctionName: !Ref MacroName
       Description: The DataLookup macro.
       Runtime: provided.al2023
       Architectures: [arm64]
@@ -92,6 +149,7 @@ Resources:
       Description: What the DataLookup macro may read.
       # Other accounts can trust this path, as the name differs in each region.
       Path: /datalookup/
+      PermissionsBoundary: !If [HasBoundary, !Ref PermissionsBoundary, !Ref AWS::NoValue]
       AssumeRolePolicyDocument:
         Version: "2012-10-17"
         Statement:
@@ -106,9 +164,11 @@ Resources:
             Version: "2012-10-17"
             Statement:
               # This list is generated from internal/policy/installed.txt, which says how.
-              - Sid: Read
-                Effect: Allow
-                Action:
+              - !If
+                - HasCommonTypes
+                - Sid: Read
+                  Effect: Allow
+                  Action:
                   - acm-pca:DescribeCertificateAuthority
                   - acm-pca:GetCertificateAuthorityCsr
                   - acm-pca:ListCertificateAuthorities
@@ -330,7 +390,6 @@ Resources:
                   - ssm:DescribeDocument
                   - ssm:DescribeParameters
                   - ssm:GetDocument
-                  - ssm:GetParameters
                   - ssm:ListAssociations
                   - ssm:ListDocuments
                   - ssm:ListTagsForResource
@@ -339,7 +398,13 @@ Resources:
                   - sso:ListTagsForResource
                   - tag:GetResources
                   - vpc-lattice:DescribeServiceNetworkVpcEndpointAssociation
-                Resource: "*"
+                  Resource: "*"
+                - !Ref AWS::NoValue
+              - Sid: ReadPublicParameters
+                Effect: Allow
+                Action:
+                  - ssm:GetParameters
+                Resource: !Sub arn:${AWS::Partition}:ssm:*:*:parameter/aws/service/*
               - Sid: NeverSecretsOrObjects
                 Effect: Deny
                 Action:
@@ -354,8 +419,10 @@ Resources:
                   - kms:Decrypt
                 Resource: "*"
                 Condition:
-                  StringNotEquals:
-                    kms:EncryptionContext:aws:lambda:FunctionArn: !Sub arn:${AWS::Partition}:lambda:${AWS::Region}:${AWS::AccountId}:function:DataLookup
+                  StringNotLike:
+                    kms:EncryptionContext:aws:lambda:FunctionArn:
+                      - !Sub arn:${AWS::Partition}:lambda:${AWS::Region}:${AWS::AccountId}:function:${MacroName}
+                      - !Sub arn:${AWS::Partition}:lambda:${AWS::Region}:${AWS::AccountId}:function:${MacroName}:*
               - Sid: WriteLogs
                 Effect: Allow
                 Action:
@@ -384,6 +451,37 @@ Resources:
             Action: cassandra:Select*
             NotResource: !Sub arn:${AWS::Partition}:cassandra:*:*:/keyspace/system*
 
+  ScopedActionsPolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HasScopedActions
+    Properties:
+      Description: The single resources that DataLookup may read beyond the common types.
+      Roles: [!Ref Role]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: !Ref ScopedActions
+            Resource: !Ref ScopedResources
+
+  ParametersPolicy:
+    Type: AWS::IAM::ManagedPolicy
+    Condition: HasParameterPaths
+    Properties:
+      Description: The SSM parameters that DataLookup may read.
+      Roles: [!Ref Role]
+      PolicyDocument:
+        Version: "2012-10-17"
+        Statement:
+          - Effect: Allow
+            Action: ssm:GetParameters
+            # This puts the start of an ARN before each path. Join's delimiter can hold no function, and so no partition.
+            Resource: !Split
+              - ","
+              - !Sub
+                - arn:*:ssm:*:*:parameter${Paths}
+                - Paths: !Join [",arn:*:ssm:*:*:parameter", !Ref ParameterPaths]
+
   AssumePolicy:
     Type: AWS::IAM::ManagedPolicy
     Condition: HasAssumableRoles
@@ -406,7 +504,7 @@ Resources:
         Statement:
           - Effect: Allow
             Action: lambda:InvokeFunction
-            Resource: !GetAtt Function.Arn
+            Resource: !If [HasCodeSha256, [!GetAtt Function.Arn, !Sub "${Function.Arn}:*"], !GetAtt Function.Arn]
 
 Outputs:
   DeployerPolicyArn:

@@ -124,6 +124,9 @@ func installedActions(t *testing.T) (allowed []string) {
 		props.Get(resources, "Role.Properties.Policies.PolicyDocument.Statement").Elements(),
 		props.Get(resources, "AssumePolicy.Properties.PolicyDocument.Statement").Elements(),
 	) {
+		if branches := statement.Get("Fn::If").Elements(); branches != nil {
+			statement = branches[1]
+		}
 		if statement.Get("Effect").Scalar() == "Allow" {
 			for _, action := range props.Flat([]*tree.Node{statement.Get("Action")}).Items {
 				allowed = append(allowed, action.Text)

@@ -1,11 +1,11 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
 
-	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/cli/view"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/install"
@@ -13,10 +13,13 @@ import (
 	"github.com/datalookup/datalookup/internal/project"
 )
 
-type doctorCommand struct{ lookupCommand }
+type doctorCommand struct {
+	lookupCommand
+	macro macroFlag
+}
 
 func newDoctor(env *environment) *cobra.Command {
-	c := &doctorCommand{lookupCommand{baseCommand: baseCommand{environment: env}}}
+	c := &doctorCommand{lookupCommand: lookupCommand{baseCommand: baseCommand{environment: env}}}
 	command := &cobra.Command{
 		Use:   "doctor [TEMPLATE...]",
 		Short: "Check the installed macro, and try templates under its role",
@@ -27,7 +30,7 @@ any answer that differs from your own. Nothing is deployed.`,
 		Example: `  datalookup doctor
   datalookup doctor template.yaml -p Env=prod --stack app`,
 	}
-	return env.define(command, c.run, c.output.bind(), c.target.bindParameter, c.target.bindStack, c.target.bindAWS, c.answers.bindAllowNew)
+	return env.define(command, c.run, c.output.bind(), c.target.bindParameter, c.target.bindStack, c.target.bindAWS, c.answers.bindAllowNew, c.macro.bind)
 }
 
 func (c *doctorCommand) run(ctx context.Context, paths []string) error {
@@ -40,6 +43,9 @@ func (c *doctorCommand) run(ctx context.Context, paths []string) error {
 	}
 	if s.Unready != nil {
 		return s.Unready
+	}
+	if err := c.chooseMacro(s.files); err != nil {
+		return err
 	}
 	function, installation, findings, err := c.examine(ctx, s)
 	if err != nil {
@@ -56,6 +62,17 @@ func (c *doctorCommand) run(ctx context.Context, paths []string) error {
 	return c.show(view.NewDiagnosis(installation, c.version, trials, findings), c.output.format, findings)
 }
 
+// chooseMacro takes the macro that the templates name. The report is about one, so they must agree.
+func (c *doctorCommand) chooseMacro(files []*project.File) error {
+	for _, file := range files {
+		named := install.MacroOf(file.Root)
+		if c.macro.name = cmp.Or(c.macro.name, named); named != "" && named != c.macro.name {
+			return usage("%s names the macro %s, not %s: run doctor once for each macro", file.Name, named, c.macro.name)
+		}
+	}
+	return nil
+}
+
 func (c *doctorCommand) examine(ctx context.Context, s *session) (*doctor.Function, doctor.Installation, diag.List, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.target.timeout)
 	defer cancel()
@@ -67,8 +84,8 @@ func (c *doctorCommand) examine(ctx context.Context, s *session) (*doctor.Functi
 	if err != nil {
 		return nil, doctor.Installation{}, nil, err
 	}
-	function := doctor.NewFunction(cfg, account, cfn.MacroName)
-	installation, findings := function.Examine(ctx, install.NewRegion(cfg, account, cfn.MacroName, func(string) {}))
+	function := doctor.NewFunction(cfg, account, c.macro.orDefault())
+	installation, findings := function.Examine(ctx, install.NewRegion(cfg, account, c.macro.orDefault(), func(string) {}))
 	return function, installation, findings, nil
 }
 

@@ -19,7 +19,9 @@ import (
 type installCommand struct {
 	*rollout
 	roles, templates, settings []string
+	parameterPaths, tags       []string
 	zip                        string
+	only                       bool
 }
 
 func newInstall(env *environment) *cobra.Command {
@@ -32,14 +34,18 @@ what it will create or change, and asks first. If it fails or is interrupted,
 run it again. It waits up to 30 minutes, unless --timeout says otherwise.`,
 		Example: `  datalookup install --region eu-west-1
   datalookup install --regions eu-west-1,us-east-1 --yes
-  datalookup install --for template.yaml --dry-run`,
+  datalookup install --for template.yaml --dry-run
+  datalookup install --name DataLookupShop --only --for shop.yaml`,
 		Args: noArguments("To add what a template needs, give it with --for."),
 	}
 	command.Flags().StringArrayVar(&c.roles, "allow-role", nil, "let lookups assume the role `ARN`; repeatable")
+	command.Flags().StringArrayVar(&c.parameterPaths, "allow-parameter", nil, "let lookups read SSM's `PATH`; repeatable")
+	command.Flags().BoolVar(&c.only, "only", false, "allow nothing but what --for needs")
+	command.Flags().StringArrayVar(&c.tags, "tag", nil, "tag the stacks, as `KEY=VALUE`; repeatable")
 	command.Flags().StringArrayVar(&c.templates, "for", nil, "allow what `TEMPLATE`'s lookups need; repeatable")
 	command.Flags().StringArrayVar(&c.settings, "set", nil, "change a setting, as `KEY=VALUE`; repeatable")
 	command.Flags().StringVar(&c.zip, "zip", "", "take the function's code from `FILE`")
-	return env.define(command, c.run, c.output.bind(), c.target.bindParameter, c.target.bindAWS, c.bind)
+	return env.define(command, c.run, c.output.bind(), c.target.bindParameter, c.target.bindAWS, c.macro.bind, c.bind)
 }
 
 func (c *installCommand) run(ctx context.Context, _ []string) error {
@@ -72,7 +78,7 @@ that names it can no longer be deployed.`,
   datalookup uninstall --regions eu-west-1,us-east-1 --dry-run`,
 		Args: noArguments("Name the region with --region."),
 	}
-	return env.define(command, c.run, c.output.bind(), c.target.bindAWS, c.bind)
+	return env.define(command, c.run, c.output.bind(), c.target.bindAWS, c.macro.bind, c.bind)
 }
 
 func (c *uninstallCommand) run(ctx context.Context, _ []string) error {
@@ -107,7 +113,10 @@ func (c *installCommand) request() (request install.Request, err error) {
 }
 
 func (c *installCommand) commonSettings(template *install.Template) (install.Settings, error) {
-	settings := install.Settings{Set: map[string]string{}, Roles: c.roles}
+	settings := install.Settings{Set: map[string]string{}, Roles: c.roles, Parameters: c.parameterPaths, Only: c.only, Tags: map[string]string{}}
+	if c.only && len(c.templates) == 0 {
+		return settings, usage("--only needs the templates that the role is for: give each with --for")
+	}
 	if len(c.templates) == 0 && c.target.hasParameters() {
 		return settings, usage("parameters are for the templates of --for; change the macro's own settings with --set KEY=VALUE")
 	}
@@ -115,6 +124,18 @@ func (c *installCommand) commonSettings(template *install.Template) (install.Set
 		if !policy.IsRole(role) {
 			return settings, usage("--allow-role takes the ARN of one role, such as arn:aws:iam::111122223333:role/Reader, not %q", role)
 		}
+	}
+	for _, path := range c.parameterPaths {
+		if !install.IsParameterPath(path) {
+			return settings, usage("--allow-parameter takes one name or path that starts with a slash, such as /shop/size or /shop/*, not %q", path)
+		}
+	}
+	for _, tag := range c.tags {
+		key, value, ok := strings.Cut(tag, "=")
+		if !ok || key == "" || strings.HasPrefix(strings.ToLower(key), "aws:") {
+			return settings, usage("--tag takes KEY=VALUE, with a key that does not start with aws:, not %q", tag)
+		}
+		settings.Tags[key] = value
 	}
 	for _, assignment := range c.settings {
 		key, value, ok := strings.Cut(assignment, "=")
@@ -144,8 +165,12 @@ func (c *installCommand) settingsByRegion(ctx context.Context, common install.Se
 		if err != nil {
 			return nil, err
 		}
+		strays, err := c.checkMacroNames(tops)
+		if err != nil {
+			return nil, err
+		}
 		policies, doubts := policy.ForTemplates(tops, policy.ToGrant)
-		findings = slices.Concat(findings, found, doubts)
+		findings = slices.Concat(findings, found, strays, doubts)
 		settings := common
 		for _, p := range policies {
 			if p.Account != "" {
@@ -156,9 +181,7 @@ func (c *installCommand) settingsByRegion(ctx context.Context, common install.Se
 				continue
 			}
 			ownPolicies = append(ownPolicies, p)
-			// The installer allows sts:AssumeRole for the listed roles only.
-			settings.Actions = slices.DeleteFunc(p.Actions, func(action string) bool { return action == "sts:AssumeRole" })
-			settings.Roles = slices.Concat(common.Roles, p.RoleArns)
+			settings.Needs = p
 		}
 		byRegion[region] = settings
 	}
@@ -172,6 +195,26 @@ func (c *installCommand) settingsByRegion(ctx context.Context, common install.Se
 		c.stderr.Report(p.Gaps())
 	}
 	return byRegion, nil
+}
+
+// checkMacroNames keeps a forgotten --name from giving a team's permissions to the macro that everybody shares.
+func (c *installCommand) checkMacroNames(tops []*project.Stack) (warnings diag.List, _ error) {
+	macro := c.macro.orDefault()
+	for _, top := range tops {
+		for _, s := range top.Followed() {
+			switch named := install.MacroOf(s.Root); {
+			case named == "" || named == macro:
+			case c.macro.name == "":
+				return nil, usage("%s names the macro %s: add --name %[2]s", s.Name, named)
+			default:
+				warnings = append(warnings, diag.Diagnostic{
+					Code: diag.NotInstalled, Warning: true, File: s.Name,
+					Cause: "it names the macro " + named + ", but what it needs is allowed to " + macro, Fix: "Write " + macro + " in its Transform.",
+				})
+			}
+		}
+	}
+	return warnings, nil
 }
 
 func (c *installCommand) functionCode() (install.Code, error) {

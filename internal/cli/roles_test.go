@@ -33,6 +33,9 @@ func textsOf(list *tree.Node) (texts []string) {
 func installedActions(t *testing.T) (actions []string) {
 	installer := treeOf(t, harness.ReadFile(t, harness.InCheckout("macro-template.yaml")))
 	for _, statement := range props.Get(installer, "Resources.Role.Properties.Policies.PolicyDocument.Statement").Elements() {
+		if branches := statement.Get("Fn::If").Elements(); branches != nil {
+			statement = branches[1]
+		}
 		if statement.Get("Effect").Scalar() == "Allow" {
 			actions = append(actions, textsOf(statement.Get("Action"))...)
 		}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -27,10 +28,27 @@ const rolloutTimeout = 30 * time.Minute
 // rollout is what install and uninstall share: plan in each region, show the plans, ask, and apply them side by side.
 type rollout struct {
 	baseCommand
+	macro macroFlag
 
 	dryRun, yes bool
 	printing    sync.Mutex
 }
+
+// macroFlag is --name, which is "" unless it was given.
+type macroFlag struct{ name string }
+
+func (m *macroFlag) bind(command *cobra.Command) flagCheck {
+	command.Flags().StringVar(&m.name, "name", "", "the macro called `NAME`, such as DataLookupShop")
+	return func(*environment) error {
+		// An unset shell variable must not stand for the macro that everybody shares.
+		if command.Flags().Changed("name") && !install.IsName(m.name) {
+			return usage("--name takes DataLookup and up to 30 more letters or digits, such as DataLookupShop, not %q", m.name)
+		}
+		return nil
+	}
+}
+
+func (m *macroFlag) orDefault() string { return cmp.Or(m.name, cfn.MacroName) }
 
 // planRegion is PlanInstall or PlanUninstall.
 type planRegion func(context.Context, *install.Region) (*install.Plan, error)
@@ -98,7 +116,7 @@ func (r *rollout) connectToRegions(ctx context.Context) (regions []*install.Regi
 		if err != nil {
 			return nil, err
 		}
-		regions = append(regions, install.NewRegion(cfg, account, cfn.MacroName, func(line string) { r.progress(name, line) }))
+		regions = append(regions, install.NewRegion(cfg, account, r.macro.orDefault(), func(line string) { r.progress(name, line) }))
 	}
 	return regions, nil
 }

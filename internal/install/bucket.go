@@ -5,6 +5,8 @@ import (
 	"context"
 	_ "embed"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -119,12 +121,23 @@ func (b *bucket) zipKeys() (keys []string) {
 	return keys
 }
 
-func (b *bucket) create(ctx context.Context) (err error) {
-	if b.stack, err = b.region.stacks.Create(ctx, provision.Deployment{Name: b.region.bucketStackName(), Template: bucketTemplate}); err != nil {
+func (b *bucket) create(ctx context.Context, tags map[string]string) (err error) {
+	if b.stack, err = b.region.stacks.Create(ctx, provision.Deployment{Name: b.region.bucketStackName(), Template: bucketTemplate, Tags: tags}); err != nil {
 		return err
 	}
 	b.name = b.stack.Outputs["Bucket"]
 	return nil
+}
+
+// retag submits the template that the stack has, so that nothing but its tags changes.
+func (b *bucket) retag(ctx context.Context, tags map[string]string) error {
+	deployed, err := deployedTemplate(ctx, b.stack)
+	if err != nil {
+		return err
+	}
+	deployment := provision.Deployment{Template: deployed.text, Unchanged: slices.Sorted(maps.Keys(b.stack.Parameters)), Tags: tags}
+	_, err = b.region.stacks.Update(ctx, b.stack, deployment)
+	return err
 }
 
 func (b *bucket) upload(ctx context.Context, code Code) error {

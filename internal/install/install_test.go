@@ -323,6 +323,15 @@ func TestMistakesChangeNothing(t *testing.T) {
 		"--set LookupTimeoutSeconds=500":       "a whole number from 1 to 110",
 		"--set LogRetentionDays=2":             "one of 1, 3, 5",
 		"--set AssumableRoleArns=Reader":       "the ARNs of roles",
+		"--set ParameterPaths=/a,b":            "paths that start with a slash",
+		"--set PermissionsBoundary=Boundary":   "the ARN of a managed policy",
+		"--set MacroName=DataLookupShop":       "there is no such setting",
+		"--allow-parameter /a,/b":              "takes one name or path",
+		"--name Shop":                          "--name takes DataLookup and",
+		"--name DataLookup-code":               "--name takes DataLookup and",
+		"--name=":                              "--name takes DataLookup and",
+		"--only":                               "give each with --for",
+		"--tag Team":                           "--tag takes KEY=VALUE",
 		"--set CodeKey=x":                      "there is no such setting",
 		"-p LookupTimeoutSeconds=5":            "with --set KEY=VALUE",
 		"--region eu-west-1 --regions eu-west": "not both",
@@ -374,8 +383,8 @@ func TestAStackThatSomebodyHasAddedToIsLeftAlone(t *testing.T) {
 		})
 	}
 	adding(bucket, "\nResources:\n", table, func() { run(t, "", "uninstall --yes", 1, "stack datalookup-code has Orders") })
-	adding(macro, "      Path: /datalookup/\n", "      PermissionsBoundary: arn:boundary\n", func() {
-		run(t, "", upgrade, 1, "stack datalookup has Role.PermissionsBoundary")
+	adding(macro, "      Path: /datalookup/\n", "      MaxSessionDuration: 7200\n", func() {
+		run(t, "", upgrade, 1, "stack datalookup has Role.MaxSessionDuration")
 		run(t, "", "uninstall --dry-run", 0, "Delete stack datalookup")
 	})
 	f.edit(bucket, func(s *fakeaws.Stack) { s.Protected = true })

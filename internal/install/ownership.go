@@ -58,7 +58,7 @@ func addedResources(deployed, ours *Template) []string {
 	return addedKeys("", deployed.root.Get("Resources"), ours.root.Get("Resources"))
 }
 
-// addedProperties names what has been set on our own resources, such as Role.PermissionsBoundary.
+// addedProperties names what has been set on our own resources, such as Function.VpcConfig.
 func addedProperties(deployed, ours *Template) (names []string) {
 	for _, resource := range ours.root.Get("Resources").Entries() {
 		properties := deployed.root.Get("Resources").Get(resource.Key).Get("Properties")

@@ -6,7 +6,9 @@
 package install
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -15,6 +17,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"github.com/datalookup/datalookup/internal/aws/stack"
+	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/install/provision"
 )
 
@@ -22,7 +26,7 @@ import (
 type Region struct {
 	Name, Account string
 
-	// macro is the name of both the macro and its function.
+	// macro is the name of both the macro and its function. Each has two stacks of its own, and so shares no bucket.
 	macro    string
 	stacks   *provision.Client
 	s3       *s3.Client
@@ -30,13 +34,16 @@ type Region struct {
 	progress func(line string)
 }
 
-// NewRegion makes no call. The macro's name is outline.MacroName, except in the acceptance suite.
+// NewRegion makes no call.
 func NewRegion(cfg aws.Config, account, macro string, progress func(line string)) *Region {
 	return &Region{
 		Name: cfg.Region, Account: account, macro: macro, progress: progress,
 		stacks: provision.New(cfg, progress), s3: s3.NewFromConfig(cfg), iam: iam.NewFromConfig(cfg),
 	}
 }
+
+// Macro returns the macro's name.
+func (r *Region) Macro() string { return r.macro }
 
 func (r *Region) macroStackName() string  { return strings.ToLower(r.macro) }
 func (r *Region) bucketStackName() string { return r.macroStackName() + "-code" }
@@ -47,21 +54,30 @@ func (r *Region) FindStack(ctx context.Context) (*stack.Stack, error) {
 	if err != nil || named != nil && r.holdsFunction(named) {
 		return named, err
 	}
-	if other, err := r.stacks.Find(ctx, r.holdsFunction); err != nil {
+	all, err := r.stacks.All(ctx)
+	if err != nil {
 		return nil, err
-	} else if other != nil {
+	}
+	if i := slices.IndexFunc(all, r.holdsFunction); i >= 0 {
 		// A listing does not show termination protection.
-		return r.stacks.Describe(ctx, other.ID)
+		return r.stacks.Describe(ctx, all[i].ID)
+	}
+	if other := macroIn(named); other != "" && other != r.macro && strings.EqualFold(other, r.macro) {
+		// The two would have the same stacks, the bucket's too.
+		return nil, diag.Diagnostic{
+			Code: diag.WouldOverwrite, Cause: "stack " + named.Name + " holds the macro " + other,
+			Fix: "Write --name " + other + ", or choose a name that differs in more than capitals.",
+		}
 	}
 	// A stack that was never fully created has no outputs.
-	if named != nil && fromInstaller(named) && named.Status != types.StackStatusReviewInProgress {
+	if macroIn(named) == r.macro && named.Status != types.StackStatusReviewInProgress {
 		return named, nil
 	}
 	return nil, nil
 }
 
 func (r *Region) holdsFunction(stack *stack.Stack) bool {
-	return fromInstaller(stack) && strings.HasSuffix(stack.Outputs["FunctionArn"], ":function:"+r.macro)
+	return macroIn(stack) == r.macro && stack.Outputs["FunctionArn"] != ""
 }
 
 // fromInstaller recognises a stack by parameters that every release of macro-template.yaml has.
@@ -72,6 +88,14 @@ func fromInstaller(stack *stack.Stack) bool {
 		}
 	}
 	return true
+}
+
+// macroIn returns the name of the macro that a stack installs, or "". Early releases had no parameter for it.
+func macroIn(stack *stack.Stack) string {
+	if stack == nil || !fromInstaller(stack) {
+		return ""
+	}
+	return cmp.Or(stack.Values()[macroName], cfn.MacroName)
 }
 
 // macroStack returns the macro's stack once CloudFormation has finished with it, or nil.

@@ -12,6 +12,13 @@ import (
 
 // The parameters of macro-template.yaml that install sets or adds to.
 const (
+	macroName           = "MacroName"
+	codeSha256          = "CodeSha256"
+	commonTypes         = "CommonTypes"
+	parameterPaths      = "ParameterPaths"
+	scopedActions       = "ScopedActions"
+	scopedResources     = "ScopedResources"
+	permissionsBoundary = "PermissionsBoundary"
 	codeBucket          = "CodeBucket"
 	codeBucketPerRegion = "CodeBucketPerRegion"
 	codeKey             = "CodeKey"
@@ -39,7 +46,7 @@ func parseTemplate(name, text string) (*Template, error) {
 // SettingNames returns the parameters that are the user's to choose.
 func (t *Template) SettingNames() (names []string) {
 	for _, parameter := range t.root.Get("Parameters").Entries() {
-		if !slices.Contains([]string{codeBucket, codeBucketPerRegion, codeKey}, parameter.Key) {
+		if !slices.Contains([]string{macroName, codeBucket, codeBucketPerRegion, codeKey, codeSha256}, parameter.Key) {
 			names = append(names, parameter.Key)
 		}
 	}
@@ -50,10 +57,15 @@ func (t *Template) defaultOf(parameter string) string {
 	return cfn.ParameterOf(t.root, parameter).Default().Scalar()
 }
 
-// actions returns what the macro's role may call on any resource, whatever the settings are. An action may be a pattern.
+func (t *Template) role() *tree.Node { return t.root.Get("Resources").Get("Role").Get("Properties") }
+
+// actions returns what the macro's role may call on any resource for the common types. An action may be a pattern.
 func (t *Template) actions() (actions []string) {
-	for _, policy := range t.root.Get("Resources").Get("Role").Get("Properties").Get("Policies").Elements() {
+	for _, policy := range t.role().Get("Policies").Elements() {
 		for _, statement := range policy.Get("PolicyDocument").Get("Statement").Elements() {
+			if branches := statement.Get("Fn::If").Elements(); len(branches) == 3 {
+				statement = branches[1]
+			}
 			if statement.Get("Effect").Scalar() != "Allow" || statement.Get("Resource").Scalar() != "*" {
 				continue
 			}

@@ -1,6 +1,11 @@
 package policy
 
-import "github.com/datalookup/datalookup/tree"
+import (
+	"slices"
+	"strconv"
+
+	"github.com/datalookup/datalookup/tree"
+)
 
 const languageVersion = "2012-10-17"
 
@@ -11,7 +16,17 @@ func (p Policy) Document() *tree.Node {
 
 func (p Policy) statements() []*tree.Node {
 	var reads, apis, keyspaces, roles []string
+	// Actions that are limited to the same resources share a statement.
+	var named [][]string
 	for _, action := range p.Actions {
+		if resources := p.Resources[action]; resources != nil {
+			i := slices.IndexFunc(named, func(group []string) bool { return slices.Equal(p.Resources[group[0]], resources) })
+			if i < 0 {
+				i, named = len(named), append(named, nil)
+			}
+			named[i] = append(named[i], action)
+			continue
+		}
 		switch action {
 		case apiGatewayGet:
 			apis = append(apis, action)
@@ -30,6 +45,9 @@ func (p Policy) statements() []*tree.Node {
 		}
 	}
 	allow("Read", reads, "Resource", tree.NewString("*"))
+	for i, actions := range named {
+		allow("ReadNamed"+strconv.Itoa(i+1), actions, "Resource", tree.NewStrings(p.Resources[actions[0]]))
+	}
 	allow("ReadApisButNotTheirKeys", apis, "NotResource",
 		tree.NewStrings([]string{"arn:*:apigateway:*::/apikeys*", "arn:*:apigateway:*::/usageplans/*/keys*"}))
 	allow("ReadSystemKeyspaces", keyspaces, "Resource", tree.NewString("arn:*:cassandra:*:*:/keyspace/system*"))

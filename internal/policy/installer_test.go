@@ -62,6 +62,9 @@ func TestInstallerRoleIsWhatPolicyGivesForTheInstalledTypes(t *testing.T) {
 	}
 	var lines strings.Builder
 	for _, action := range needed.Actions {
+		if action == ReadParameters {
+			continue // the installer allows it on ParameterPaths
+		}
 		lines.WriteString("                  - " + action + "\n")
 		if !safe(action) {
 			t.Errorf("%s writes, or reads data or secrets", action)
@@ -112,6 +115,9 @@ func readInstaller(t *testing.T) *tree.Node {
 func actionsOf(effect string, statements ...*tree.Node) []string {
 	var actions []string
 	for _, s := range statements {
+		if branches := s.Get("Fn::If").Elements(); branches != nil {
+			s = branches[1]
+		}
 		if s.Get("Effect").Scalar() == effect {
 			for _, action := range s.Get("Action").Elements() {
 				actions = append(actions, action.Scalar())
@@ -148,6 +154,22 @@ func TestInstallerSuitsStackSets(t *testing.T) {
 			if resource.Value.Get("Properties").Get(name) != nil {
 				t.Errorf("%s has a %s, which would collide between regions", resource.Key, name)
 			}
+		}
+	}
+}
+
+// Nothing here runs a macro or checks a hash, so this holds the template to the parts that do it on AWS.
+func TestInstallerRunsNoUnknownCodeFromABucketPerRegion(t *testing.T) {
+	installer := readInstaller(t)
+	rule, resources := installer.Get("Rules").Get("KnownCodeInEveryRegion"), installer.Get("Resources")
+	for want, got := range map[string]*tree.Node{
+		`{"Fn::Equals":[{"Ref":"CodeBucketPerRegion"},"true"]}`:  rule.Get("RuleCondition"),
+		`{"Fn::Not":[{"Fn::Equals":[{"Ref":"CodeSha256"},""]}]}`: rule.Get("Assertions").Items[0].Get("Assert"),
+		`{"Ref":"CodeSha256"}`:                                 resources.Get("CheckedVersion").Get("Properties").Get("CodeSha256"),
+		`{"Fn::If":["HasCodeSha256",{"Ref":"CheckedVersion"},`: resources.Get("Macro").Get("Properties").Get("FunctionName"),
+	} {
+		if !strings.HasPrefix(string(got.JSON()), want) {
+			t.Errorf("got %s, want %s", got.JSON(), want)
 		}
 	}
 }

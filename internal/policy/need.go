@@ -19,6 +19,7 @@ func NeedOf(q *query.Query, attributes []string) Need {
 	if role, err := arn.Parse(q.RoleArn); err == nil {
 		need.Account = role.AccountID
 	}
+	need.Resources = resourcesOf(q)
 	paths := pathsOf(q, attributes)
 	need.Properties = query.TopLevel(q.Type, paths)
 

@@ -4,6 +4,7 @@ package policy
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/datalookup/datalookup/internal/aws/source"
 	"github.com/datalookup/datalookup/internal/catalog"
@@ -23,6 +24,8 @@ type Need struct {
 	TagIndex bool
 	// Properties are the top-level properties tested or used. "*" stands for all.
 	Properties []string
+	// Resources are the ARNs of all that the lookup can read, or nil if it does not fix them.
+	Resources []string
 	// Kept is set if the lookup may keep its answer, which the macro reads from the stack with its own role.
 	Kept bool
 	// Guarded is set if the macro must see whether a stack holds another answer.
@@ -38,6 +41,10 @@ type Policy struct {
 	// RoleArns are the roles that read this account, or in the macro's own policy, all that it assumes.
 	RoleArns []string
 	Actions  []string
+	// Resources has the ARNs that an action is limited to. An action that it lacks is allowed on all.
+	Resources map[string][]string
+	// ParameterPaths are the SSM parameters that lookups fix, even if another lookup needs them all.
+	ParameterPaths []string
 	// LeftOut has what a handler asks for but no reader should have.
 	LeftOut []string
 	// Incomplete is set when a type's schema was not at hand, so that its handlers' own actions are missing.
@@ -57,14 +64,13 @@ func Build(needs []Need) []Policy {
 		// What was not kept is read from the kept resources, by identifier.
 		need.Read = need.Read || need.Kept
 		if need.Kept || need.Guarded {
-			own := of("")
-			own.Actions = append(own.Actions, "cloudformation:DescribeStacks", "cloudformation:GetTemplate", "cloudformation:ListStacks")
+			of("").allow(nil, "cloudformation:DescribeStacks", "cloudformation:GetTemplate", "cloudformation:ListStacks")
 		}
 		reader := of(need.Account)
-		reader.grant(need)
+		reader.add(need)
 		if need.RoleArn != "" {
 			own := of("")
-			own.Actions = append(own.Actions, assumeRole)
+			own.allow(nil, assumeRole)
 			own.RoleArns = append(own.RoleArns, need.RoleArn)
 			reader.RoleArns = append(reader.RoleArns, need.RoleArn)
 		}
@@ -73,11 +79,52 @@ func Build(needs []Need) []Policy {
 	for _, account := range slices.Sorted(maps.Keys(byAccount)) {
 		p := *byAccount[account]
 		p.RoleArns, p.Actions, p.LeftOut = sorted(p.RoleArns), sorted(p.Actions), sorted(p.LeftOut)
+		p.ParameterPaths = sorted(p.ParameterPaths)
 		policies = append(policies, p)
 	}
 	return policies
 }
 
+// add allows what one lookup needs, on its own resources where IAM can name them.
+func (p *Policy) add(need Need) {
+	var alone Policy
+	alone.grant(need)
+	p.LeftOut, p.Incomplete = append(p.LeftOut, alone.LeftOut...), p.Incomplete || alone.Incomplete
+	var scoped []string
+	if need.Resources != nil {
+		scoped = Scopes()[need.Type.Name].Actions
+	}
+	for _, action := range alone.Actions {
+		if !slices.Contains(scoped, action) {
+			p.allow(nil, action)
+			continue
+		}
+		p.allow(need.Resources, action)
+		if action == ReadParameters {
+			for _, arn := range need.Resources {
+				p.ParameterPaths = append(p.ParameterPaths, strings.TrimPrefix(arn, parameterARN))
+			}
+		}
+	}
+}
+
+// allow takes nil for all resources, which no later call narrows.
+func (p *Policy) allow(resources []string, actions ...string) {
+	for _, action := range actions {
+		switch everywhere := slices.Contains(p.Actions, action) && p.Resources[action] == nil; {
+		case everywhere:
+		case resources == nil:
+			delete(p.Resources, action)
+		case p.Resources == nil:
+			p.Resources = map[string][]string{action: sorted(slices.Clone(resources))}
+		default:
+			p.Resources[action] = sorted(slices.Concat(p.Resources[action], resources))
+		}
+		p.Actions = append(p.Actions, action)
+	}
+}
+
+// grant lists the actions of one lookup.
 func (p *Policy) grant(need Need) {
 	t := need.Type
 	if t == nil {
@@ -89,7 +136,7 @@ func (p *Policy) grant(need Need) {
 	if need.TagIndex {
 		p.Actions = append(p.Actions, "tag:GetResources")
 	}
-	p.Incomplete = p.Incomplete || t.SpecOnly
+	p.Incomplete = t.SpecOnly
 
 	native, cloudControl := source.Actions(t.Name, need.List, need.Read, need.Properties)
 	p.Actions = append(p.Actions, native...)

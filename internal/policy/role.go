@@ -15,13 +15,16 @@ import (
 
 // trustPolicy names an account and tests the caller's ARN, instead of naming the role as the principal.
 // IAM pins a principal to one incarnation of a role, and the macro has a role for each region and installation.
+// Either the organization or the account must equal the caller's, so a * for the account alone trusts nobody.
 const trustPolicy = `{
 	"Version": "` + languageVersion + `",
 	"Statement": [{
 		"Effect": "Allow",
 		"Action": "sts:AssumeRole",
 		"Principal": {"AWS": %q},
-		"Condition": {"ArnLike": {"aws:PrincipalArn": %q}, "StringEquals": %q}
+		"Condition": {"ArnLike": {"aws:PrincipalArn": %q}, "StringEquals": {
+			"aws:PrincipalOrgID": %q, "aws:PrincipalAccount": %q, "sts:ExternalId": %q
+		}}
 	}]
 }`
 
@@ -46,12 +49,15 @@ func RoleTemplate(p Policy) ([]byte, error) {
 	t.Description = "A role that the DataLookup macro assumes to look up resources in this account."
 	t.Parameters = roleParameters(folder, name)
 	t.Conditions["HasExternalId"] = cfn.Not([]string{cfn.Equals(cfn.Ref("ExternalId"), "")})
+	t.Conditions["HasOrganization"] = cfn.Not([]string{cfn.Equals(cfn.Ref("OrganizationId"), "")})
+	account, nothing := cfn.Select(4, cfn.Split(":", cfn.Ref("MacroRoleArn"))), cfn.Ref("AWS::NoValue")
 	t.Resources["Reader"] = &iam.Role{
 		RoleName: cfn.RefPtr("RoleName"),
 		Path:     cfn.RefPtr("RolePath"),
 		AssumeRolePolicyDocument: json.RawMessage(fmt.Sprintf(trustPolicy,
-			cfn.Select(4, cfn.Split(":", cfn.Ref("MacroRoleArn"))), cfn.Ref("MacroRoleArn"),
-			cfn.If("HasExternalId", map[string]string{"sts:ExternalId": cfn.Ref("ExternalId")}, cfn.Ref("AWS::NoValue")))),
+			cfn.If("HasOrganization", "*", account), cfn.Ref("MacroRoleArn"),
+			cfn.If("HasOrganization", cfn.Ref("OrganizationId"), nothing), cfn.If("HasOrganization", nothing, account),
+			cfn.If("HasExternalId", cfn.Ref("ExternalId"), nothing))),
 		Policies: []iam.Role_Policy{{
 			PolicyName:     "lookups",
 			PolicyDocument: json.RawMessage(document(append(p.statements(), denial())...).JSON()),
@@ -69,8 +75,14 @@ func roleParameters(folder, name string) cfn.Parameters {
 	return cfn.Parameters{
 		"MacroRoleArn": {
 			Type:           "String",
-			Description:    new("The RoleArn output of the macro's stack. A * in its name trusts several roles of that account."),
-			AllowedPattern: new(`arn:[a-z-]+:iam::[0-9]{12}:role/.+`),
+			Description:    new("The RoleArn output of the macro's stack. A * in its name trusts several roles. With OrganizationId, write arn:aws:iam::*:role/datalookup/*."),
+			AllowedPattern: new(`arn:[a-z-]+:iam::([0-9]{12}|\*):role/.+`),
+		},
+		"OrganizationId": {
+			Type:           "String",
+			Description:    new("If set, MacroRoleArn may have * for its account, and is then trusted in every account of this organization."),
+			AllowedPattern: new(`(o-[a-z0-9]{10,32})?`),
+			Default:        "",
 		},
 		"ExternalId": {Type: "String", Description: new("If set, lookups must give this ExternalId."), Default: ""},
 		"RoleName":   {Type: "String", Description: new("The name in the lookups' RoleArn."), Default: name},

@@ -1,11 +1,10 @@
 package policy
 
 import (
-	"os"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
+	"github.com/datalookup/datalookup/test/harness"
 )
 
 func TestRoleTemplate(t *testing.T) {
@@ -13,13 +12,7 @@ func TestRoleTemplate(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want, err := os.ReadFile("testdata/role.json")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if diff := cmp.Diff(string(want), string(got)); diff != "" {
-		t.Error(diff)
-	}
+	harness.Golden(t, "testdata/role.json", string(got))
 }
 
 func TestRoleForTheMacrosOwnPolicyAssumesNoOther(t *testing.T) {

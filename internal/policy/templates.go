@@ -57,7 +57,7 @@ func (purpose Purpose) needOf(l transform.Lookup) (*Need, *diag.Diagnostic) {
 	need.Kept, need.Guarded = l.MayKeep || l.Kept, l.Guarded
 	switch {
 	case !l.Query.Has("RoleArn") || IsRole(need.RoleArn):
-		return &need, nil
+		return &need, purpose.doubtAboutParameters(need)
 	case purpose == ToGrant:
 		return nil, unknown("its RoleArn is not known, so nothing is allowed for it", "Name the role with --allow-role, or give the parameters that decide it with -p.")
 	}
@@ -65,6 +65,25 @@ func (purpose Purpose) needOf(l transform.Lookup) (*Need, *diag.Diagnostic) {
 	need.Account = "ACCOUNT-OF-" + l.Name
 	need.RoleArn = "arn:aws:iam::" + need.Account + ":role/DataLookupReader"
 	return &need, unknown("its RoleArn is not known, so the policy holds the placeholder "+need.RoleArn, "Replace that, or give --region and the parameters that decide it.")
+}
+
+// doubtAboutParameters warns of a lookup that reads the values of SSM parameters without saying which.
+func (purpose Purpose) doubtAboutParameters(need Need) *diag.Diagnostic {
+	var alone Policy
+	if alone.add(need); !slices.Contains(alone.Actions, ReadParameters) || alone.Resources[ReadParameters] != nil {
+		return nil
+	}
+	const unknown = "the names of its SSM parameters are not known, so "
+	doubt := &diag.Diagnostic{Code: diag.NotKnownYet, Warning: true}
+	switch {
+	case purpose == ToPrint:
+		doubt.Cause, doubt.Fix = unknown+"the policy reads every one", "Give the parameters that decide the names with -p, or match Name with a Like such as /shop/*."
+	case need.RoleArn == "":
+		doubt.Cause, doubt.Fix = unknown+"none is allowed for it", "Name them with --allow-parameter, as in /shop/*, or give the parameters that decide them with -p."
+	default:
+		return nil
+	}
+	return doubt
 }
 
 var rolePattern = regexp.MustCompile(`^arn:[a-z*-]+:iam::(\d{12}|\*):role/[^\s,]+$`)

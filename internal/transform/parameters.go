@@ -27,8 +27,8 @@ type parameters struct {
 	defaulted map[string]bool
 	// decisive has those that were needed and had a value.
 	decisive map[string]bool
-	// stored has the parameters that were needed and whose value is in the parameter store.
-	stored map[string]bool
+	// stored has the parameters that were needed and whose value is in the parameter store, each with what it was given or nil.
+	stored map[string]*tree.Node
 	// unsplit has the values that were found, before a list was split and its items trimmed.
 	unsplit map[string]*tree.Node
 }
@@ -36,7 +36,7 @@ type parameters struct {
 func newParameters(ctx context.Context, in Input) *parameters {
 	return &parameters{
 		Input: in, ctx: ctx, resolver: resolver.New(in.Source, in.Region),
-		decisive: map[string]bool{}, answers: map[string]intrinsics.Answer{}, defaulted: map[string]bool{}, stored: map[string]bool{},
+		decisive: map[string]bool{}, answers: map[string]intrinsics.Answer{}, defaulted: map[string]bool{}, stored: map[string]*tree.Node{},
 		unsplit: map[string]*tree.Node{},
 	}
 }
@@ -96,7 +96,7 @@ func (g *parameters) find(name string) intrinsics.Answer {
 func (g *parameters) typed(name string, declaration cfn.Parameter, answer intrinsics.Answer) intrinsics.Answer {
 	stored := declaration.Stored()
 	if stored {
-		g.stored[name] = true
+		g.stored[name] = answer.Value
 	}
 	switch {
 	case g.offline() && stored && !g.StoredNames && g.passed(name).State == intrinsics.Known:

@@ -75,7 +75,11 @@ func storedQuery(name *tree.Node) *tree.Node {
 func (g *parameters) storedLookups() (lookups []Lookup) {
 	for _, name := range slices.Sorted(maps.Keys(g.stored)) {
 		t, _ := catalog.Find(storedType)
-		q, _ := query.Parse(t, storedQuery(&tree.Node{Kind: tree.Unknown}))
+		identifier := &tree.Node{Kind: tree.Unknown}
+		if given := g.stored[name]; given.IsScalar() && couldBeStoredName(given.Text) {
+			identifier = tree.NewString(given.Text)
+		}
+		q, _ := query.Parse(t, storedQuery(identifier))
 		lookups = append(lookups, Lookup{Lookup: impact.Lookup{Name: name, Type: storedType, Query: q}, Attributes: []string{"Value"}})
 	}
 	return lookups

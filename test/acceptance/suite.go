@@ -14,7 +14,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/datalookup/datalookup"
-	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/install"
 	"github.com/datalookup/datalookup/internal/install/provision"
 )
@@ -99,9 +98,8 @@ func settleAll(ctx context.Context, checks []check) []row {
 	return rows
 }
 
-// installer is macro-template.yaml with this run's name for the macro.
 func (s *suite) installer() (*install.Template, error) {
-	return install.ReadTemplate(strings.ReplaceAll(datalookup.MacroTemplate(), cfn.MacroName, s.macro))
+	return install.ReadTemplate(datalookup.MacroTemplate())
 }
 
 func (s *suite) setUp(ctx context.Context, code install.Code) (finding, error) {
@@ -109,7 +107,7 @@ func (s *suite) setUp(ctx context.Context, code install.Code) (finding, error) {
 	if err != nil {
 		return finding{}, err
 	}
-	plan, err := s.region.PlanInstall(ctx, install.Request{Template: installer, Code: code})
+	plan, err := s.region.PlanInstall(ctx, install.Request{Template: installer, Code: code, Settings: install.Settings{Parameters: []string{"/" + s.prefix + "*"}}})
 	if err != nil {
 		return finding{}, err
 	}

@@ -142,7 +142,7 @@ func (s *Server) registered(c *call) (*kind, *fault) {
 
 func (s *Server) deniedHandler(c *call, k *kind, actions []string) *fault {
 	for _, action := range actions {
-		if matchesAny(s.world.Deny, action) && action != silentAction(k.Name) {
+		if s.forbids(c, action) && action != silentAction(k.Name) {
 			return s.handlerDenial(c, action)
 		}
 	}

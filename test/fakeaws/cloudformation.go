@@ -79,6 +79,9 @@ func describeStack(c *call, stack Stack) *tree.Node {
 		}
 		return object{"ParameterKey": str(key), "ParameterValue": str(value), "ResolvedValue": nonEmpty(resolved)}.node()
 	})
+	described["Tags"] = each(slices.Sorted(maps.Keys(stack.Tags)), func(key string) *tree.Node {
+		return object{"Key": str(key), "Value": str(stack.Tags[key])}.node()
+	})
 	described["Outputs"] = each(slices.Sorted(maps.Keys(stack.Outputs)), func(key string) *tree.Node {
 		return object{"OutputKey": str(key), "OutputValue": str(stack.Outputs[key])}.node()
 	})

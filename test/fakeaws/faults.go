@@ -48,7 +48,7 @@ func (s *Server) admit(c *call) (time.Duration, *fault) {
 		return delay, refuse("InvalidClientTokenId", "The security token included in the request is invalid.").withStatus(http.StatusForbidden)
 	case c.service != "sts" && s.overLimit(c):
 		return delay, s.throttled(c)
-	case matchesAny(s.world.Deny, c.action()) && c.operation != "GetCallerIdentity":
+	case s.forbids(c, c.action()) && c.operation != "GetCallerIdentity":
 		return delay, c.denied(c.action())
 	case s.random.Float64() >= s.world.FaultRate:
 		return delay, nil

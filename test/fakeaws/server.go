@@ -17,6 +17,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/datalookup/datalookup/internal/memo"
+	"github.com/datalookup/datalookup/tree"
 )
 
 // An access key is this prefix and the account that it looks in.
@@ -45,6 +46,8 @@ type Server struct {
 	exposed  []int // for each mishap, the calls that it could have spoilt
 	inFlight int
 	stats    Stats
+	// statements are nil unless Enforce was called.
+	statements []*tree.Node
 
 	// What calls and tests change, beside world.Stacks, is under the same lock.
 	changes     []string

@@ -31,6 +31,7 @@ type Stack struct {
 	// Resolved has the stored values of the parameters of an SSM type, as they were at deployment.
 	Resolved map[string]string
 	Outputs  map[string]string
+	Tags     map[string]string
 	// Exports has values by export name. Imports has the names that this stack imports.
 	Exports map[string]string
 	Imports []string

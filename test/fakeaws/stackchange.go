@@ -89,11 +89,16 @@ func (s *Server) updateStack(c *call, stack *Stack) (object, *fault) {
 	if failure != nil {
 		return nil, failure
 	}
-	if maps.Equal(next.Parameters, stack.Parameters) && strings.TrimSpace(next.Template.Text) == strings.TrimSpace(stack.Template.Scalar()) {
+	// An update without tags keeps them, and one with an empty list removes them.
+	if len(next.Tags) == 0 && !c.form.Has("Tags") {
+		next.Tags = stack.Tags
+	}
+	if maps.Equal(next.Parameters, stack.Parameters) && maps.Equal(next.Tags, stack.Tags) && strings.TrimSpace(next.Template.Text) == strings.TrimSpace(stack.Template.Scalar()) {
 		return nil, refuse("ValidationError", "No updates are to be performed.")
 	}
 	s.begin(c, stack, "UPDATE", func(stack *Stack) {
 		stack.Template, stack.Processed, stack.Description, stack.Parameters = next.Template, nil, next.Description, next.Parameters
+		stack.Tags = next.Tags
 	}, "UPDATE_ROLLBACK_IN_PROGRESS", "UPDATE_ROLLBACK_COMPLETE")
 	return object{"StackId": str(stack.id(c))}, nil
 }
@@ -118,7 +123,10 @@ func (s *Server) deleteStack(c *call, stack *Stack) (object, *fault) {
 // requested returns the template and parameters of a call. As on AWS, a parameter
 // that is not given falls back to its default, and not to its last value.
 func (s *Server) requested(c *call, previous map[string]string) (Stack, *fault) {
-	stack := Stack{Template: str(c.arg("TemplateBody")), Parameters: map[string]string{}}
+	stack := Stack{Template: str(c.arg("TemplateBody")), Parameters: map[string]string{}, Tags: map[string]string{}}
+	for i := 1; c.form.Has(fmt.Sprintf("Tags.member.%d.Key", i)); i++ {
+		stack.Tags[c.arg(fmt.Sprintf("Tags.member.%d.Key", i))] = c.arg(fmt.Sprintf("Tags.member.%d.Value", i))
+	}
 	root := stack.parsed()
 	if !root.Is(tree.Map) {
 		return stack, refuse("ValidationError", "Template format error: unsupported structure.")

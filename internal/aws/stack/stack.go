@@ -33,6 +33,7 @@ type Stack struct {
 	ParentID   string
 	Parameters map[string]Parameter
 	Outputs    map[string]string
+	Tags       map[string]string
 
 	statusReason string
 	bodies       memo.Map[types.TemplateStage, string]
@@ -53,13 +54,16 @@ func newStack(a *Account, described types.Stack) *Stack {
 		Account: a, Name: aws.ToString(described.StackName), ID: aws.ToString(described.StackId), Status: described.StackStatus,
 		Description: aws.ToString(described.Description), Protected: aws.ToBool(described.EnableTerminationProtection),
 		statusReason: aws.ToString(described.StackStatusReason),
-		ParentID:     aws.ToString(described.ParentId), Parameters: map[string]Parameter{}, Outputs: map[string]string{},
+		ParentID:     aws.ToString(described.ParentId), Parameters: map[string]Parameter{}, Outputs: map[string]string{}, Tags: map[string]string{},
 	}
 	if id, err := arn.Parse(s.ID); err == nil {
 		s.Partition, s.AccountID = id.Partition, id.AccountID
 	}
 	for _, p := range described.Parameters {
 		s.Parameters[aws.ToString(p.ParameterKey)] = Parameter{aws.ToString(p.ParameterValue), p.ResolvedValue}
+	}
+	for _, tag := range described.Tags {
+		s.Tags[aws.ToString(tag.Key)] = aws.ToString(tag.Value)
 	}
 	for _, output := range described.Outputs {
 		s.Outputs[aws.ToString(output.OutputKey)] = aws.ToString(output.OutputValue)

@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/install/doctor"
 )
@@ -22,6 +23,9 @@ func NewDiagnosis(installation doctor.Installation, version string, trials []doc
 
 func (d Diagnosis) text(t *table) {
 	t.add("Account", d.Account+", region "+d.Region)
+	if d.Macro != cfn.MacroName {
+		t.add("Macro", d.Macro)
+	}
 	if d.Stack == "" {
 		t.add("Installed", string(d.Installed))
 	} else {

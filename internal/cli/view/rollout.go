@@ -11,6 +11,7 @@ import (
 // Rollout is the result of install or uninstall.
 type Rollout struct {
 	Account  string
+	Macro    string
 	Regions  []rolledOut
 	Findings []finding
 
@@ -32,7 +33,7 @@ type rolledOut struct {
 
 // NewRollout takes the plan and the failures of each region. The verb, such as "Installed", is "" if no plan was applied.
 func NewRollout(plans []*install.Plan, failures []diag.List, verb string) Rollout {
-	model := Rollout{Account: plans[0].Region.Account, Findings: newFindings(slices.Concat(failures...)), verb: verb}
+	model := Rollout{Account: plans[0].Region.Account, Macro: plans[0].Region.Macro(), Findings: newFindings(slices.Concat(failures...)), verb: verb}
 	for i, p := range plans {
 		region := rolledOut{Region: p.Region.Name, Steps: p.Steps, Notes: p.Notes, Done: verb != "" && len(failures[i]) == 0}
 		if p.Stack != nil {
@@ -57,7 +58,7 @@ func (r Rollout) text(t *table) {
 		}
 	}
 	if len(changed) > 0 {
-		t.verbatim(r.verb + " DataLookup in " + strings.Join(changed, ", ") + ".\n")
+		t.verbatim(r.verb + " " + r.Macro + " in " + strings.Join(changed, ", ") + ".\n")
 	}
 	if len(policies) > 0 {
 		t.verbatim("Whoever deploys with the macro needs lambda:InvokeFunction on it, and can then\nread all that its role can. Attach this policy to them:\n")

@@ -321,3 +321,20 @@ Resources:
   Topic: {Type: AWS::SNS::Topic, Properties: {DisplayName: !Ref Vpc}}`)
 	doctor(t, "app.yaml", 1, "vpc.yaml:1: Vpc: the macro finds vpc-0b, but you find vpc-0a")
 }
+
+func TestTheMacroThatATemplateNamesIsTried(t *testing.T) {
+	shop, missing := function(t, "v2", network, nil), refusing(http.StatusNotFound, "ResourceNotFoundException")
+	serve(t, network+strings.NewReplacer("datalookup", "datalookupshop", "DataLookup", "DataLookupShop", "{CodeBucket", "{MacroName: DataLookupShop, CodeBucket").Replace(macroStack),
+		func(w http.ResponseWriter, r *http.Request) {
+			if strings.Contains(r.URL.Path, "/DataLookupShop/") {
+				shop(w, r)
+			} else {
+				missing(w, r)
+			}
+		})
+	write(t, "shop.yaml", strings.Replace(usesVpc, "DataLookup", "DataLookupShop", 1))
+	write(t, "app.yaml", usesVpc)
+	doctor(t, "shop.yaml", 0, "Macro DataLookupShop", "stack datalookupshop is", "the same answers as yours")
+	doctor(t, "--name DataLookupWiki", 1, "Run datalookup install --name DataLookupWiki.")
+	doctor(t, "shop.yaml app.yaml", 2, "app.yaml names the macro DataLookup, not DataLookupShop")
+}

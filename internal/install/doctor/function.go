@@ -14,6 +14,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/install"
 	"github.com/datalookup/datalookup/internal/install/provision"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/macro"
@@ -31,6 +32,15 @@ type Function struct {
 func NewFunction(cfg aws.Config, account, name string) *Function {
 	return &Function{name: name, account: account, region: cfg.Region, client: lambda.NewFromConfig(cfg), deployed: stack.New(cfg)}
 }
+
+// named returns the function of another macro in the same place.
+func (f *Function) named(name string) *Function {
+	other := *f
+	other.name = name
+	return &other
+}
+
+func (f *Function) command(verb string) string { return install.Command(verb, f.name) }
 
 func (f *Function) version(ctx context.Context) (string, error) {
 	response, err := f.invoke(ctx, []byte(macro.VersionRequest))
@@ -87,14 +97,14 @@ func (f *Function) invoke(ctx context.Context, event []byte) ([]byte, error) {
 	_ = json.Unmarshal(out.Payload, &crash) // without these details the message still says what to do
 	return nil, diag.Diagnostic{
 		Code: diag.AWSFailure, Cause: "function " + f.name + " failed: " + diag.Clip(crash.ErrorType+": "+crash.ErrorMessage, 300),
-		Fix: "Read its log group, or run datalookup install to replace its code.", Err: errCrashed,
+		Fix: "Read its log group, or run " + f.command("install") + " to replace its code.", Err: errCrashed,
 	}
 }
 
 func (f *Function) malformed() error {
 	return diag.Diagnostic{
 		Code: diag.AWSFailure, Cause: "function " + f.name + " does not answer as a macro must",
-		Fix: "Check that it is DataLookup's, and run datalookup install.",
+		Fix: "Check that it is DataLookup's, and run " + f.command("install") + ".",
 	}
 }
 

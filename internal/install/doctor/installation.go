@@ -25,7 +25,9 @@ const (
 
 // Installation is what the caller can see of the macro in one region.
 type Installation struct {
-	Account, Region      string
+	Account, Region string
+	// Macro is its name.
+	Macro                string
 	Installed, MayInvoke Verdict
 	// Version is "" if the function could not be asked, or is too old to say.
 	Version string
@@ -35,7 +37,7 @@ type Installation struct {
 
 // Examine asks both the function and CloudFormation, because a deployer may be allowed to see only one of them.
 func (f *Function) Examine(ctx context.Context, region *install.Region) (Installation, diag.List) {
-	found := Installation{Account: f.account, Region: f.region, Installed: Unknown, MayInvoke: Unknown}
+	found := Installation{Account: f.account, Region: f.region, Macro: f.name, Installed: Unknown, MayInvoke: Unknown}
 	deployerPolicy := ""
 	stack, stackErr := region.FindStack(ctx)
 	if stack != nil {
@@ -55,21 +57,21 @@ func (f *Function) Examine(ctx context.Context, region *install.Region) (Install
 	switch denied := failure.Code == diag.AccessDenied; {
 	case stack != nil && (stack.Unusable() || stack.Status == types.StackStatusDeleteInProgress || stack.Status == types.StackStatusRollbackInProgress):
 		found.Installed = No
-		return found, f.notInstalled("its stack "+stack.Name+" is "+found.StackStatus, "Run datalookup install.")
+		return found, f.notInstalled("its stack "+stack.Name+" is "+found.StackStatus, "Run "+f.command("install")+".")
 	case stack != nil && missing:
 		found.Installed = No
 		return found, f.notInstalled("stack "+stack.Name+" is "+found.StackStatus+" and has no function",
-			"If CloudFormation is not still at work on it, run datalookup uninstall and then datalookup install.")
+			"If CloudFormation is not still at work on it, run "+f.command("uninstall")+" and then "+f.command("install")+".")
 	case missing, denied && stack == nil && stackErr == nil:
 		// Lambda denies a call before it looks for the function, so a denial does not show that there is one.
 		found.Installed = No
-		return found, f.notInstalled("", "Run datalookup install.")
+		return found, f.notInstalled("", "Run "+f.command("install")+".")
 	case denied:
 		found.MayInvoke = No
 		failure.Cause = "access denied: lambda:InvokeFunction is not allowed on function " + f.name
-		failure.Fix = "Attach " + cmp.Or(deployerPolicy, "the policy that datalookup install prints") + " to your identity."
+		failure.Fix = "Attach " + cmp.Or(deployerPolicy, "the policy that "+f.command("install")+" prints") + " to your identity."
 		if found.Installed == Unknown {
-			failure.Fix += " If there is no macro yet, run datalookup install."
+			failure.Fix += " If there is no macro yet, run " + f.command("install") + "."
 		}
 	case err == nil && stack == nil && stackErr == nil:
 		return found, diag.List{{

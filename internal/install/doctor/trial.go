@@ -7,6 +7,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/install"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/tree"
@@ -34,7 +35,7 @@ type Trial struct {
 	Outcome     Outcome
 }
 
-// Try sends each template of a tree to the macro. The tree was walked with those options, under the caller's own credentials.
+// Try sends each template of a tree to the macro that it names. The tree was walked with those options, under the caller's own credentials.
 func (f *Function) Try(ctx context.Context, top *project.Stack, options project.Options) (trials []Trial, findings diag.List) {
 	// A denial says nothing about a deployment, whose lookups run as the macro's role.
 	own := top.Findings()
@@ -44,7 +45,7 @@ func (f *Function) Try(ctx context.Context, top *project.Stack, options project.
 		}
 	}
 	for _, s := range top.Followed() {
-		outcome, found := f.tryStack(ctx, s, options)
+		outcome, found := f.named(install.MacroOf(s.Root)).tryStack(ctx, s, options)
 		trials, findings = append(trials, Trial{s.Name, s.ID(), outcome}), append(findings, found...)
 	}
 	return trials, slices.Concat(own, top.Omissions(), findings)
@@ -78,7 +79,7 @@ func (f *Function) tryStack(ctx context.Context, s *project.Stack, options proje
 	case err != nil:
 		return NotTried, diag.List{explain(err)}
 	case response.Status != macro.Success:
-		return Fails, refusals(s, response.ErrorMessage)
+		return Fails, f.refusals(s, response.ErrorMessage)
 	case slices.ContainsFunc(own, func(d diag.Diagnostic) bool { return !d.Warning && d.Code != diag.AccessDenied }):
 		return Differs, diag.List{{Code: diag.AnswerDiffers, File: s.Name, Cause: "the macro resolves this template, but it fails with your credentials", Fix: whyDifferent}}
 	case own.Failed():
@@ -115,14 +116,14 @@ func hasError(findings diag.List, codes ...diag.Code) bool {
 }
 
 // refusals quotes the macro's message, which has a line for each failure.
-func refusals(s *project.Stack, message string) (findings diag.List) {
+func (f *Function) refusals(s *project.Stack, message string) (findings diag.List) {
 	for line := range strings.SplitSeq(message, "\n") {
 		findings = append(findings, diag.Diagnostic{Code: diag.MacroFailed, File: s.Name, Subject: s.ID(), Cause: "the macro says: " + strings.TrimSuffix(line, ".")})
 	}
 	if !s.Failed() {
 		findings = append(findings, diag.Diagnostic{
 			Code: diag.MacroFailed, File: s.Name, Subject: s.ID(), Cause: "this template resolves with your credentials, but not in the macro",
-			Fix: "datalookup install --for " + s.Name + " upgrades the macro and allows what the lookups need.",
+			Fix: f.command("install") + " --for " + s.Name + " upgrades the macro and allows what the lookups need.",
 		})
 	}
 	return findings

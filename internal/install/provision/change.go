@@ -20,6 +20,19 @@ type Deployment struct {
 	// Unchanged names the parameters that keep their values in an update.
 	Unchanged    []string
 	Capabilities []types.Capability
+	// Tags replace all of the stack's. With nil, an update leaves them as they are.
+	Tags map[string]string
+}
+
+func (d Deployment) tagList() []types.Tag {
+	if d.Tags == nil {
+		return nil
+	}
+	list := []types.Tag{}
+	for _, key := range slices.Sorted(maps.Keys(d.Tags)) {
+		list = append(list, types.Tag{Key: &key, Value: new(d.Tags[key])})
+	}
+	return list
 }
 
 // ParameterList returns the parameters as CloudFormation's calls take them.
@@ -39,7 +52,8 @@ func newToken() *string { return new("datalookup-" + rand.Text()) }
 // Create creates a stack and returns it once it is complete.
 func (c *Client) Create(ctx context.Context, d Deployment) (*stack.Stack, error) {
 	out, err := c.API.CreateStack(ctx, &cloudformation.CreateStackInput{
-		StackName: &d.Name, TemplateBody: &d.Template, Parameters: d.ParameterList(), Capabilities: d.Capabilities, ClientRequestToken: newToken(),
+		StackName: &d.Name, TemplateBody: &d.Template, Parameters: d.ParameterList(), Capabilities: d.Capabilities,
+		Tags: d.tagList(), ClientRequestToken: newToken(),
 	})
 	if err != nil {
 		return nil, err
@@ -55,7 +69,8 @@ func (c *Client) Create(ctx context.Context, d Deployment) (*stack.Stack, error)
 func (c *Client) Update(ctx context.Context, stack *stack.Stack, d Deployment) (*stack.Stack, error) {
 	err := c.Run(ctx, stack, types.ResourceStatusUpdateComplete, func() error {
 		_, err := c.API.UpdateStack(ctx, &cloudformation.UpdateStackInput{
-			StackName: &stack.ID, TemplateBody: &d.Template, Parameters: d.ParameterList(), Capabilities: d.Capabilities, ClientRequestToken: newToken(),
+			StackName: &stack.ID, TemplateBody: &d.Template, Parameters: d.ParameterList(), Capabilities: d.Capabilities,
+			Tags: d.tagList(), ClientRequestToken: newToken(),
 		})
 		return err
 	})

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -50,13 +49,10 @@ func (c *Client) Describe(ctx context.Context, name string) (*stack.Stack, error
 	return found, nil
 }
 
-// Find returns the first stack of the region that passes a test, or nil.
-func (c *Client) Find(ctx context.Context, test func(*stack.Stack) bool) (*stack.Stack, error) {
+// All lists the stacks of the region afresh.
+func (c *Client) All(ctx context.Context) ([]*stack.Stack, error) {
 	all, err := stack.New(c.cfg).Stacks(ctx)
-	if i := slices.IndexFunc(all, test); i >= 0 {
-		return all[i], nil
-	}
-	return nil, cmp.Or(ctx.Err(), err)
+	return all, cmp.Or(ctx.Err(), err)
 }
 
 // refusedWith goes by AWS's words, because CloudFormation gives most refusals the one code ValidationError.

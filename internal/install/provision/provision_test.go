@@ -122,11 +122,11 @@ func TestSettleDoesNotWaitForAPerson(t *testing.T) {
 	r.expect(r.must(r.Settle(t.Context(), r.must(r.Describe(t.Context(), "shop")))).Status, "REVIEW_IN_PROGRESS")
 }
 
-func TestFindReadsEveryPage(t *testing.T) {
-	r := start(t, "Stacks: [{Name: a}, {Name: b}, {Name: c, Description: ours}]")
-	found := r.must(r.Find(t.Context(), func(s *stack.Stack) bool { return s.Description == "ours" }))
-	r.expect(found.Name, "c")
-	r.expect(r.must(r.Find(t.Context(), func(*stack.Stack) bool { return false })), "<nil>")
+func TestAllReadsEveryPage(t *testing.T) {
+	r := start(t, "Stacks: [{Name: a}, {Name: b}, {Name: c}]")
+	if all, err := r.All(t.Context()); err != nil || len(all) != 3 {
+		t.Errorf("got %d stacks and %v, want 3", len(all), err)
+	}
 }
 
 func TestADenialIsNotTakenForAnAbsentStack(t *testing.T) {
