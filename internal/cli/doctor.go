@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/cli/view"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/install"
@@ -65,7 +66,7 @@ func (c *doctorCommand) run(ctx context.Context, paths []string) error {
 // chooseMacro takes the macro that the templates name. The report is about one, so they must agree.
 func (c *doctorCommand) chooseMacro(files []*project.File) error {
 	for _, file := range files {
-		named := install.MacroOf(file.Root)
+		named := cfn.MacroOf(file.Root)
 		if c.macro.name = cmp.Or(c.macro.name, named); named != "" && named != c.macro.name {
 			return usage("%s names the macro %s, not %s: run doctor once for each macro", file.Name, named, c.macro.name)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/datalookup/datalookup"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/install"
 	"github.com/datalookup/datalookup/internal/install/bundle"
@@ -202,7 +203,7 @@ func (c *installCommand) checkMacroNames(tops []*project.Stack) (warnings diag.L
 	macro := c.macro.orDefault()
 	for _, top := range tops {
 		for _, s := range top.Followed() {
-			switch named := install.MacroOf(s.Root); {
+			switch named := cfn.MacroOf(s.Root); {
 			case named == "" || named == macro:
 			case c.macro.name == "":
 				return nil, usage("%s names the macro %s: add --name %[2]s", s.Name, named)

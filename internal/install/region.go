@@ -77,7 +77,7 @@ func (r *Region) FindStack(ctx context.Context) (*stack.Stack, error) {
 }
 
 func (r *Region) holdsFunction(stack *stack.Stack) bool {
-	return macroIn(stack) == r.macro && stack.Outputs["FunctionArn"] != ""
+	return macroIn(stack) == r.macro && strings.HasSuffix(stack.Outputs["FunctionArn"], ":function:"+r.macro)
 }
 
 // fromInstaller recognises a stack by parameters that every release of macro-template.yaml has.

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/datalookup/datalookup/internal/aws/stack"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/policy"
@@ -57,7 +58,7 @@ func (r *Region) asUser(ctx context.Context, s *stack.Stack) (*user, error) {
 		return nil, err
 	}
 	document, err := s.Original(ctx)
-	if err != nil || MacroOf(document.Root) != r.macro {
+	if err != nil || cfn.MacroOf(document.Root) != r.macro {
 		return nil, err
 	}
 	answers, _, err := s.Record(ctx)

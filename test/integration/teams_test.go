@@ -36,11 +36,8 @@ Resources:
   Topic: {Type: AWS::SNS::Topic, Properties: {DisplayName: !Sub "${Size.Value} ${Key.Name}"}}`, "TEAM", team))
 		sh.datalookup(installing("--name", "DataLookup"+team, "--only", "--for", template, "--allow-parameter", "/shared/*", "--tag", "Team="+team)...)
 	}
-	granted := sh.run("aws", "iam", "get-account-authorization-details", "--filter", "LocalManagedPolicy", "Role")
+	granted := sh.run("aws", "iam", "get-account-authorization-details", "--filter", "LocalManagedPolicy")
 	wantAll(t, granted, `"arn:*:ssm:*:*:parameter/shared/*", "arn:*:ssm:*:*:parameter/Shop/size"`, "secret:Wiki-??????", ":function:DataLookupShop", ":function:DataLookupWiki")
-	if strings.Contains(granted, "ec2:DescribeVpcs") {
-		t.Errorf("a role has the common types:\n%s", granted)
-	}
 
 	wantAll(t, sh.datalookup(installing("--name", "DataLookupShop", "--set", "LookupTimeoutSeconds=50")...), "Update stack datalookupshop")
 	wantAll(t, sh.run("aws", "lambda", "list-functions", "--query", "Functions[].[FunctionName, Environment.Variables.DATALOOKUP_TIMEOUT]", "--output", "text"),

@@ -13,8 +13,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/datalookup/datalookup/internal/aws/stack"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/install"
 	"github.com/datalookup/datalookup/internal/install/provision"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/macro"
@@ -40,7 +40,7 @@ func (f *Function) named(name string) *Function {
 	return &other
 }
 
-func (f *Function) command(verb string) string { return install.Command(verb, f.name) }
+func (f *Function) command(verb string) string { return cfn.Command(verb, f.name) }
 
 func (f *Function) version(ctx context.Context) (string, error) {
 	response, err := f.invoke(ctx, []byte(macro.VersionRequest))

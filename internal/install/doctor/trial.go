@@ -7,7 +7,6 @@ import (
 
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/install"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/tree"
@@ -45,7 +44,7 @@ func (f *Function) Try(ctx context.Context, top *project.Stack, options project.
 		}
 	}
 	for _, s := range top.Followed() {
-		outcome, found := f.named(install.MacroOf(s.Root)).tryStack(ctx, s, options)
+		outcome, found := f.named(cfn.MacroOf(s.Root)).tryStack(ctx, s, options)
 		trials, findings = append(trials, Trial{s.Name, s.ID(), outcome}), append(findings, found...)
 	}
 	return trials, slices.Concat(own, top.Omissions(), findings)
