@@ -38,7 +38,7 @@ func TestWhatIsDeployedLints(t *testing.T) {
 	files := []string{"macro-template.yaml", "internal/install/bucket.yaml", "test/acceptance/templates/fixtures.yaml", writeFile(t, "reader-role.json", role)}
 	for _, template := range exampleTemplates(t) {
 		for _, format := range []string{"yaml", "json"} {
-			written := must(filepath.Glob(filepath.Join(renderExample(sh, template, "--format", format), "*")))
+			written := must(filepath.Glob(filepath.Join(renderExample(sh, template, "--format", format), "[^.]*")))
 			if len(written) == 0 {
 				t.Fatalf("%s gave no %s file", template, format)
 			}
