@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/jmespath-community/go-jmespath/pkg/functions"
 	"github.com/jmespath-community/go-jmespath/pkg/parsing"
@@ -31,7 +32,9 @@ type Expression struct {
 	Source string
 	// Names has the top-level properties that it reads, sorted, and Everything if it reads the whole.
 	Names []string
-	root  parsing.ASTNode
+	// Patterns has the patterns and replacements that are written in it.
+	Patterns []string
+	root     parsing.ASTNode
 }
 
 // Compile parses and vets a JMESPath expression.
@@ -44,7 +47,7 @@ func Compile(source string) (*Expression, error) {
 		if err != nil {
 			return nil, err
 		}
-		e := &Expression{Source: source}
+		e := &Expression{Source: source, Patterns: patternsIn(root)}
 		if e.walk(root, true) {
 			e.Names = append(e.Names, Everything)
 		}
@@ -125,7 +128,7 @@ func vet(n parsing.ASTNode, variables []string) (parsing.ASTNode, error) {
 	case parsing.ASTValueProjection:
 		return n, errors.New("* on an object gives its values in no fixed order")
 	case parsing.ASTFunctionExpression:
-		return n, vetFunction(fmt.Sprint(n.Value))
+		return n, vetFunction(fmt.Sprint(n.Value), n.Children)
 	case parsing.ASTMultiSelectList, parsing.ASTMultiSelectHash, parsing.ASTProjection, parsing.ASTFilterProjection:
 		return checked(checkSize, n), nil
 	case parsing.ASTComparator, parsing.ASTArithmeticExpression, parsing.ASTArithmeticUnaryExpression:
@@ -150,7 +153,16 @@ func checked(check string, n parsing.ASTNode) parsing.ASTNode {
 	return parsing.ASTNode{NodeType: parsing.ASTFunctionExpression, Value: check, Children: []parsing.ASTNode{n}}
 }
 
-func vetFunction(name string) error {
+func vetFunction(name string, arguments []parsing.ASTNode) error {
+	switch f, added := addedFunction(name); {
+	case !added:
+	case len(arguments) != len(f.parameters):
+		return fmt.Errorf("%s() has the wrong number of arguments; write %[1]s(%s)", name, strings.Join(f.parameters, ", "))
+	case name == regexReplace:
+		return vetReplace(arguments)
+	default:
+		return nil
+	}
 	if name == "keys" || name == "values" || name == "items" {
 		return fmt.Errorf("%s() gives its result in no fixed order", name)
 	}
@@ -161,7 +173,7 @@ func vetFunction(name string) error {
 	if slices.Contains(names, name) {
 		return nil
 	}
-	if near := diag.Nearest(name, names); near != "" {
+	if near := diag.Nearest(name, append(names, AddedFunctions()...)); near != "" {
 		return fmt.Errorf("there is no function %s(), but there is %s()", name, near)
 	}
 	return fmt.Errorf("there is no function %s()", name)

@@ -101,6 +101,9 @@ func (r *run) call(name string, arguments []any) (any, error) {
 	case checkSize:
 		return arguments[0], r.measure(arguments[0])
 	}
+	if f, added := addedFunction(name); added {
+		return r.callAdded(f, arguments)
+	}
 	if tooCostly(name, arguments) {
 		return nil, fmt.Errorf("%s() could make a value larger than %d MB", name, maxResultBytes>>20)
 	}

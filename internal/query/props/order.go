@@ -66,6 +66,25 @@ func Order(values []*tree.Node) func(a, b *tree.Node) int {
 	return func(a, b *tree.Node) int { return numbers[a.Text].Cmp(numbers[b.Text]) }
 }
 
+// CompareWith orders a scalar against a bound, as Order would if the bound were one more value of its kind.
+// If it could not be one, wanted says what the bound must be.
+func CompareWith(value *tree.Node, bound string) (order int, wanted string) {
+	isTime := func(text string) bool {
+		_, err := time.Parse(time.RFC3339, text)
+		return err == nil
+	}
+	switch {
+	case value.Is(tree.Number) && number(bound) == nil:
+		return 0, "a number"
+	case isTime(value.Text) && !isTime(bound):
+		return 0, "a whole time, such as 2027-01-31T00:00:00Z"
+	case isTime(bound) && !isTime(value.Text):
+		return 0, "written as the value is, which is no RFC 3339 time"
+	}
+	other := tree.NewString(bound)
+	return Order([]*tree.Node{value, other})(value, other), ""
+}
+
 // number parses a decimal number, or returns nil.
 func number(text string) *big.Float {
 	const precision = 256 // bits: over 70 digits
