@@ -67,6 +67,11 @@ func (s *substitution) bindKey(f tree.Field) tree.Field {
 		s.fail(diag.UnsafeValue, "", at, "Give the key a prefix, and write &{"+b.identifier+"} in it.",
 			"a looked-up value would turn the key %s into a function or a reference", f.Key)
 	}
+	if mayNest(f.Key) {
+		for _, v := range s.in.keyVariables(key, s.site.Loops) {
+			b.computed = append(b.computed, v.Name)
+		}
+	}
 	if f.Key = key; f.Mix != nil || b.item.Data {
 		f.Mix = &tree.Mix{Pieces: pieces}
 	}

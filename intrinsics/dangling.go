@@ -159,6 +159,9 @@ func mayComputeName(n *Node) bool {
 	if !n.Is(tree.Map) {
 		return false
 	}
+	if slices.ContainsFunc(n.Fields, func(f tree.Field) bool { return mayNest(f.Key) }) {
+		return true
+	}
 	braced := func(part *Node) bool { return strings.Contains(part.Text, "{") }
 	switch function, argument := Call(n); function {
 	case "Ref", "Fn::GetAtt":

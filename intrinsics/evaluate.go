@@ -96,8 +96,12 @@ func (e *evaluation) object(n *Node) *Node {
 	if e.unexpanded(n, n) {
 		return unfinished(n, transformKey)
 	}
+	keyed, known := e.keys(n)
+	if !known {
+		return unknownBecause(n, "a key is not known")
+	}
 	fields := make([]tree.Field, 0, len(n.Fields))
-	for _, f := range n.Fields {
+	for _, f := range keyed {
 		if IsLoopKey(f.Key) {
 			return unfinished(n, f.Key)
 		}

@@ -27,6 +27,8 @@ type Interpreter struct {
 	Given Scope
 	// Conditions and Mappings are the template's sections of those names, or nil.
 	Conditions, Mappings *Node
+	// InKeys, which may be nil, reports whether ${Name} or ${Name.Attribute} in the key of a map is a reference.
+	InKeys func(name string) bool
 	// Context, which may be nil, stops the work when it is done. Overrun then says so.
 	Context context.Context
 	// Deployment is nil for the inputs of lookups, and set to evaluate what CloudFormation itself would.

@@ -15,6 +15,11 @@ func (in *Interpreter) References(n *Node, identifiers []string, visit func(Refe
 			visit(ref, n.Origin)
 		}
 	}
+	for _, f := range n.Fields {
+		for _, v := range in.keyVariables(f.Key, identifiers) {
+			visit(v.Reference, f.Origin)
+		}
+	}
 	name, argument := Call(n)
 	switch name {
 	case "Ref", "Fn::GetAtt":

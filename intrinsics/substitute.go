@@ -159,7 +159,7 @@ func (s *substitution) list(n *Node, at place) *Node {
 
 func (s *substitution) object(n *Node, at place) *Node {
 	at.splice, at.slot = false, Property
-	out := n
+	out, renamed := n, false
 	for i, f := range n.Fields {
 		rewritten := s.field(f, at)
 		if rewritten == f {
@@ -169,7 +169,13 @@ func (s *substitution) object(n *Node, at place) *Node {
 			copied := *n
 			copied.Fields, out = slices.Clone(n.Fields), &copied
 		}
-		out.Fields[i] = rewritten
+		out.Fields[i], renamed = rewritten, renamed || rewritten.Key != f.Key
+	}
+	if renamed && s.binding == nil {
+		if repeats := repeatedKeys(n.Fields, out.Fields); len(repeats) > 0 {
+			s.Problems = append(s.Problems, repeats...)
+			return n
+		}
 	}
 	return out
 }
@@ -185,6 +191,8 @@ func (s *substitution) field(f tree.Field, at place) tree.Field {
 	}
 	if s.binding != nil {
 		out = s.bindKey(f)
+	} else {
+		out = s.key(f, at)
 	}
 	out.Value = s.child(out.Key, f.Value, at)
 	if s.binding != nil && f.Key == "DependsOn" {

@@ -15,23 +15,31 @@ import (
 func (s *substitution) outermost(n *Node, at place) *Node {
 	uses := len(s.Uses)
 	out := s.call(n, at)
+	if s.reportMissing(uses) {
+		return removed(n)
+	}
+	return out
+}
+
+// reportMissing reports the references that have no value. If their entry is skipped, it forgets the uses since there were that many instead.
+func (s *substitution) reportMissing(uses int) (skipped bool) {
 	missing := s.missing
 	s.missing = nil
 	if len(missing) == 0 {
-		return out
+		return false
 	}
 	if s.site.Condition != nil {
 		holds, known := s.decide(s.site.Condition, missing[0])
 		if !known {
-			return out
+			return false
 		}
 		if !holds {
 			s.Uses = s.Uses[:uses]
-			return removed(n)
+			return true
 		}
 	}
 	s.Problems = append(s.Problems, missing...)
-	return out
+	return false
 }
 
 // decide evaluates the condition that says whether a problem matters. If the condition can never be known, it reports the problem.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/policy"
 	"github.com/datalookup/datalookup/internal/query/props"
@@ -101,6 +102,9 @@ func TestCookbookRecipesSayWhatBecomesOfAMovedAnswer(t *testing.T) {
 			// The record has the exact answer of a guarded lookup and of a kept one alike.
 			done := map[string]string{}
 			for _, entry := range record.Entries {
+				if entry.Type == cfn.ValuesType {
+					continue
+				}
 				if done[entry.Name] = "Followed"; entry.Kept != nil {
 					done[entry.Name] = "Guarded"
 				}
@@ -146,6 +150,9 @@ func TestCookbookRecipesPassCheckAndFitTheInstallersRole(t *testing.T) {
 			}
 			var needs []policy.Need
 			for _, l := range checked.Lookups {
+				if l.Computed {
+					continue
+				}
 				need := policy.NeedOf(l.Query, l.Attributes)
 				need.Kept, need.Guarded = l.Kept, l.Guarded
 				needs = append(needs, need)

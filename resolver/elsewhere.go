@@ -10,8 +10,7 @@ import (
 
 // lookedElsewhere is for an identifier that was not found. It fails if that is an ARN of another
 // region or account, since AWS calls such a resource not found whether or not it exists.
-func (s *search) lookedElsewhere(ctx context.Context) error {
-	identifier := s.plan.Identifier
+func (s *search) lookedElsewhere(ctx context.Context, identifier string) error {
 	if named, _ := tree.ParseJSON([]byte(identifier)); len(named.Entries()) == 1 {
 		identifier = named.Fields[0].Value.Scalar()
 	}

@@ -168,6 +168,9 @@ func (s *search) tooFew(ctx context.Context, matches []*candidate) error {
 			cause += ", counting one for each " + s.OnePer
 		}
 	}
+	if s.Identifiers != nil {
+		looser = "take it out of Identifier"
+	}
 	examined := s.examined(ctx)
 	switch near, clause := nearest(ctx, s.Filters, examined); {
 	case near != nil:

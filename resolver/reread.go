@@ -26,9 +26,16 @@ func (s *search) reread(ctx context.Context, identifiers []string) (*Result, err
 	}
 	s.candidates = selected
 	// An ARN also says whose resource it is. The name at its end would read this account's own resource of that name.
-	if arn := s.Plan().Identifier; len(identifiers) == 1 && strings.HasPrefix(arn, "arn:") &&
-		(strings.HasSuffix(arn, ":"+identifiers[0]) || strings.HasSuffix(arn, "/"+identifiers[0])) {
-		s.keptARN = arn
+	given := s.Identifiers
+	if given == nil {
+		given = []string{s.Plan().Identifier}
+	}
+	s.keptARNs = map[string]string{}
+	for i, arn := range given {
+		if len(given) == len(identifiers) && strings.HasPrefix(arn, "arn:") &&
+			(strings.HasSuffix(arn, ":"+identifiers[i]) || strings.HasSuffix(arn, "/"+identifiers[i])) {
+			s.keptARNs[identifiers[i]] = arn
+		}
 	}
 	// A read can show which member an attribute names, and so what else to read.
 	for {

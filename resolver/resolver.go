@@ -41,7 +41,7 @@ type Resolver struct {
 	reads    memo.Map[string, *query.Resource]
 	// readsFinished counts the Source's reads for all queries, to tell how fast they go.
 	readsFinished atomic.Int64
-	computed      budget
+	computed      query.Budget
 }
 
 // New returns a Resolver that looks in region unless a query names another.

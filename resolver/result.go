@@ -3,6 +3,8 @@ package resolver
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -69,7 +71,7 @@ func (r *Result) Properties() []*tree.Node {
 func (r *Result) Attribute(name string) (*tree.Node, error) {
 	answer, ok := r.computed[name]
 	if !ok {
-		answer.value, answer.err = r.attribute(context.Background(), new(budget), name)
+		answer.value, answer.err = r.attribute(context.Background(), new(query.Budget), name)
 	}
 	if answer.err != nil {
 		return nil, asError(answer.err)
@@ -78,7 +80,7 @@ func (r *Result) Attribute(name string) (*tree.Node, error) {
 }
 
 // compute works out attributes ahead of their use, since JMESPath can be slow and Attribute has no deadline.
-func (r *Result) compute(ctx context.Context, b *budget, attributes []string) error {
+func (r *Result) compute(ctx context.Context, b *query.Budget, attributes []string) error {
 	if len(r.query.Attributes) == 0 {
 		return nil
 	}
@@ -98,7 +100,7 @@ func (r *Result) compute(ctx context.Context, b *budget, attributes []string) er
 	return nil
 }
 
-func (r *Result) attribute(ctx context.Context, b *budget, name string) (*tree.Node, error) {
+func (r *Result) attribute(ctx context.Context, b *query.Budget, name string) (*tree.Node, error) {
 	switch name {
 	case query.Found:
 		return props.Normal(tree.NewBool(len(r.members) > 0), nil), nil
@@ -121,31 +123,40 @@ func (r *Result) attribute(ctx context.Context, b *budget, name string) (*tree.N
 	}
 	values := make([]*tree.Node, len(r.members))
 	for i, member := range r.members {
-		if values[i], err = r.read(ctx, b, member, name); err != nil {
+		if name == query.Index {
+			values[i] = props.Normal(tree.NewInt(i), nil)
+		} else if values[i], err = r.read(ctx, b, member, name); err != nil {
 			return nil, err
 		}
 	}
 	return props.Flat(values), nil
 }
 
-func (r *Result) read(ctx context.Context, b *budget, member *query.Resource, name string) (*tree.Node, error) {
+func (r *Result) read(ctx context.Context, b *query.Budget, member *query.Resource, name string) (*tree.Node, error) {
+	if name == query.Index {
+		return props.Normal(tree.NewInt(slices.Index(r.members, member)), nil), nil
+	}
 	if len(member.Unread(r.query.Reads(name))) > 0 {
-		return nil, diag.New(diag.NoValue, "attribute %q was not read", name).WithFix("Name it in the query's Attributes.").Because(ErrUnread)
+		return nil, notRead(name)
 	}
 	return r.charged(ctx, b, member, name)
 }
 
+func notRead(attribute string) error {
+	return diag.New(diag.NoValue, "attribute %q was not read", attribute).WithFix("Name it in the query's Attributes.").Because(ErrUnread)
+}
+
 // charged reads an attribute, and charges for it if it is computed. Any other is part of a resource that is held anyway.
-func (r *Result) charged(ctx context.Context, b *budget, resource *query.Resource, name string) (*tree.Node, error) {
+func (r *Result) charged(ctx context.Context, b *query.Budget, resource *query.Resource, name string) (*tree.Node, error) {
 	value, err := r.query.Read(ctx, resource, name)
 	if first, _, _ := strings.Cut(name, "."); err == nil && r.query.Attributes[first] != nil {
-		err = b.spend(first, value)
+		err = b.Spend(first, value)
 	}
 	return value, err
 }
 
 // withoutMatch gives an attribute when nothing matched.
-func (r *Result) withoutMatch(ctx context.Context, b *budget, name string) (*tree.Node, error) {
+func (r *Result) withoutMatch(ctx context.Context, b *query.Budget, name string) (*tree.Node, error) {
 	if r.query.Default != nil {
 		return r.charged(ctx, b, r.query.Default, name)
 	}
@@ -175,6 +186,10 @@ func (r *Result) member(attribute string) (*query.Resource, string, error) {
 	case named != nil && (isIndex || r.query.NotInCatalog(first) != nil):
 		// A property wins over a member of the same name, which anyone who can name a resource could plant.
 		return named, strings.TrimPrefix(attribute[len(name):], "."), nil
+	case (isIndex || r.query.NotInCatalog(first) != nil) && r.query.OnePer != "" &&
+		slices.ContainsFunc(r.members, func(member *query.Resource) bool { return !member.Knows(r.query.OnePer) }):
+		// Kept members are known only by their identifiers until they are read.
+		return nil, "", notRead(attribute)
 	case isIndex:
 		return nil, "", diag.New(diag.NoValue, "there is no member %d: %s found", index, diag.Count(len(r.members), "resource")).
 			WithFix("Members count from 0. Set Expect: {Min: %d} to require enough.", index+1).Because(ErrNoValue)
@@ -185,7 +200,7 @@ func (r *Result) member(attribute string) (*query.Resource, string, error) {
 	return nil, attribute, nil
 }
 
-// named returns the member with the longest identifier or Ref that attribute starts with, unless two share it.
+// named returns the member with the longest identifier, Ref or OnePer value that attribute starts with, unless two share it.
 func (r *Result) named(attribute string) (named *query.Resource, longest string) {
 	for end := len(attribute); end > 0; end = strings.LastIndexByte(attribute[:end], '.') {
 		if member, found := r.byName()[attribute[:end]]; found {
@@ -195,18 +210,24 @@ func (r *Result) named(attribute string) (named *query.Resource, longest string)
 	return nil, ""
 }
 
-// indexMembers returns the members by identifier and by Ref. A name that two share gives nil.
+// indexMembers returns the members by identifier, by Ref and by their OnePer value. A name that two share gives nil.
 func (r *Result) indexMembers() map[string]*query.Resource {
-	index := make(map[string]*query.Resource, len(r.members))
+	index, byValue := make(map[string]*query.Resource, len(r.members)), map[string]*query.Resource{}
+	add := func(to map[string]*query.Resource, name string, member *query.Resource) {
+		if other, taken := to[name]; taken && other != member {
+			member = nil
+		}
+		to[name] = member
+	}
 	for _, member := range r.members {
 		ref, _ := r.query.Type.Ref(member.Identifier, member.Properties)
-		for _, name := range []string{member.Identifier, ref} {
-			if other, taken := index[name]; taken && other != member {
-				index[name] = nil
-			} else {
-				index[name] = member
-			}
+		add(index, member.Identifier, member)
+		add(index, ref, member)
+		if r.query.OnePer != "" {
+			add(byValue, member.Value(r.query.OnePer).Scalar(), member)
 		}
 	}
-	return index
+	// An identifier wins, since anyone who can set a tag could plant it as another member's value.
+	maps.Copy(byValue, index)
+	return byValue
 }

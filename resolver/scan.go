@@ -37,7 +37,7 @@ type reading struct {
 // read leaves the candidate undecided again. It recovers, because it runs on a goroutine of its own.
 func (s *search) read(ctx context.Context, r reading, alongside []string) error {
 	resource, err := memo.Recovered(func() (*query.Resource, error) {
-		resource, err := s.get(ctx, cmp.Or(s.keptARN, r.Identifier), r.paths, alongside)
+		resource, err := s.get(ctx, cmp.Or(s.keptARNs[r.Identifier], r.Identifier), r.paths, alongside)
 		if err != nil || r.unconfirmed {
 			// What the tag index said may be out of date, so none of it is kept.
 			return resource, err
@@ -131,7 +131,7 @@ func (s *search) unreadable(c *candidate, err error) error {
 func (s *search) outOfTime(err error, progress string) error {
 	fix := "Try again, or allow more time."
 	switch {
-	case s.plan.Identifier != "":
+	case s.plan.Identifier != "", s.plan.Identifiers != nil:
 	case len(s.candidates) > 0:
 		fix = s.narrower() + " Or allow more time."
 	case s.plan.TagIndex:

@@ -23,8 +23,8 @@ type search struct {
 	listed *query.Resource
 	// gone counts the resources that the tag index has, but that a read did not find.
 	gone int
-	// keptARN is set if a kept resource is to be read by the ARN that the lookup gives.
-	keptARN string
+	// keptARNs has, by identifier, the kept resources that are to be read by the ARN that the lookup gives.
+	keptARNs map[string]string
 }
 
 // candidate is a resource and, once it is known, whether it matches.
@@ -67,11 +67,15 @@ func (s *search) gather(ctx context.Context) error {
 		err       error
 		stage     = "while listing "
 	)
-	if s.plan = s.Plan(); s.plan.Identifier == "" {
-		resources, err = s.list(ctx, s.plan)
-	} else {
+	switch s.plan = s.Plan(); {
+	case s.plan.Identifiers != nil:
+		stage = "while reading each "
+		resources, err = s.readEach(ctx)
+	case s.plan.Identifier != "":
 		stage = "while reading one "
-		resources, err = s.readDirectly(ctx)
+		resources, err = s.readDirectly(ctx, s.plan.Identifier)
+	default:
+		resources, err = s.list(ctx, s.plan)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return s.outOfTime(err, stage+s.Type.Name)
@@ -121,11 +125,11 @@ func (s *search) everyPath() []string {
 	return paths
 }
 
-func (s *search) readDirectly(ctx context.Context) ([]*query.Resource, error) {
-	resource, err := s.get(ctx, s.plan.Identifier, s.everyPath(), nil)
+func (s *search) readDirectly(ctx context.Context, identifier string) ([]*query.Resource, error) {
+	resource, err := s.get(ctx, identifier, s.everyPath(), nil)
 	switch {
 	case errors.Is(err, ErrNotFound):
-		return nil, s.lookedElsewhere(ctx)
+		return nil, s.lookedElsewhere(ctx, identifier)
 	case err != nil:
 		return nil, err
 	}
@@ -193,8 +197,10 @@ func (s *search) wanted(result *Result) func(*candidate) []string {
 	for _, attribute := range s.attributes {
 		member, inner, err := result.member(attribute)
 		if err != nil {
-			// It may name a member by a Ref that has yet to be read.
-			member, inner = nil, ""
+			// It may name a member by a Ref or a OnePer value that has yet to be read.
+			if member, inner = nil, ""; s.OnePer != "" {
+				paths[nil] = append(paths[nil], s.OnePer)
+			}
 		}
 		paths[member] = append(paths[member], s.Reads(inner)...)
 	}
@@ -257,4 +263,13 @@ func (s *search) doubtOr(err error) error {
 		}
 	}
 	return err
+}
+
+// holds tests a filter. A Where waits for its turn, as it can take as much memory on the way as an attribute.
+func (s *search) holds(ctx context.Context, clause *query.Clause, r *query.Resource) (bool, error) {
+	if clause.Section == "Where" {
+		s.computed.Lock()
+		defer s.computed.Unlock()
+	}
+	return clause.Holds(ctx, r)
 }

@@ -61,3 +61,6 @@ func (n Names) LookupIndex(name string) int {
 	}
 	return -1
 }
+
+// IsLookup reports whether a name stands for a lookup, or may once its loop is unrolled.
+func (n Names) IsLookup(name string) bool { return n.LookupIndex(name) >= 0 }

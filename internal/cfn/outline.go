@@ -21,6 +21,12 @@ func IsLookup(resource *tree.Node) bool {
 	return strings.HasPrefix(resource.Get("Type").Scalar(), LookupPrefix)
 }
 
+// ValuesType is that of the lookup which asks AWS nothing, and computes from its inputs.
+const ValuesType = LookupPrefix + "Values"
+
+// IsValues reports whether an entry of Resources is a Lookup::Values.
+func IsValues(resource *tree.Node) bool { return resource.Get("Type").Scalar() == ValuesType }
+
 // IsChild reports whether a resource is a nested stack or a SAM application.
 func IsChild(resource *tree.Node) bool {
 	typeName := resource.Get("Type").Scalar()

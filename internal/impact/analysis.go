@@ -42,6 +42,8 @@ type Lookup struct {
 	// Inputs names the lookups that it waits for.
 	Inputs   []string
 	Answered bool
+	// Computed is set for a Lookup::Values, which has no Query.
+	Computed bool
 }
 
 // Analysis answers questions about one template. It remembers its work, and is for one goroutine.
@@ -60,6 +62,7 @@ type Analysis struct {
 	unrolled     *tree.Node
 	mentioned    *index
 	holding      map[*tree.Node]bool
+	computing
 }
 
 // Of starts the analysis of a template.
@@ -73,13 +76,16 @@ func Of(s Subject) *Analysis {
 	if s.Conditions == nil {
 		s.Conditions = s.Expanded.Get("Conditions")
 	}
-	a := &Analysis{subject: s, names: cfn.Declared(s.Expanded), types: catalog.Types{}, usesByName: map[string][]Use{}, facts: map[string]*catalog.Facts{}}
+	a := &Analysis{subject: s, names: cfn.Declared(s.Expanded), types: catalog.Types{}, usesByName: map[string][]Use{}, facts: map[string]*catalog.Facts{}, computing: newComputing()}
 	a.interpreter = a.interpret(s.Scope)
 	return a
 }
 
 func (a *Analysis) interpret(scope intrinsics.Scope) *intrinsics.Interpreter {
-	return &intrinsics.Interpreter{Scope: scope, Conditions: a.subject.Conditions, Mappings: cfn.Section(a.subject.Written, "Mappings"), Context: a.subject.Context}
+	return &intrinsics.Interpreter{
+		Scope: scope, InKeys: a.names.IsLookup, Context: a.subject.Context,
+		Conditions: a.subject.Conditions, Mappings: cfn.Section(a.subject.Written, "Mappings"),
+	}
 }
 
 // nothingKnown is the scope that shows all that an expression could depend on.

@@ -46,6 +46,8 @@ func (a *Analysis) next(use Use) []Use {
 	switch path := use.Path; {
 	case len(path) < 2:
 		return nil
+	case use.Input != "" && a.valuesNamed(use.Input) != nil:
+		return a.through(use)
 	case use.Input != "":
 		return linked(ByLookup, false, slices.Concat(a.sharedUsesOf(use.Input), a.replacedUses(use.Input)))
 	case use.Resource != "":

@@ -20,7 +20,7 @@ func (a *Analysis) CheckDestination(use intrinsics.Use) (_ diag.Placed, wrong bo
 		cause := "looked-up text may not fill " + PlaceName(slices.Delete(slices.Clone(use.Path), 2, 3)) + ": the password would stand in the template"
 		return diag.Placed{Diagnostic: diag.Diagnostic{Code: diag.Secret, Subject: l.Name, Line: int(use.Origin.Line), Cause: cause, Fix: PasswordFix}, Path: use.Path}, true
 	}
-	if l == nil || l.Query == nil || use.Vague || !use.Whole || !inProperties(use.Path) || cfn.IsChildParameter(use.Path) && cfn.IsChild(resource) {
+	if l == nil || l.Query == nil && !l.Computed || use.Vague || !use.Whole || !inProperties(use.Path) || cfn.IsChildParameter(use.Path) && cfn.IsChild(resource) {
 		return diag.Placed{}, false
 	}
 	at, inList, refersTo := property(a.types.Find(resource.Get("Type").Scalar()), use.Path[3:])

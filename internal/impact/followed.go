@@ -28,8 +28,12 @@ func (a *Analysis) markFollowed(uses []Use, lookupOf func(Use) string) {
 		if name := lookupOf(*use); i == 0 || name != lookup {
 			lookup, facts = name, a.factsOfLookup(name)
 		}
-		switch attribute := cmp.Or(use.Attribute, "Ref"); {
+		switch attribute := factName(use.Attribute); {
 		case facts == nil:
+		case a.valuesNamed(lookup) != nil:
+			if a.computedToFollow(lookup, use.Attribute) {
+				use.follow()
+			}
 		case slices.Contains(facts.Followed, attribute):
 			getsVersion[holderOf(*use)] = true
 			use.follow()
@@ -43,6 +47,9 @@ func (a *Analysis) markFollowed(uses []Use, lookupOf func(Use) string) {
 		}
 	}
 }
+
+// factName spells an attribute as the catalog's facts do.
+func factName(attribute string) string { return cmp.Or(attribute, "Ref") }
 
 func (u *Use) follow() { u.Followed, u.Effect = true, u.Effect.Followed() }
 

@@ -154,6 +154,10 @@ func (x *indexer) node(n *tree.Node, path, loops []string) {
 		intrinsics.Walk(n, loops, func(p intrinsics.Part) {
 			switch p.Role {
 			case intrinsics.MapEntry:
+				if strings.Contains(p.Key, "${") {
+					// Another key changes the map that holds it.
+					x.inside(tree.NewMap(tree.Field{Key: p.Key, Value: tree.NewString(""), Origin: p.Origin}), path, loops, false)
+				}
 				x.node(p.Value, append(path, p.Key), loops)
 			case intrinsics.ListItem:
 				x.node(p.Value, append(path, strconv.Itoa(p.Index)), loops)

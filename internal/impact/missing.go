@@ -61,7 +61,7 @@ func (l Lookup) couldFind(created catalog.Creation, isAlias bool) bool {
 	if l.Query == nil {
 		return false
 	}
-	identifier := l.Query.Plan().Identifier
+	identifier := l.Query.Plan().Identifier + strings.Join(l.Query.Identifiers, " ")
 	if identifier == "" && !l.Query.Vague("Identifier") {
 		// An alias changes what a read by alias finds, but no search.
 		return !isAlias

@@ -82,9 +82,10 @@ func (a *Analysis) replacedUses(lookup string) []Use {
 	return uses
 }
 
-// UsesOfValue returns those of Uses that one attribute of a lookup goes to.
+// UsesOfValue returns those of Uses that one attribute of a lookup goes to, and the places in a Lookup::Values that read it.
 func (a *Analysis) UsesOfValue(lookup, attribute string) []Use {
-	return slices.DeleteFunc(a.replacedUses(lookup), func(use Use) bool { return use.Attribute != attribute })
+	uses := slices.DeleteFunc(a.replacedUses(lookup), func(use Use) bool { return use.Attribute != attribute })
+	return append(uses, a.usesInValues(lookup, attribute)...)
 }
 
 // UsesOf returns the places that refer to a parameter, a resource or a lookup, or may through a computed name.

@@ -30,6 +30,13 @@ type Answer struct {
 	unreadable error
 	// onRead, if set, is told of each attribute that is asked for.
 	onRead func(attribute string)
+	// computes gives every attribute of an answer that no search found.
+	computes func(attribute string) (*tree.Node, error)
+}
+
+// Computed returns the answer of a lookup that asks nothing. It has no question, and so is never kept or guarded.
+func Computed(lookup, typeName string, attribute func(string) (*tree.Node, error)) *Answer {
+	return &Answer{question: Question{Lookup: lookup, Query: resolver.Query{Type: typeName}}, computes: attribute}
 }
 
 // Identifiers returns those of the selected resources, in order.
@@ -47,6 +54,9 @@ func (a *Answer) Properties() []*tree.Node {
 func (a *Answer) Attribute(name string) (value *tree.Node, err error) {
 	if a.onRead != nil {
 		a.onRead(name)
+	}
+	if a.computes != nil {
+		return a.computes(name)
 	}
 	err = resolver.ErrUnread
 	if a.result != nil {

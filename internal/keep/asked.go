@@ -71,13 +71,17 @@ func (e Entry) question() (Question, bool) {
 		}
 		p = p.With("Expect", bounds)
 	}
+	if p.Get("Identifier").Is(tree.List) {
+		// The list implies its Expect, and takes none.
+		p = p.With("Expect", nil)
+	}
 	q := Question{Lookup: e.Name, Revision: e.Asked.Get("Revision").Scalar(), Query: resolver.Query{Type: e.Type, Properties: p}}
 	return q, digestOf(q.Spelling(e.Asked.Get("Account").Scalar(), p.Get("Region").Scalar())) == e.Question
 }
 
-// Held returns the recorded values that a search gives, and not a Default.
+// Held returns the recorded values that a search gives or that were computed, and not a Default.
 func (e Entry) Held() []Value {
-	if len(e.Identifiers) == 0 {
+	if len(e.Identifiers) == 0 && e.Type != cfn.ValuesType {
 		return nil
 	}
 	return e.allValues()

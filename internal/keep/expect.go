@@ -91,7 +91,7 @@ func rangesAround(count int) (ranges []string) {
 	return ranges
 }
 
-func (a *Answer) expect() string { return expect(a.question.Properties.Get("Expect")) }
+func (a *Answer) expect() string { return a.question.expect() }
 
 // restoreFrom is restore for values that were stored under any Expect. It makes
 // single values lists, or lists of one single values, if today's Expect asks for that.

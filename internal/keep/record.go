@@ -43,6 +43,8 @@ type Entry struct {
 	Stays bool
 	// Asked is the question itself, or nil.
 	Asked *tree.Node
+	// From names, for a Lookup::Values, the lookups that it is computed from.
+	From []string
 	// Lossless is set if the record had a copy of Identifiers, Values and Inputs in which a ? is only that.
 	Lossless bool
 
@@ -72,7 +74,7 @@ func (a *Answer) Entry(used, read []string) Entry {
 		e.Kept = &Exact{Identifiers: a.identifiers, Values: a.toStore(read)}
 		exact := tree.NewMap().With("Identifiers", tree.NewStrings(e.Kept.Identifiers)).With("Values", valuesNode(e.Kept.Values))
 		e.Kept.encoded = encode(exact).Text
-	} else if len(a.identifiers) > 0 {
+	} else if len(a.identifiers) > 0 || a.computes != nil {
 		// An input is not written into the template, so nothing has checked that it is safe there.
 		e.Inputs = slices.DeleteFunc(a.values(read), func(v Value) bool { return valueOf(e.Values, v) != nil || intrinsics.Refusal(v.Value) != "" })
 	}
@@ -100,6 +102,9 @@ func (r *Record) Node() *tree.Node {
 		}
 		if e.Kept != nil {
 			entry = entry.With("Kept", tree.NewString(e.Kept.encoded))
+		}
+		if len(e.From) > 0 {
+			entry = entry.With("From", tree.NewStrings(e.From))
 		}
 		if e.Stays {
 			entry = entry.With("Stays", tree.NewString("true"))
@@ -152,6 +157,7 @@ func readEntry(n *tree.Node) (e Entry, ok bool) {
 	if e.Asked, e.Stays = n.Get("Asked"), n.Get("Stays").Scalar() == "true"; e.Asked.IsScalar() {
 		e.Asked = decode(e.Asked)
 	}
+	e.From, _ = readIdentifiers(n.Get("From"))
 	e.Identifiers, identified = readIdentifiers(answer.Get("Identifiers"))
 	e.Values, valued = readValues(answer.Get("Values"))
 	e.Inputs, inputted = readValues(answer.Get("Inputs"))

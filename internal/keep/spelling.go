@@ -41,7 +41,7 @@ func (q Question) Spelling(account, region string) *tree.Node {
 	} else if owners != nil {
 		add("Owners", set(owners.Items...))
 	}
-	addText("Expect", expect(p.Get("Expect")))
+	addText("Expect", q.expect())
 	for _, key := range afterExpect() {
 		addText(key, p.Get(key).Scalar())
 	}
@@ -269,6 +269,14 @@ func impliedFilter(typeName, path string) (implied *tree.Node, exempting string)
 		implied, exempting = tree.NewString("false"), "PolicyArn"
 	}
 	return implied, exempting
+}
+
+// expect spells the question's Expect, which a list in Identifier implies.
+func (q Question) expect() string {
+	if q.Properties.Get("Identifier").Is(tree.List) {
+		return "OneOrMore"
+	}
+	return expect(q.Properties.Get("Expect"))
 }
 
 // expect returns "" for the default, and otherwise a name or a range.

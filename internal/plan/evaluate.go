@@ -45,6 +45,7 @@ func (s *side) evaluator() *intrinsics.Interpreter {
 	if s.interpreter == nil {
 		s.interpreter = &intrinsics.Interpreter{
 			Context: s.ctx, Scope: s, Conditions: s.section("Conditions").unrolled, Mappings: cfn.Section(s.root, "Mappings"),
+			InKeys:     func(name string) bool { return s.isDeployed && s.lookups[name] != nil },
 			Deployment: &intrinsics.Deployment{Call: s.askAWS, Same: s.same, Substituted: !s.isDeployed},
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/project"
+	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -86,14 +87,14 @@ func HideSecrets(s *project.Stack, lookup, typeName string, changes []ValueChang
 	if len(changes) == 0 {
 		return
 	}
-	types, facts := catalog.Types{}, catalog.FactsOf(typeName)
+	types := catalog.Types{}
 	secretPlace := func(d project.Destination) bool {
 		return !d.Indirect && len(d.Path) > 2 && types.IsSecretPlace(d.ResourceType, d.Path[2:], nil)
 	}
 	for i, v := range changes {
 		if catalog.HoldsCredential(v.Deployed) || catalog.HoldsCredential(v.Today) ||
 			v.Today == nil && types.IsSecretPlace(typeName, strings.Split("Properties."+v.Attribute, "."), v.Deployed) ||
-			facts.IsPrivate(v.Attribute) && (v.Today == nil || slices.ContainsFunc(s.DestinationsOf(lookup, keep.UsedAttribute(v.Attribute)), secretPlace)) {
+			query.MayBePrivate(typeName, v.Attribute) && (v.Today == nil || slices.ContainsFunc(s.DestinationsOf(lookup, keep.UsedAttribute(v.Attribute)), secretPlace)) {
 			changes[i].Deployed, changes[i].Today = mask(v.Deployed), mask(v.Today)
 		}
 	}

@@ -25,7 +25,7 @@ func NeedOf(q *query.Query, attributes []string) Need {
 
 	// An Identifier that is not known may turn out to be AWS::NoValue, if there are filters to fall back on.
 	filtered := q.Has("Tags") || q.Has("Match") || q.Has("Where")
-	searches := q.Plan().Identifier == "" && (!q.Has("Identifier") || filtered)
+	searches := q.Plan().Identifier == "" && q.Identifiers == nil && (!q.Has("Identifier") || filtered)
 	need.TagIndex = searches && q.Has("Search")
 	need.List = searches && q.Type.Listable && q.Search != query.TagIndex
 	need.Read = !need.List || need.TagIndex || q.Has("Identifier") || mayFixIdentifier(q)

@@ -48,6 +48,8 @@ func (purpose Purpose) needOf(l transform.Lookup) (*Need, *diag.Diagnostic) {
 	}
 	const giveParameters = "Give the parameters that decide it with -p."
 	switch {
+	case l.Computed:
+		return nil, nil
 	case l.Query == nil && purpose == ToGrant:
 		return nil, unknown("its type is not known, so nothing is allowed for it", giveParameters)
 	case l.Query == nil:

@@ -209,7 +209,7 @@ func (k Keeping) stops(s *Stack) (findings diag.List) {
 func (k Keeping) lockedAfresh(ctx context.Context, s *Stack) diag.List {
 	var searched []string
 	for _, l := range s.Output.Lookups {
-		if l.Result != nil && !l.Result.Earlier && !k.refreshes(s, l.Name) {
+		if l.Result != nil && !l.Computed && !l.Result.Earlier && !k.refreshes(s, l.Name) {
 			searched = append(searched, l.Name)
 		}
 	}
@@ -233,7 +233,9 @@ func (k Keeping) UnknownRefresh(tops ...*Stack) (unknown string, names []string)
 	for _, top := range tops {
 		for _, s := range top.Followed() {
 			for _, l := range s.Output.Lookups {
-				names = append(names, l.Name, s.nameOf(l.Name))
+				if !l.Computed {
+					names = append(names, l.Name, s.nameOf(l.Name))
+				}
 			}
 		}
 	}

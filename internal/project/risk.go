@@ -36,7 +36,7 @@ func (r Risk) Name() string { return r.Stack.nameOf(r.Lookup) }
 func (s *Stack) Risks(ctx context.Context) (risks []Risk, _ error) {
 	for _, stack := range s.Followed() {
 		for _, l := range stack.Output.Lookups {
-			if l.Result == nil || l.Kept || l.Guarded || l.Result.Earlier {
+			if l.Result == nil || l.Computed || l.Kept || l.Guarded || l.Result.Earlier {
 				continue
 			}
 			if ctx.Err() != nil {
@@ -129,7 +129,7 @@ func pin(l transform.Lookup, attributes []string) (properties *tree.Node) {
 	}
 	// An Assert passes when a resource that it names is gone.
 	switch count := tree.NewInt(len(identifiers)); {
-	case len(identifiers) == 0:
+	case len(identifiers) == 0, q.Identifiers != nil:
 	case q.Expect.List:
 		properties = properties.With("Expect", tree.NewMap().With("Min", count).With("Max", count))
 	case q.Expect.Min == 0 && q.Default == nil:

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/query/props"
 	"github.com/datalookup/datalookup/tree"
@@ -18,6 +19,7 @@ const (
 	Found      = "Lookup.Found"
 	Count      = "Lookup.Count"
 	Identifier = "Lookup.Identifier"
+	Index      = "Lookup.Index"
 )
 
 // ErrNoValue is behind the failure to read an attribute that the type can have but this resource lacks.
@@ -44,7 +46,7 @@ func (q *Query) Refuse(attribute string) error {
 	name, _, _ := strings.Cut(attribute, ".")
 	_, computed := q.Attributes[name]
 	_, refKnown := q.Type.RefNeeds()
-	own := []string{Found, Count, Identifier}
+	own := []string{Found, Count, Identifier, Index}
 	switch {
 	case computed, slices.Contains(own, attribute):
 	case attribute == "" && !refKnown && len(q.Type.Identifier) > 0:
@@ -125,7 +127,10 @@ func (q *Query) value(ctx context.Context, r *Resource, attribute string) (*tree
 		return props.Text(r.Identifier), nil
 	case e != nil && (r != q.Default || r.Value(name) == nil):
 		result, err := search(ctx, e, "attribute "+name, r)
-		return props.Get(result, rest), err
+		if result = props.Get(result, rest); r != q.Default && catalog.HoldsCredential(result) {
+			return nil, computedSecret(name)
+		}
+		return result, err
 	}
 	return r.Value(attribute), r.Withheld(attribute)
 }
@@ -227,6 +232,10 @@ func (q *Query) memberAttribute(attribute string) (string, bool) {
 		if q.NotInCatalog(tail) == nil {
 			return tail, true
 		}
+	}
+	if d := describe(q.Type, first); q.OnePer != "" && rest == "" && diag.Nearest(first, d.Choices) == "" {
+		// Any text may be a value at OnePer's path.
+		return "", true
 	}
 	// No property is spelt as most identifiers are.
 	return "", strings.ContainsAny(first, "-:/|")

@@ -14,7 +14,7 @@ const oneOperatorFix = "An operator is a map of one key; combine several tests w
 
 // Operators returns the names of the operators.
 func Operators() []string {
-	return []string{"Like", "Regex", "AnyOf", "AllOf", "Not", "Exists", "Covers"}
+	return []string{"Like", "Regex", "AnyOf", "AllOf", "Not", "Exists", "Covers", "AtLeast", "AtMost"}
 }
 
 // testedValue is the value that a test is applied to. The zero testedValue is the resource itself.
@@ -232,6 +232,12 @@ func (c compiler) operation(name string, operand *tree.Node, on testedValue, at 
 		return &test{op: opExists, text: operand.Text, tag: strings.HasPrefix(on.path, TagPrefix)}
 	case !operand.IsScalar():
 		return c.refuse(at, "For several, write {AnyOf: [{"+name+": ...}, ...]}.", "%s on %s needs a string", name, on)
+	}
+	if op(name) == opAtLeast || op(name) == opAtMost {
+		if operand.Text == "" {
+			return c.refuse(at, "To leave the test out under a condition, use AWS::NoValue.", "%s on %s is empty", name, on)
+		}
+		return c.scalar(&test{op: op(name), text: operand.Text, path: on.String()}, on, at)
 	}
 	text, ok := c.patternText(op(name), operand, on, at)
 	if !ok {

@@ -20,6 +20,31 @@ func identifiers(t *catalog.Type) [][]string {
 func identifierForms(t *catalog.Type) string { return alternatives(identifiers(t)) }
 
 func (p *parser) identifier(f tree.Field) {
+	if !f.Value.Is(tree.List) {
+		p.oneIdentifier(f)
+		return
+	}
+	if len(f.Value.Items) == 0 {
+		p.fail(f.Origin, "Give the lookup a Condition that skips it.", "Identifier is an empty list")
+	}
+	for _, item := range f.Value.Items {
+		p.oneIdentifier(tree.Field{Key: "each item of Identifier", Value: item, Origin: f.Origin})
+		p.Identifiers, p.Identifier = append(p.Identifiers, p.Identifier), ""
+	}
+}
+
+// chooseAll expects every resource of an Identifier that is a list, in its order.
+func (p *parser) chooseAll() {
+	for _, property := range []string{"Expect", "SortBy", "Pick", "Limit", "OnePer", "Default", "Search"} {
+		if p.Has(property) {
+			p.fail(p.origin(property), "Remove it. To choose among several, or to let some be missing, use Match with AnyOf.",
+				"%s does not go with a list in Identifier, which gives each of them in that order", property)
+		}
+	}
+	p.Expect = Expect{Min: len(p.Identifiers), Max: len(p.Identifiers), List: true}
+}
+
+func (p *parser) oneIdentifier(f tree.Field) {
 	t := p.Type
 	if f.Value.Is(tree.Map) {
 		p.identifierMap(f)

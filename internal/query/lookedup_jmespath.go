@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/query/props"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -36,6 +37,29 @@ func escapedExpression(pieces []tree.Piece) (_ string, ok bool) {
 		}
 	}
 	return w.text.String(), true
+}
+
+// inPatterns reports whether looked-up text is a part of one of an expression's Patterns. If it is, other text changes them.
+func inPatterns(pieces []tree.Piece, e *props.Expression) bool {
+	if len(e.Patterns) == 0 || !slices.ContainsFunc(pieces, isLookedUp) {
+		return false
+	}
+	pieces = slices.Clone(pieces)
+	for i, piece := range pieces {
+		// The other text must be able to stand wherever this one can.
+		switch {
+		case !piece.Data:
+		case piece.Text == "1":
+			pieces[i].Text = "2"
+		case json.Valid([]byte(piece.Text)), onlyDigits.MatchString(piece.Text):
+			pieces[i].Text = "1"
+		default:
+			pieces[i].Text += "x"
+		}
+	}
+	source, _ := escapedExpression(pieces)
+	other, err := props.Compile(source)
+	return err != nil || !slices.Equal(other.Patterns, e.Patterns)
 }
 
 // expressionWriter knows which quotes are open at the end of the text so far.

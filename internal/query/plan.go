@@ -9,11 +9,12 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-// Plan is how to find the candidates: one read if Identifier is set, and otherwise a listing.
+// Plan is how to find the candidates: one read if Identifier is set, one for each of Identifiers, or else a listing.
 type Plan struct {
-	Identifier string
-	Model      *tree.Node
-	Narrowings []Narrowing
+	Identifier  string
+	Identifiers []string
+	Model       *tree.Node
+	Narrowings  []Narrowing
 	// TagIndex is set if the listing may come from the tag index. Its narrowings are then all of tags.
 	TagIndex bool
 }
@@ -27,8 +28,8 @@ type Narrowing struct {
 
 // Plan depends on the query and the catalog alone.
 func (q *Query) Plan() Plan {
-	if q.Identifier != "" {
-		return Plan{Identifier: q.Identifier}
+	if q.Identifier != "" || q.Identifiers != nil {
+		return Plan{Identifier: q.Identifier, Identifiers: q.Identifiers}
 	}
 	if values := q.fixed(q.Type.Identifier); values != nil {
 		return Plan{Identifier: q.identifierOf(values)}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/query/props"
 	"github.com/datalookup/datalookup/tree"
@@ -116,6 +117,11 @@ func (p *parser) expression(f tree.Field, label string) *props.Expression {
 		p.fail(f.Origin, "Correct the JMESPath.", "%s is refused: %v", label, err)
 		return nil
 	}
+	if inPatterns(f.Value.Pieces(), e) {
+		p.unsafe(f.Origin, "Write the pattern yourself. A looked-up replacement can be an input of a Lookup::Values, where it stands only for itself.",
+			"looked-up text would act as a part of the pattern or the replacement of regex_replace() in %s", label)
+		return nil
+	}
 	for _, name := range e.Names {
 		if strings.Contains(name, ".") {
 			p.fail(f.Origin, "In JMESPath a quoted name is one key; take the quotes away.", "%s names %q, which is no property", label, name)
@@ -129,15 +135,24 @@ func (p *parser) expression(f tree.Field, label string) *props.Expression {
 func (p *parser) attributes(f tree.Field) {
 	p.Attributes = map[string]*props.Expression{}
 	for _, a := range p.object(f).Entries() {
-		_, isIndex := props.Index(a.Key)
-		if isIndex || a.Key == "" || strings.Contains(a.Key, ".") || p.Type.Root.Fields[a.Key] != nil ||
-			slices.Contains([]string{"Lookup", "Ref", "Tags"}, a.Key) {
-			p.fail(a.Origin, "Choose a name that has no dot and is no number, no property of the type, and not Lookup, Ref or Tags.",
-				"%q cannot name a new attribute", a.Key)
-			continue
+		if p.newName(a, "a new attribute") {
+			p.Attributes[a.Key] = p.expression(a, "attribute "+a.Key)
 		}
-		p.Attributes[a.Key] = p.expression(a, "attribute "+a.Key)
 	}
+}
+
+// newName reports whether Fn::GetAtt could read a key without taking it for something else.
+func (p *parser) newName(f tree.Field, what string) bool {
+	reserved, fix := []string{"Lookup", "Ref", "Tags"}, "Choose a name that has no dot and is no number, no property of the type, and not Lookup, Ref or Tags."
+	if p.Type.Name == cfn.ValuesType {
+		reserved, fix = reserved[:2], "Choose a name that has no dot and is no number, and not Lookup or Ref."
+	}
+	_, isIndex := props.Index(f.Key)
+	if isIndex || f.Key == "" || strings.Contains(f.Key, ".") || p.Type.Root.Fields[f.Key] != nil || slices.Contains(reserved, f.Key) {
+		p.fail(f.Origin, fix, "%q cannot name %s", f.Key, what)
+		return false
+	}
+	return true
 }
 
 func (p *parser) owners(f tree.Field) {

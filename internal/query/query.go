@@ -19,6 +19,8 @@ type Query struct {
 	Type *catalog.Type
 	// Identifier is as Cloud Control takes it.
 	Identifier string
+	// Identifiers takes its place if it is a list. One that is not known is "".
+	Identifiers []string
 	// Filters come from Tags, Match and Where, and Asserts from Assert.
 	Filters, Asserts []*Clause
 	Model            *tree.Node
@@ -153,6 +155,10 @@ func (p *parser) stray(f tree.Field) {
 }
 
 func (p *parser) combinations() {
+	if p.written.Get("Identifier").Is(tree.List) {
+		p.chooseAll()
+		return
+	}
 	if p.Has("Pick") && !p.Has("SortBy") {
 		p.fail(p.origin("Pick"), "Add SortBy, with the path that says which is first.", "Pick needs SortBy")
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/query/props"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -13,13 +14,15 @@ import (
 type op string
 
 const (
-	opLike   op = "Like"
-	opRegex  op = "Regex"
-	opCovers op = "Covers"
-	opAnyOf  op = "AnyOf"
-	opAllOf  op = "AllOf"
-	opNot    op = "Not"
-	opExists op = "Exists"
+	opLike    op = "Like"
+	opRegex   op = "Regex"
+	opCovers  op = "Covers"
+	opAnyOf   op = "AnyOf"
+	opAllOf   op = "AllOf"
+	opNot     op = "Not"
+	opExists  op = "Exists"
+	opAtLeast op = "AtLeast"
+	opAtMost  op = "AtMost"
 
 	opEquals   op = "a scalar"
 	opContains op = "a list"
@@ -34,7 +37,7 @@ type test struct {
 	text    string
 	pattern *props.Pattern
 	subs    []*test
-	// path is the whole path that an opContains tests.
+	// path is the whole path that an opContains, an opAtLeast or an opAtMost tests.
 	path string
 	// dns makes case and a trailing dot count for nothing.
 	dns bool
@@ -88,7 +91,25 @@ func (t *test) holds(ctx context.Context, value *tree.Node, resource *Resource) 
 	if !value.IsScalar() {
 		return false, nil
 	}
+	if t.op == opAtLeast || t.op == opAtMost {
+		return t.isWithin(value)
+	}
 	return t.matches(ctx, value.Text)
+}
+
+func (t *test) isWithin(value *tree.Node) (bool, error) {
+	if value.Text == "" {
+		// It is as good as absent, and would come before every bound.
+		return false, nil
+	}
+	if t.dns {
+		value = tree.NewString(dnsName(value.Text))
+	}
+	order, wanted := props.CompareWith(value, t.text)
+	if wanted != "" {
+		return false, finding(diag.InvalidLookup, tree.Origin{}, "Correct the bound.", "%s on %s must be %s", t.op, t.path, wanted)
+	}
+	return order == 0 || (order > 0) == (t.op == opAtLeast), nil
 }
 
 func (t *test) holdsForSome(ctx context.Context, list *tree.Node, resource *Resource) (bool, error) {

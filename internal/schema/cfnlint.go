@@ -32,7 +32,7 @@ func registrySchemaOf(l lookupType) registrySchema {
 	for _, name := range l.propertyNames() {
 		s.Properties[name] = property(name)
 	}
-	for _, name := range append(l.paths(), query.Found, query.Count, query.Identifier, anyAttribute) {
+	for _, name := range append(l.paths(), query.Found, query.Count, query.Identifier, query.Index, anyAttribute) {
 		// cfn-lint would not let a lookup set Tags if that were read-only.
 		if !slices.Contains(l.propertyNames(), name) {
 			s.Properties[name], s.Attributes = node{}, append(s.Attributes, "/properties/"+name)

@@ -20,6 +20,8 @@ class LookupProperties(CloudFormationLintRule):
             if not str(kind).startswith("Lookup::") or not isinstance(properties, dict):
                 continue
             known = NAMES + ["TypeName"] if kind == "Lookup::Resource" else NAMES
+            if kind == "Lookup::Values":
+                known = ["Inputs", "Attributes"]
             for key in properties:
                 if key in known or key == "Ref" or str(key).startswith("Fn::"):
                     continue

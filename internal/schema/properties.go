@@ -1,9 +1,18 @@
 package schema
 
-import "github.com/datalookup/datalookup/internal/query"
+import (
+	"strings"
+
+	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/query"
+	"github.com/datalookup/datalookup/internal/query/props"
+)
 
 // propertyNames returns what a lookup of this type takes under Properties.
 func (l lookupType) propertyNames() []string {
+	if l.name == cfn.ValuesType {
+		return query.ValuesPropertyNames()
+	}
 	if l.name == anyType {
 		return append(query.TemplatePropertyNames(), "TypeName")
 	}
@@ -21,11 +30,11 @@ func property(name string) node {
 	case "TypeName":
 		n.Description = "The registry type to look up, as Company::Service::Kind."
 	case "Identifier":
-		n.Description = "The resource's Cloud Control identifier, or a map of its parts."
+		n.Description = "The resource's Cloud Control identifier, or a map of its parts. A list of them gives each resource, in that order."
 	case "Tags":
 		n.Description = "A map of tag key to test, or a list of Key and Value."
 	case "Match":
-		n.Description = "A map of property path to test."
+		n.Description = "A map of property path to test: a value, or one of " + strings.Join(query.Operators(), ", ") + "."
 	case "Where":
 		n.Description = "A JMESPath expression that must hold."
 	case "ResourceModel":
@@ -50,8 +59,10 @@ func property(name string) node {
 		n.Description = "A map of property path to test, which each selected resource must pass."
 	case "AssertUnique":
 		n.Description = "A path whose value no two matches may share."
+	case "Inputs":
+		n.Description = "A map of name to value, which Attributes and Fn::GetAtt can read."
 	case "Attributes":
-		n.Description = "A map of new attribute name to JMESPath expression."
+		n.Description = "A map of new attribute name to JMESPath expression, which may also call " + strings.Join(props.AddedFunctions(), ", ") + "."
 	case "Region":
 		n.Description = "The region to look in. The default is the stack's."
 	case "RoleArn":

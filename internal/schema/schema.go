@@ -35,10 +35,10 @@ func IsOurs(text []byte) bool { return bytes.Contains(text, []byte(mark)) }
 func Files(typeNames []string) ([]File, error) {
 	var lookups []lookupType
 	var resources []string
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(append([]string{anyType}, typeNames...)))) {
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(append([]string{anyType, cfn.ValuesType}, typeNames...)))) {
 		kind, isLookup := strings.CutPrefix(name, cfn.LookupPrefix)
 		switch {
-		case name == anyType:
+		case name == anyType, name == cfn.ValuesType:
 			lookups = append(lookups, lookupType{name, query.OpenType(name)})
 		case isLookup && query.ValidTypeName("AWS::"+kind):
 			found, ok := catalog.Find("AWS::" + kind)

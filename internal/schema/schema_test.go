@@ -8,7 +8,7 @@ import (
 )
 
 func TestEveryPropertyIsDescribed(t *testing.T) {
-	for _, name := range (lookupType{name: anyType}).propertyNames() {
+	for _, name := range append((lookupType{name: anyType}).propertyNames(), (lookupType{name: "Lookup::Values"}).propertyNames()...) {
 		if property(name).Description == "" {
 			t.Errorf("%s has no description", name)
 		}

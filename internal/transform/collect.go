@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/cfn"
+	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/intrinsics"
@@ -54,14 +55,22 @@ func collect(r *run) *collection {
 		c.trace(l, in, literally)
 	}
 	want := func(l *lookup, ref intrinsics.Reference, _ tree.Origin) { c.wanted.add(l.Name, ref) }
+	// Keys name lookups only in properties.
+	elsewhere := c.interpret(c.valueOf)
+	elsewhere.InKeys = nil
 	for _, section := range c.expanded.Fields {
-		if section.Key != "Resources" && cfn.TakesReferences(section.Key) {
+		if section.Key == sam.GlobalsSection {
 			c.references(in, section.Value, nil, want)
+		} else if section.Key != "Resources" && cfn.TakesReferences(section.Key) {
+			c.references(elsewhere, section.Value, nil, want)
 		}
 	}
 	for _, f := range c.expanded.Get("Resources").Fields {
 		if cfn.IsLookup(f.Value) {
 			f.Value = f.Value.Get("Properties")
+		} else if metadata := f.Value.Get("Metadata"); metadata != nil {
+			c.references(elsewhere, metadata, nil, want)
+			f.Value = f.Value.With("Metadata", nil)
 		}
 		c.references(in, tree.NewMap(f), nil, want)
 	}
@@ -73,6 +82,7 @@ func (c *collection) interpret(scope intrinsics.ScopeFunc) *intrinsics.Interpret
 		Context:    c.given.ctx,
 		Scope:      scope,
 		Given:      intrinsics.ScopeFunc(c.given.atHand),
+		InKeys:     func(name string) bool { return c.IsLookup(name) },
 		Conditions: c.conditions,
 		Mappings:   cfn.Section(c.expanded, "Mappings"),
 	}
@@ -104,5 +114,7 @@ func (c *collection) trace(l *lookup, in, literally *intrinsics.Interpreter) {
 	l.mode = l.literal.keep
 	l.MayKeep = l.mode != keep.Never && l.mode != keep.NotWritten
 	consulted = slices.DeleteFunc(consulted, func(name string) bool { return slices.Contains(l.loops, name) })
+	byLoops := l.inputs
 	l.inputs = slices.Concat(l.inputs, l.after, c.lookupsAmong(consulted))
+	c.traceReads(l, in, byLoops)
 }

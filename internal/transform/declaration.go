@@ -30,7 +30,7 @@ func (c *collection) checkForm(l *lookup) {
 			c.findings.failLookup(unread.Code, l, line, unread.Fix, "%s", unread.Cause)
 		case f.Key == "DependsOn":
 			c.checkDependsOn(l, f)
-		case slices.Contains(query.TemplatePropertyNames(), f.Key), f.Key == "TypeName":
+		case slices.Contains(query.TemplatePropertyNames(), f.Key), f.Key == "TypeName", f.Key == "Inputs" && l.Computed:
 			c.findings.failLookup(diag.InvalidLookup, l, line, "Move it under Properties.", "a lookup has no key %s", f.Key)
 		case !slices.Contains(lookupKeys(), f.Key):
 			c.findings.failLookup(diag.InvalidLookup, l, line, diag.Suggest(f.Key, lookupKeys(), "It creates nothing, and takes only "+strings.Join(lookupKeys(), ", ")+"."),

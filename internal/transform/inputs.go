@@ -46,9 +46,18 @@ func evaluate(l *lookup, in *intrinsics.Interpreter, scope intrinsics.Scope) (r 
 		r.fail(written, "Write them as Tags: ..., Match: ... and so on.", "Properties must be a map")
 		r.properties = &tree.Node{Kind: tree.Unknown}
 	}
-	r.takeDefaults(l, in, scope)
-	if mentions(r.properties, dynamicReference) || !r.properties.Known() && mentions(written, dynamicReference) {
+	if !l.Computed {
+		r.takeDefaults(l, in, scope)
+	}
+	// A Lookup::Values may parse looked-up text that holds one. It is refused where it would be written.
+	holdsOne := r.properties.Any(func(n *tree.Node) bool { return strings.Contains(n.Text, dynamicReference) && (!l.Computed || !n.Data) })
+	if holdsOne || !r.properties.Known() && mentions(written, dynamicReference) {
 		r.fail(written, dynamicFix, "a {{resolve:...}} string cannot be known at change-set time: CloudFormation resolves it after macros have run")
+	}
+	if l.Computed {
+		r.typeName, r.keep = cfn.ValuesType, keep.Never
+		r.keepRemovedInputs(written.Get("Inputs"))
+		return r
 	}
 	if tags := r.properties.Get("Tags"); tags.Is(tree.List) && removesTags(written.Get("Tags")) {
 		r.properties = r.properties.With("Tags", withoutRemoved(tags))
@@ -101,6 +110,9 @@ func (r *reading) takeType(written *tree.Node) {
 	if at == written {
 		fix = "Write Lookup::Service::Kind for AWS::Service::Kind, or " + anyType + " with TypeName for any other type."
 	}
+	if diag.Nearest(written.Text, []string{cfn.ValuesType}) != "" {
+		fix = "Did you mean " + cfn.ValuesType + "?"
+	}
 	r.fail(at, fix, "%s is not the name of a type", query.Show(at))
 }
 
@@ -108,6 +120,18 @@ func (r *reading) takeType(written *tree.Node) {
 func (s *scheduler) parse(l *lookup, r reading) diag.List {
 	if l.Type = r.typeName; l.Type == "" {
 		return r.problems
+	}
+	if l.Computed {
+		if r.properties == nil && len(r.problems) > 0 {
+			return r.problems
+		}
+		values, findings := query.ParseValues(r.properties)
+		l.values = values
+		return slices.Concat(r.problems, findings)
+	}
+	if r.properties.Get("Identifier").Is(tree.Unknown) && r.properties.Get("Expect") == nil && s.mayBeList(l.body.Get("Properties").Get("Identifier")) {
+		// It is not known whether the lookup gives a list.
+		r.properties = r.properties.With("Expect", &tree.Node{Kind: tree.Unknown})
 	}
 	t := s.types.Find(l.Type)
 	var doubts diag.List
@@ -129,6 +153,25 @@ func (s *scheduler) parse(l *lookup, r reading) diag.List {
 		doubts = nil
 	}
 	return append(append(append(diag.List{}, r.problems...), findings...), doubts...)
+}
+
+// mayBeList reports whether an expression whose value is not known could come to a list.
+func (s *scheduler) mayBeList(n *tree.Node) (may bool) {
+	switch function, argument := intrinsics.Call(n); function {
+	case "Fn::Split", "Fn::FindInMap":
+		return true
+	case "Fn::If":
+		return slices.ContainsFunc(argument.Elements(), s.mayBeList)
+	case "Ref", "Fn::GetAtt":
+		s.interpreter.References(n, nil, func(ref intrinsics.Reference, _ tree.Origin) {
+			if source := s.find(ref.Name); source != nil {
+				may = may || !source.answer(source.outcome, ref).Value.IsScalar()
+			} else {
+				may = may || s.given.declaration(ref.Name).GivesList()
+			}
+		})
+	}
+	return may || n.Is(tree.List)
 }
 
 func unknownType(l *lookup) diag.Diagnostic {

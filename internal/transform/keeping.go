@@ -93,7 +93,10 @@ func (s *scheduler) spreadHolds() {
 	twins := s.twinsOfKept()
 	for pending := slices.Clone(s.lookups); len(pending) > 0; pending = pending[1:] {
 		hold := s.holdOf(pending[0])
-		for _, other := range slices.Concat(pending[0].inputs, twins[pending[0]]) {
+		if hold == keep.Followed {
+			continue
+		}
+		for _, other := range slices.Concat(pending[0].heldInputs(), twins[pending[0]]) {
 			if hold > s.heldWith[other.Name] {
 				s.heldWith[other.Name], pending = hold, append(pending, other)
 			}

@@ -33,10 +33,18 @@ type lookup struct {
 	asked *keep.Question
 	// after has the lookups that it names, and inputs also those that its conditions read.
 	after, inputs []*lookup
+	// reads says more exactly what it takes from them. It is set only if it is a Lookup::Values, or reads one.
+	reads []inputRead
+	// values is set for a Lookup::Values once it is parsed, and inputsRead once it is needed.
+	values     *query.Values
+	inputsRead map[string][]string
 	// awaited has the unfinished lookups that its last evaluation met.
 	awaited []*lookup
 	// depended is set if a DependsOn names it.
 	depended bool
+
+	// byDefault is set in a check if a parameter's Default decided its inputs.
+	byDefault bool
 
 	started, malformed bool
 	// outcome is nil until it has finished.
@@ -54,6 +62,9 @@ type outcome struct {
 	result   *keep.Answer
 	err      error
 	answers  map[string]intrinsics.Answer
+	// computes gives the values of a Lookup::Values with the properties computedFrom, even in a check.
+	computes     func(attribute string) (*tree.Node, error)
+	computedFrom *tree.Node
 }
 
 // wanted has the attributes that were asked of each lookup, by its name.
@@ -83,6 +94,8 @@ func (l *lookup) answer(ended *outcome, ref intrinsics.Reference) intrinsics.Ans
 			Cause: "it is skipped, because its condition " + ended.skippedBy + " is false",
 			Fix:   "Use it only under that condition.",
 		}
+	case ended.result == nil && l.Computed:
+		return l.expectedValue(ended, ref.Attribute)
 	case ended.result == nil:
 		return expected(l.Query, ref.Attribute)
 	}
@@ -108,7 +121,10 @@ func expected(q *query.Query, attribute string) intrinsics.Answer {
 }
 
 func read(result *keep.Answer, attribute string) intrinsics.Answer {
-	value, err := result.Attribute(attribute)
+	return answerOf(result.Attribute(attribute))
+}
+
+func answerOf(value *tree.Node, err error) intrinsics.Answer {
 	if err == nil {
 		return known(value)
 	}

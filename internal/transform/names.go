@@ -17,7 +17,7 @@ func declare(template *tree.Node) names {
 	n := names{Names: cfn.Declared(template)}
 	for _, d := range n.Lookups {
 		n.lookups = append(n.lookups, &lookup{
-			Lookup: Lookup{Lookup: impact.Lookup{Name: d.Key, Line: int(d.Origin.Line)}},
+			Lookup: Lookup{Lookup: impact.Lookup{Name: d.Key, Line: int(d.Origin.Line), Computed: cfn.IsValues(d.Value)}},
 			body:   d.Value, loops: d.Loops, pattern: d.Pattern,
 		})
 	}

@@ -165,7 +165,7 @@ func (f *follower) checkLookups() {
 		case answer.State != intrinsics.Known:
 			// What it comes to makes no difference to the text beside it.
 			return known(tree.NewString("unknown"))
-		case f.find(ref.Name) != nil:
+		case f.find(ref.Name) != nil && !f.computedFromPassed(f.find(ref.Name), map[*lookup]bool{}):
 			// The macro escapes this text itself, so it loses its mark here.
 			answer.Value, _ = tree.ParseJSON(answer.Value.JSON())
 		}
@@ -181,6 +181,18 @@ func (f *follower) checkLookups() {
 			})
 		}
 	}
+}
+
+// computedFromPassed reports whether a lookup is a Lookup::Values that reads passed text, which the macro takes for the author's.
+func (f *follower) computedFromPassed(l *lookup, seen map[*lookup]bool) (reads bool) {
+	if l == nil || !l.Computed || seen[l] {
+		return false
+	}
+	seen[l] = true
+	f.interpreter.References(l.body, nil, func(ref intrinsics.Reference, _ tree.Origin) {
+		reads = reads || len(f.passed[ref.String()]) > 0 || f.computedFromPassed(f.find(ref.Name), seen)
+	})
+	return reads
 }
 
 // gather adds the looked-up text in a rewritten template's outputs, and in the Parameters of its nested stacks.

@@ -48,12 +48,11 @@ func privateTexts(lookups []*lookup) (texts []privateText) {
 		}
 	}
 	for _, l := range lookups {
-		facts := catalog.FactsOf(l.Type)
-		if len(facts.Private) == 0 || l.outcome == nil || l.Query == nil {
+		if l.outcome == nil {
 			continue
 		}
 		for attribute, answer := range l.outcome.answers {
-			if !facts.IsPrivate(attribute) && !slices.ContainsFunc(strings.Split(attribute, "."), func(step string) bool { return l.Query.Attributes[step] != nil }) {
+			if !l.isPrivate(attribute) {
 				continue
 			}
 			for _, whole := range lookedUpTexts(answer.Value) {
@@ -69,6 +68,18 @@ func privateTexts(lookups []*lookup) (texts []privateText) {
 		return cmp.Or(cmp.Compare(len(b.text), len(a.text)), cmp.Compare(a.text, b.text), cmp.Compare(a.reference, b.reference))
 	})
 	return slices.CompactFunc(texts, func(a, b privateText) bool { return a.text == b.text })
+}
+
+// isPrivate reports whether an attribute is an SSM value or an output, or is computed from one.
+func (l *lookup) isPrivate(attribute string) bool {
+	if l.Computed {
+		return slices.ContainsFunc(sourcesOf(l.behind(attribute)), func(read inputRead) bool {
+			return read.source.isPrivate(read.attribute) || read.vague && len(catalog.FactsOf(read.source.Type).Private) > 0
+		})
+	}
+	facts := catalog.FactsOf(l.Type)
+	return len(facts.Private) > 0 && l.Query != nil &&
+		(facts.IsPrivate(attribute) || slices.ContainsFunc(strings.Split(attribute, "."), func(step string) bool { return l.Query.Attributes[step] != nil }))
 }
 
 func lookedUpTexts(n *tree.Node) (texts []string) {

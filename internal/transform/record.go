@@ -1,6 +1,8 @@
 package transform
 
 import (
+	"slices"
+
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/intrinsics"
@@ -26,7 +28,14 @@ func (v *review) record() *keep.Record {
 		if reason := intrinsics.Refusal(tree.NewStrings(l.Result.Identifiers())); reason != "" {
 			v.findings.failLookup(diag.UnsafeValue, l, l.Line, "Rename that resource, or keep it out with a filter.", "the identifier of a match %s", reason)
 		}
-		record.Entries = append(record.Entries, l.Result.Entry(used[l.Name], v.wanted.of(l.Name)))
+		entry := l.Result.Entry(used[l.Name], v.wanted.of(l.Name))
+		if l.Computed {
+			for _, read := range sourcesOf(l.reads) {
+				entry.From = append(entry.From, read.source.Name)
+			}
+			entry.From = slices.Compact(slices.Sorted(slices.Values(entry.From)))
+		}
+		record.Entries = append(record.Entries, entry)
 	}
 	return record
 }

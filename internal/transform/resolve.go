@@ -106,15 +106,27 @@ func (s *scheduler) start(l *lookup) {
 		}
 	}
 	var r reading
-	forInputs := cfn.Consulted(s.interpreter, intrinsics.ScopeFunc(s.input), func(scope intrinsics.Scope) { r = evaluate(l, s.interpreter, scope) })
+	inputs := intrinsics.ScopeFunc(s.input)
+	if l.Computed {
+		inputs = s.valuesInput
+	}
+	forInputs := cfn.Consulted(s.interpreter, inputs, func(scope intrinsics.Scope) { r = evaluate(l, s.interpreter, scope) })
 	switch {
 	case !r.complete() && s.awaits(l, forInputs):
 	case s.offline():
+		l.byDefault = slices.ContainsFunc(slices.Concat(forCondition, forInputs), func(name string) bool { return s.given.defaulted[name] }) ||
+			slices.ContainsFunc(s.lookupsAmong(forInputs), func(input *lookup) bool { return input.Computed && input.byDefault || s.skippedByDefault(input) })
+		if l.Computed {
+			s.compute(l, r, l.byDefault)
+			return
+		}
 		s.takeHold(l, r)
-		byDefault := slices.ContainsFunc(slices.Concat(forCondition, forInputs), func(name string) bool { return s.given.defaulted[name] })
-		s.check(l, r, byDefault || slices.ContainsFunc(s.lookupsAmong(forInputs), s.skippedByDefault))
+		s.checkReading(l, r, l.byDefault)
+		s.finish(l, &outcome{})
 	case !decided:
 		s.giveUp(l)
+	case l.Computed:
+		s.compute(l, r, false)
 	case len(r.problems) > 0, !r.complete():
 		s.findings.reportLookup(l, s.parse(l, r))
 		s.finish(l, &outcome{})
@@ -137,11 +149,12 @@ func (s *scheduler) skip(l *lookup) {
 	s.finish(l, &outcome{skippedBy: name.Scalar()})
 }
 
-// check stands in for the search when there is no Source.
-func (s *scheduler) check(l *lookup, r reading, byDefault bool) {
+// checkReading stands in for the search when there is no Source. It reports and returns what is wrong.
+func (s *scheduler) checkReading(l *lookup, r reading, byDefault bool) diag.List {
 	certain := s.parse(l, l.literal)
 	s.findings.reportLookup(l, certain)
-	for _, d := range s.parse(l, r) {
+	found := s.parse(l, r)
+	for _, d := range found {
 		if certain.Failed() || slices.Contains(certain, d) {
 			continue
 		}
@@ -150,7 +163,7 @@ func (s *scheduler) check(l *lookup, r reading, byDefault bool) {
 		}
 		s.findings.reportLookup(l, diag.List{d})
 	}
-	s.finish(l, &outcome{})
+	return slices.Concat(certain, found)
 }
 
 func (s *scheduler) search(l *lookup, r reading) {
@@ -213,7 +226,7 @@ func (s *scheduler) finish(l *lookup, o *outcome) {
 	if last == nil {
 		last = &outcome{}
 	}
-	s.learned = s.learned || o.skippedBy != last.skippedBy || o.result != last.result
+	s.learned = s.learned || o.skippedBy != last.skippedBy || o.result != last.result || !o.computedFrom.Equal(last.computedFrom)
 	s.outcomes[l.Name] = o
 }
 

@@ -55,12 +55,19 @@ func (s *scope) valueOf(ref intrinsics.Reference) intrinsics.Answer {
 func (s *scope) input(ref intrinsics.Reference) intrinsics.Answer {
 	answer, l := s.valueOf(ref), s.find(ref.Name)
 	emptyList := answer.State == intrinsics.Known && answer.Value.Is(tree.List) && len(answer.Value.Items) == 0
+	if l != nil && l.Computed && l.Result != nil && (answer.Optional || emptyList) {
+		return failed(diag.NoValue, "its input "+ref.String()+" is empty, and leaving it out would widen the search", "Give this lookup a Condition that skips it then.")
+	}
 	if l != nil && l.Result != nil && (answer.Optional || emptyList && len(l.Result.Identifiers()) == 0) {
 		return failed(diag.NoValue, "its input "+l.Name+" found nothing, and leaving it out would widen the search",
 			"Give this lookup a Condition on "+l.Name+".Lookup.Found.")
 	}
-	if l == nil && answer.Value.Is(tree.List) {
-		// A parameter's list is spliced into a list around it, as a looked-up one is.
+	return s.spliced(ref, answer)
+}
+
+// spliced has a parameter's list spliced into a list around it, as a looked-up one is.
+func (s *scope) spliced(ref intrinsics.Reference, answer intrinsics.Answer) intrinsics.Answer {
+	if answer.Value.Is(tree.List) && s.find(ref.Name) == nil {
 		answer.Value = &tree.Node{Kind: tree.List, Data: true, Items: answer.Value.Items}
 	}
 	return answer

@@ -11,6 +11,7 @@ import (
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/impact"
 	"github.com/datalookup/datalookup/internal/keep"
+	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/intrinsics"
 )
 
@@ -29,6 +30,10 @@ func Run(ctx context.Context, in Input) *Output {
 		return &Output{Template: in.Template, Diagnostics: hidden.inOrder(in.Template)}
 	}
 	r := newRun(ctx, in)
+	if misplaced := loopsForItems(in.Template, r.types); misplaced != nil {
+		// Unrolling such a loop would only fail with a message about its keys.
+		return &Output{Template: in.Template, Diagnostics: misplaced.inOrder(in.Template)}
+	}
 	out := r.rounds()
 	if in.offline() && out.Diagnostics.Failed() && len(r.parameters.defaulted) > 0 {
 		excuseDefaults(ctx, in, out)
@@ -81,6 +86,8 @@ type run struct {
 	harms map[string]impact.Harm
 	// heldWith has how firmly each is held for the sake of another.
 	heldWith map[string]keep.Hold
+	// budget bounds what every Lookup::Values computes.
+	budget query.Budget
 	// final has the lookups of the last round.
 	final []*lookup
 }

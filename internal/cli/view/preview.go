@@ -40,7 +40,7 @@ type lookup struct {
 	Values      []answer
 	InputTo     []string
 	Pin         *tree.Node `json:",omitzero"`
-	// Hold is guarded, kept, followed, "guarded if nested" or "kept if nested".
+	// Hold is guarded, kept, followed, computed, "guarded if nested" or "kept if nested".
 	Hold string `json:",omitzero"`
 	// Kept is set if the answer comes from the stack or a lock file, and Today if a search would then give another.
 	Kept          bool      `json:",omitzero"`
@@ -111,7 +111,7 @@ func newLookup(s *project.Stack, l transform.Lookup, risks []project.Risk) looku
 
 func (model *lookup) addAnswers(s *project.Stack, l transform.Lookup) {
 	model.Status, model.Identifiers, model.Kept, model.Hold = "answered", l.Result.Identifiers(), l.Result.Earlier, hold(s, l)
-	model.hasDefault = l.Query.Default != nil
+	model.hasDefault = l.Query != nil && l.Query.Default != nil
 	today := cmp.Or(s.Today[l.Name], &project.Today{})
 	if len(today.Differing) > 0 {
 		model.Today = &searched{Identifiers: today.Answer.Identifiers()}
@@ -137,6 +137,8 @@ func (model *lookup) addAnswers(s *project.Stack, l transform.Lookup) {
 // hold says what becomes of an answered lookup when the account changes.
 func hold(s *project.Stack, l transform.Lookup) string {
 	switch {
+	case l.Computed:
+		return "computed"
 	case l.Kept, l.Result.Earlier, l.IfNested == keep.Kept && len(s.Path) > 0:
 		return "kept"
 	case l.IfNested == keep.Kept:
@@ -192,6 +194,8 @@ func (model *lookup) summary() string {
 		return "skipped: its condition is false"
 	case model.Status != "answered":
 		return model.Status
+	case held == "computed":
+		return held
 	case len(model.Identifiers) > 0:
 		return fmt.Sprintf("%d found, %s", len(model.Identifiers), held)
 	case model.hasDefault:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/plan"
@@ -36,6 +37,10 @@ func CompareRendered(ctx context.Context, in plan.Input) (*Report, error) {
 	)
 	group.SetLimit(fatesAtOnce)
 	for i, entry := range recorded {
+		if entry.Type == cfn.ValuesType {
+			// It asks nothing, and moves only with the lookups that it is computed from.
+			continue
+		}
 		group.Go(func() error {
 			changes[i], errs[i] = askAgain(ctx, search, entry)
 			return nil
@@ -71,7 +76,7 @@ func CompareRendered(ctx context.Context, in plan.Input) (*Report, error) {
 		plan.HideSecrets(in.Today, c.Lookup, c.Type, c.Values)
 		for i, v := range c.Values {
 			// Nothing says whether it went to a secret place.
-			if catalog.FactsOf(c.Type).IsPrivate(v.Attribute) {
+			if query.MayBePrivate(c.Type, v.Attribute) {
 				c.Values[i].Deployed, c.Values[i].Today = tree.NewString(stack.Mask), tree.NewString(stack.Mask)
 			}
 		}
@@ -86,7 +91,7 @@ func quotesPrivate(entry keep.Entry, recorded []keep.Entry) bool {
 	}
 	return slices.ContainsFunc(recorded, func(other keep.Entry) bool {
 		return other.Name != entry.Name && slices.ContainsFunc(other.Held(), func(v keep.Value) bool {
-			return catalog.FactsOf(other.Type).IsPrivate(v.Attribute) && v.Value.Any(asked)
+			return query.MayBePrivate(other.Type, v.Attribute) && v.Value.Any(asked)
 		})
 	})
 }
@@ -134,8 +139,9 @@ func renderedConsequences(ctx context.Context, in plan.Input, recorded []keep.En
 	}
 	document, file := *in.Today.Document, *in.Today.File
 	olds := slices.Sorted(maps.Keys(moves))
-	var move func(n *tree.Node) *tree.Node
-	move = func(n *tree.Node) *tree.Node {
+	// The keys of a section, of a resource and of its Properties, at depths 0 to 2, are left alone.
+	var move func(n *tree.Node, depth int) *tree.Node
+	move = func(n *tree.Node, depth int) *tree.Node {
 		if now, whole := moves[n.Text]; whole && n.IsScalar() {
 			return tree.NewString(now)
 		}
@@ -144,11 +150,19 @@ func renderedConsequences(ctx context.Context, in plan.Input, recorded []keep.En
 				return tree.NewString(strings.ReplaceAll(n.Text, old, moves[old]))
 			}
 		}
-		return n.Map(move)
+		out := *n.Map(func(part *tree.Node) *tree.Node { return move(part, depth+1) })
+		out.Fields = slices.Clone(out.Fields)
+		for i, f := range out.Fields {
+			// A key may hold an answer too. The plan then shows its entry as removed.
+			if depth > 2 && f.Key != "Ref" && slices.ContainsFunc(olds, func(old string) bool { return usedby.ContainsWord(f.Key, old, "") }) {
+				out.Fields[i].Key += "-moved"
+			}
+		}
+		return &out
 	}
 	for _, section := range []string{"Conditions", "Globals", "Resources"} {
 		if written := document.Root.Get(section); written != nil {
-			document.Root = document.Root.With(section, move(written))
+			document.Root = document.Root.With(section, move(written, 0))
 		}
 	}
 	file.Document = &document
@@ -190,7 +204,9 @@ func movedTexts(recorded []keep.Entry, changes []Change) (moves map[string]strin
 		}
 		return false
 	}
+	changed := map[string]bool{}
 	for _, c := range changes {
+		changed[c.Lookup] = c.Status != Failed
 		traced = traced && (c.Status == Failed || len(c.Deployed) > 0)
 		for _, v := range c.Values {
 			if v.Deployed.Any(moveAll); v.Deployed.Scalar() != "" && v.Today.IsScalar() {
@@ -203,15 +219,21 @@ func movedTexts(recorded []keep.Entry, changes []Change) (moves map[string]strin
 	holdsMoved := func(n *tree.Node) bool {
 		return slices.ContainsFunc(slices.Collect(maps.Keys(moves)), func(old string) bool { return usedby.ContainsWord(n.Text, old, "") })
 	}
-	for before := 0; before < len(moves); {
-		before = len(moves)
+	for again := true; again; {
+		again = false
 		for _, entry := range recorded {
-			if entry.Asked.With("Type", nil).Any(holdsMoved) {
-				traced = traced && len(entry.Identifiers) > 0
-				for _, v := range entry.Held() {
-					v.Value.Any(moveAll)
-				}
+			computed := slices.ContainsFunc(entry.From, func(name string) bool { return changed[name] })
+			if !computed && !entry.Asked.With("Type", nil).Any(holdsMoved) {
+				continue
 			}
+			before := len(moves)
+			traced = traced && (computed || len(entry.Identifiers) > 0)
+			for _, v := range entry.Held() {
+				v.Value.Any(moveAll)
+				// What is computed may come to anything, so other text stands in only for text.
+				traced = traced && (!computed || v.Value.Is(tree.String) && !slices.Contains([]string{"", "true", "false"}, v.Value.Text))
+			}
+			again, changed[entry.Name] = again || before < len(moves) || !changed[entry.Name], true
 		}
 	}
 	return moves, traced

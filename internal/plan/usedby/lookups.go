@@ -10,6 +10,7 @@ import (
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/project"
+	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -53,7 +54,7 @@ func usersOf(m matcher, recorded []keep.Entry) (users []User) {
 // usedValue masks an SSM value or an output until its places are known to be no secret ones.
 func usedValue(typeName string, v keep.Value) UsedValue {
 	used := UsedValue{Attribute: v.Attribute, Value: v.Value, held: v.Value}
-	if catalog.FactsOf(typeName).IsPrivate(v.Attribute) || catalog.HoldsCredential(v.Value) {
+	if query.MayBePrivate(typeName, v.Attribute) || catalog.HoldsCredential(v.Value) {
 		used.Value = tree.NewString(stack.Mask)
 	}
 	return used

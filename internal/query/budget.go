@@ -1,11 +1,9 @@
-package resolver
+package query
 
 import (
-	"context"
 	"sync"
 
 	"github.com/datalookup/datalookup/internal/diag"
-	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -15,14 +13,15 @@ const (
 	valueBytes = 128
 )
 
-// budget bounds what computed attributes hold. Queries share one, since many that are each within the limit would add up.
-type budget struct {
+// Budget bounds what computed attributes hold. Queries share one, since many that are each within the limit would add up.
+type Budget struct {
 	// Mutex lets one query compute at a time, so that the values on the way to a result do not add up either.
 	sync.Mutex
 	spent int
 }
 
-func (b *budget) spend(attribute string, value *tree.Node) error {
+// Spend charges for a value, and fails once the limit is passed.
+func (b *Budget) Spend(attribute string, value *tree.Node) error {
 	b.spent += value.Size()
 	value.Any(func(*tree.Node) bool {
 		b.spent += valueBytes
@@ -33,13 +32,4 @@ func (b *budget) spend(attribute string, value *tree.Node) error {
 	}
 	return diag.New(diag.TooLarge, "with attribute %s, the Attributes of all lookups come to more than %d MB", diag.Clip(attribute, 100), maxComputedBytes>>20).
 		WithFix("Compute smaller values, or match fewer resources.")
-}
-
-// holds tests a filter. A Where waits for its turn, as it can take as much memory on the way as an attribute.
-func (s *search) holds(ctx context.Context, clause *query.Clause, r *query.Resource) (bool, error) {
-	if clause.Section == "Where" {
-		s.computed.Lock()
-		defer s.computed.Unlock()
-	}
-	return clause.Holds(ctx, r)
 }
