@@ -103,3 +103,17 @@ Resources:
     Count: 2
     Properties: {DBSnapshotIdentifier: "rds:orders-{n}", DBInstanceIdentifier: orders, SnapshotType: automated, SnapshotCreateTime: "2026-0{n}-01T00:00:00Z"}
   - {Type: AWS::RDS::DBSnapshot, Properties: {DBSnapshotIdentifier: orders-3, DBInstanceIdentifier: orders, Status: creating}}
+
+  - Type: AWS::EKS::Cluster
+    Properties:
+      Name: shop
+      OpenIdConnectIssuerUrl: https://oidc.eks.eu-west-1.amazonaws.com/id/0A1B
+      CertificateAuthorityData: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUIKLS0tLS1FTkQgQ0VSVElGSUNBVEUtLS0tLQo=
+
+  - {Type: AWS::SSM::Parameter, Properties: {Name: /shop/settings, Type: String, Value: '{"db": {"host": "db.example.com", "port": 5432}}'}}
+  - {Type: AWS::SSM::Parameter, Properties: {Name: /shop/offices, Type: String, Value: '[{"name": "Oslo", "cidr": "192.0.2.0/24"}, {"name": "Lima", "cidr": "198.51.100.0/24"}]'}}
+
+  - {Type: AWS::IAM::ManagedPolicy, Properties: {ManagedPolicyName: shop-read}}
+  - {Type: AWS::IAM::ManagedPolicy, Properties: {ManagedPolicyName: shop-logs}}
+  - {Type: AWS::IAM::ManagedPolicy, Properties: {ManagedPolicyName: shop-admin}}
+  - {Type: AWS::IAM::ManagedPolicy, Properties: {ManagedPolicyName: ReadOnlyAccess, AwsManaged: true}}

@@ -57,3 +57,32 @@ An object's version:
   Layer.Content: {S3Bucket: shop-builds, S3Key: layer.zip, S3ObjectVersion: current}
 The latest database snapshot:
   Copy.DBSnapshotIdentifier: rds:orders-2
+A cluster's issuer in a trust policy:
+  Role.AssumeRolePolicyDocument.Statement.0.Condition.StringEquals:
+    oidc.eks.eu-west-1.amazonaws.com/id/0A1B:sub: system:serviceaccount:shop:web
+    oidc.eks.eu-west-1.amazonaws.com/id/0A1B:aud: sts.amazonaws.com
+Each route table once:
+  Endpoint.RouteTableIds: [rtb-0a]
+A new subnet for each zone:
+  Subneteuwest1a.CidrBlock: 10.0.100.0/24
+  Subneteuwest1c.CidrBlock: 10.0.102.0/24
+  Subneteuwest1c.AvailabilityZone: eu-west-1c
+The subnet of one zone:
+  Interface.SubnetId: subnet-01
+A field of a JSON parameter:
+  Url.Value: postgres://db.example.com:5432/shop
+A cluster's certificate:
+  Authority.Value: "-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----\n"
+The parent of a domain:
+  Record.HostedZoneId: ZPUBLIC
+Several policies by name:
+  Role.ManagedPolicyArns:
+    - arn:aws:iam::111122223333:policy/shop-read
+    - arn:aws:iam::111122223333:policy/shop-logs
+    - arn:aws:iam::aws:policy/ReadOnlyAccess
+Promoting an image:
+  Launch.LaunchTemplateData.ImageId: ami-01
+A list of rules:
+  Group.SecurityGroupIngress:
+    - {CidrIp: 192.0.2.0/24, Description: Oslo, FromPort: 443, IpProtocol: tcp, ToPort: 443}
+    - {CidrIp: 198.51.100.0/24, Description: Lima, FromPort: 443, IpProtocol: tcp, ToPort: 443}
