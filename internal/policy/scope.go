@@ -91,6 +91,18 @@ func resourcesOf(q *query.Query) (arns []string) {
 	if !ok || q.Vague("Identifier") || q.Vague("ResourceModel") || scope.mustExist && (q.Expect.Min == 0 || q.Vague("Expect")) {
 		return nil
 	}
+	if q.Identifiers != nil {
+		for _, identifier := range q.Identifiers {
+			one := *q
+			one.Identifier, one.Identifiers = identifier, nil
+			own := resourcesOf(&one)
+			if own == nil {
+				return nil
+			}
+			arns = append(arns, own...)
+		}
+		return arns
+	}
 	var names []string
 	switch name := nameOf(q, scope.Property); {
 	case q.Type.Name == parameterType:

@@ -32,6 +32,8 @@ func TestResourcesThatALookupFixes(t *testing.T) {
 	const secret = "arn:aws:secretsmanager:eu-west-1:111122223333:secret:db"
 	for _, c := range [][3]string{
 		{"SSM::Parameter", "{Identifier: '/a/b:live'}", parameterARN + "/a/b"},
+		{"SSM::Parameter", "{Identifier: [/a, /b]}", parameterARN + "/a " + parameterARN + "/b"},
+		{"IAM::Role", "{Identifier: [a, 'b,c']}", ""},
 		{"SSM::Parameter", "{Match: {Name: {Like: a*}}}", parameterARN + "/a*"},
 		{"SSM::Parameter", "{Match: {Name: {Like: /*}}}", ""},
 		{"SSM::Parameter", "{Identifier: UNKNOWN, Match: {Name: /a}}", ""},
