@@ -3,6 +3,7 @@ package adopt
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
@@ -22,6 +23,7 @@ type site struct {
 
 // place is what surrounds a value.
 type place struct {
+	destination
 	// property is the nearest key above the value, apart from the names of functions.
 	property string
 	// condition names that of the resource or output, or is "".
@@ -56,7 +58,14 @@ type siteFinder struct {
 func (a *adoption) sites() []*site {
 	sites := a.sitesIn(a.Editor.Root)
 	copies := map[int][]*site{}
+	fit := newFitness(a.Today, catalog.Types{})
 	for _, s := range sites {
+		if len(s.mentions) == 0 {
+			s.place = s.staying(fit.objection(s.destination, ""))
+		}
+		for _, m := range s.mentions {
+			s.place = s.staying(fit.objection(destination{s.path, s.inText || m.text != s.node.Text}, m.text))
+		}
 		if offset, written := a.Editor.Offset(s.node); written {
 			copies[offset] = append(copies[offset], s)
 		}
@@ -85,11 +94,11 @@ func (a *adoption) sitesIn(root *tree.Node) []*site {
 	for _, section := range root.Fields {
 		switch section.Key {
 		case "Resources":
-			w.entries(section.Value, "Properties", "Metadata")
+			w.entries(section, "Properties", "Metadata")
 		case "Outputs":
-			w.entries(section.Value, "Value")
+			w.entries(section, "Value")
 		case sam.GlobalsSection:
-			w.value(section.Value, place{})
+			w.value(section.Value, place{destination: destination{path: []string{section.Key}}})
 		case "Metadata":
 			w.value(section.Value, place{storage: true})
 		case "Mappings":
@@ -120,14 +129,14 @@ func (w *siteFinder) parameter(parameter tree.Field) {
 }
 
 // entries walks the resources or the outputs, in which only the values of some keys can change.
-func (w *siteFinder) entries(section *tree.Node, keys ...string) {
-	cfn.EachEntry(section, nil, func(entry tree.Field, loops []string) {
+func (w *siteFinder) entries(section tree.Field, keys ...string) {
+	cfn.EachEntry(section.Value, nil, func(entry tree.Field, loops []string) {
 		at := w.under(entry.Value.Get("Condition"), loops)
 		if cfn.IsLookup(entry.Value) {
 			at = at.ignored()
 		}
 		for _, f := range entry.Value.Entries() {
-			if slices.Contains(keys, f.Key) {
+			if at.path = []string{section.Key, entry.Key, f.Key}; slices.Contains(keys, f.Key) {
 				w.value(f.Value, at)
 			} else {
 				w.value(f.Value, at.ignored())
@@ -177,12 +186,20 @@ func (w *siteFinder) value(n *tree.Node, at place) {
 			// The zone of an alias is mostly one of AWS's own, which no account can read.
 			inner.property = ""
 		}
+		switch p.Role {
+		case intrinsics.ListItem:
+			inner.destination = at.then(strconv.Itoa(p.Index))
+		case intrinsics.MapEntry:
+			inner.destination = at.then(p.Key)
+		default:
+		}
 		w.value(p.Value, inner)
 	})
 }
 
 func (w *siteFinder) call(n *tree.Node, name string, argument *tree.Node, at place) {
 	at.subText = false
+	at.inText = at.inText || name != "Fn::If" && name != "Fn::ImportValue"
 	switch arguments := argument.Elements(); name {
 	case "Fn::ImportValue":
 		w.found = append(w.found, &site{place: at, node: n})

@@ -49,6 +49,13 @@ var onlyUnknown = regexp.MustCompile(`^Stack shop: \d+ unknown(, \d+ in Outputs)
 func checkAdoptedSample(t *testing.T, sample, name, before string) (result string) {
 	adopted := runOnShop("adopt", name, "--write")
 	after := harness.ReadFile(t, name)
+	if said := strings.Join(strings.Fields(adopted.stderr), " "); adopted.code == exitDone && after == before {
+		for _, reason := range []string{"it fills a password", "it fills a nested stack's NoEcho parameter", "SAM hashes this text"} {
+			if strings.Contains(said, reason) {
+				return reason
+			}
+		}
+	}
 	if adopted.code != exitDone || !strings.Contains(after, "Lookup::EC2::VPC") || strings.Contains(after, "vpc-0000000a") || strings.Contains(after, "prod-VpcId") {
 		t.Errorf("%s: %+v", sample, adopted)
 		return "failed"

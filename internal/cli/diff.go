@@ -46,7 +46,7 @@ func (c *diffCommand) checkArguments(command *cobra.Command, args []string) erro
 		return usage("--regions goes with --all, and with neither --snapshot nor --record")
 	case !c.all:
 		return needs("TEMPLATE", false)(command, args)
-	case len(args) > 0 || c.target.hasParameters() || c.target.stack != "" || command.Flags().Changed("stack-name"):
+	case len(args) > 0 || c.target.hasParameters() || command.Flags().Changed("stack") || command.Flags().Changed("stack-name"):
 		return usage("diff --all uses each stack's own template, name and parameters, so give none")
 	case c.answers.refreshAll || len(c.answers.refresh) > 0:
 		return usage("diff --all shows kept answers beside today's; to see what moving one would do, give its TEMPLATE and --stack")

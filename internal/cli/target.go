@@ -76,10 +76,16 @@ func (f *targetFlags) bindParameter(command *cobra.Command) flagCheck {
 }
 
 func (f *targetFlags) bindStack(command *cobra.Command) flagCheck {
-	command.Flags().StringVar(&f.stack, "stack", "", "the deployed stack's `NAME` or ID")
-	other := command.Flags().String("stack-name", "", "the same as --stack `NAME`")
+	named := command.Flags().StringArray("stack", nil, "the deployed stack's `NAME` or ID")
+	other := command.Flags().StringArray("stack-name", nil, "the same as --stack `NAME`")
 	return func(*environment) error {
-		if f.stack = cmp.Or(f.stack, *other); *other != "" && project.NameOfStack(f.stack) != project.NameOfStack(*other) {
+		for _, given := range [][]string{*named, *other} {
+			if slices.ContainsFunc(given, func(name string) bool { return !sameStack(name, given[0]) }) {
+				return usage("%s takes one --stack: run it once for each", command.Name())
+			}
+		}
+		spelled := cmp.Or(*other...)
+		if f.stack = cmp.Or(cmp.Or(*named...), spelled); spelled != "" && project.NameOfStack(f.stack) != project.NameOfStack(spelled) {
 			return usage("--stack-name is another spelling of --stack: give one of the two")
 		}
 		return nil
