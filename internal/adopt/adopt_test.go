@@ -57,8 +57,17 @@ func rewrite(t *testing.T, fake *fakeaws.Server, text string, parameters ...stri
 		t.Fatal(err)
 	}
 	return adopt.Rewrite(t.Context(), adopt.Input{
-		Editor: editor, Today: walk(t, fake, text), Deployed: deployed, Source: source.New(fake.Config(), ""), Parameters: parameters,
+		Editor: editor, Stacks: []adopt.Deployment{{Today: walk(t, fake, text), Deployed: deployed}}, Source: source.New(fake.Config(), ""), Parameters: parameters,
 	})
+}
+
+func shopID(t *testing.T, fake *fakeaws.Server) string {
+	t.Helper()
+	deployed, err := stack.New(fake.Config()).Stack(t.Context(), "shop")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return deployed.ID
 }
 
 func mustRewrite(t *testing.T, fake *fakeaws.Server, text string, parameters ...string) *adopt.Result {
@@ -83,13 +92,13 @@ func TestThePlainestFilterThatMatchesOneResourceIsChosen(t *testing.T) {
 		if len(result.Adopted) != 1 || result.Adopted[0].Line != 5 {
 			t.Fatalf("%s: adopted %v, left %v", value, result.Adopted, result.Left)
 		}
-		after := walk(t, fake, string(result.Text))
-		document, _ := template.Read("t.yaml", strings.NewReader(string(result.Text)))
+		after := walk(t, fake, string(result.Edits[0].Text))
+		document, _ := template.Read("t.yaml", strings.NewReader(string(result.Edits[0].Text)))
 		if got := string(document.Root.Get("Resources").Get(result.Adopted[0].Lookup).Get("Properties").JSON()); got != want {
 			t.Errorf("%s: got %s, want %s", value, got, want)
 		}
-		if findings := result.Check(after); len(findings) > 0 || !strings.HasSuffix(string(result.Text), "  # stays\n") {
-			t.Errorf("%s: %v\n%s", value, findings, result.Text)
+		if findings := result.Check(shopID(t, fake), after); len(findings) > 0 || !strings.HasSuffix(string(result.Edits[0].Text), "  # stays\n") {
+			t.Errorf("%s: %v\n%s", value, findings, result.Edits[0].Text)
 		}
 	}
 }
@@ -106,8 +115,8 @@ func TestWhatStaysIsExplained(t *testing.T) {
 		`"${literal} vpc-0000000a"`:          "Fn::Sub would take for a variable",
 	} {
 		result := mustRewrite(t, fake, using(value))
-		if result.Text != nil || len(result.Left) != 1 || !strings.Contains(result.Left[0].Reason, want) {
-			t.Errorf("%s: left %v, want %q and no text\n%s", value, result.Left, want, result.Text)
+		if len(result.Edits) > 0 || len(result.Left) != 1 || !strings.Contains(result.Left[0].Reason, want) {
+			t.Errorf("%s: left %v, want %q and no edit", value, result.Left, want)
 		}
 	}
 }
@@ -129,7 +138,7 @@ func TestCheckFindsALookupThatGivesAnotherValue(t *testing.T) {
 	result := mustRewrite(t, awstest.Serve(t, estate), using("vpc-0000000a"))
 	moved := awstest.Serve(t, strings.ReplaceAll(estate, "vpc-0000000a", "vpc-00000009"))
 	const want = "t.yaml: ProdVpc: this lookup would give vpc-00000009 in place of vpc-0000000a."
-	if got := result.Check(walk(t, moved, string(result.Text))).Error(); got != want {
+	if got := result.Check(shopID(t, moved), walk(t, moved, string(result.Edits[0].Text))).Error(); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -139,7 +148,7 @@ func TestAParameterBecomesALookupOfItsName(t *testing.T) {
 	declaring := func(fields string) string {
 		return "Parameters:\n  Net: {Type: String, " + fields + "}\n" + using("!Ref Net")
 	}
-	text := string(mustRewrite(t, fake, declaring("Default: vpc-0000000a"), "Net").Text)
+	text := string(mustRewrite(t, fake, declaring("Default: vpc-0000000a"), "Net").Edits[0].Text)
 	if strings.Contains(text, "Default") || !strings.Contains(text, "  Net:\n    Type: Lookup::EC2::VPC\n") || !strings.Contains(text, "VpcId: !Ref Net") {
 		t.Errorf("got\n%s", text)
 	}

@@ -2,7 +2,6 @@ package adopt
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -19,14 +18,31 @@ import (
 
 // finder chooses the lookup for a resource: the plainest filter that matches it, and nothing else, today.
 type finder struct {
-	ctx      context.Context
-	resolver *resolver.Resolver
-	stack    *stack.Stack
-	kinds    kinds
+	*run
+	uses []Deployment
+	// stack stands for the account and the region.
+	stack *stack.Stack
 	// found has the lookups by type, region and identifier, so that a resource has one however it is named.
 	found map[string]*lookup
-	// own has the physical IDs of the root stack's resources, and of those nested in it, once they are read.
-	own map[string]bool
+	// others has those that are not of one resource.
+	others []*lookup
+	// own has, for each stack, the physical IDs of its root's resources and of those nested in it, once they are read.
+	own map[*stack.Stack]map[string]bool
+}
+
+func newFinder(r *run, uses []Deployment) *finder {
+	return &finder{run: r, uses: uses, stack: uses[0].Deployed, found: map[string]*lookup{}, own: map[*stack.Stack]map[string]bool{}}
+}
+
+// once returns a lookup, or the earlier one that asks the same.
+func (f *finder) once(l *lookup) *lookup {
+	for _, other := range f.others {
+		if other.typeName == l.typeName && other.parent == l.parent && other.properties.Equal(l.properties) {
+			return other
+		}
+	}
+	f.others = append(f.others, l)
+	return l
 }
 
 // refusal is why an ID stays as it is. Any other error ends the command.
@@ -40,13 +56,15 @@ func (f *finder) find(named id) (*lookup, error) {
 	if err != nil {
 		return nil, err
 	}
-	switch own, err := f.isOwn(identifier, named.text); {
-	case err != nil:
-		return nil, err
-	case own && f.stack.ParentID != "":
-		return nil, refusal("a stack with the same root created it, so a first deployment could not look it up")
-	case own:
-		return nil, refusal("this stack created it, so refer to that resource with Ref or Fn::GetAtt")
+	for _, use := range f.uses {
+		switch own, err := f.isOwn(use.Deployed, identifier, named.text); {
+		case err != nil:
+			return nil, err
+		case own && (use.Deployed.ParentID != "" || use.Today.Parent != nil):
+			return nil, refusal("a stack with the same root created it, so a first deployment could not look it up")
+		case own:
+			return nil, refusal("this stack created it, so refer to that resource with Ref or Fn::GetAtt")
+		}
 	}
 	key := named.typeName + " " + cmp.Or(named.region, f.stack.Region) + " " + identifier
 	if f.found[key] == nil {
@@ -83,44 +101,45 @@ func (f *finder) locate(named id) (string, error) {
 // ends the command, because it must not decide which lookup is written.
 func couldNotRead(err error) error {
 	failure := diag.Of(err)
-	if !slices.Contains([]diag.Code{diag.AccessDenied, diag.Ambiguous, diag.HiddenData, diag.InvalidLookup, diag.NoValue}, failure.Code) {
+	if !slices.Contains([]diag.Code{diag.AccessDenied, diag.Ambiguous, diag.HiddenData, diag.InvalidLookup, diag.NoValue, diag.Secret}, failure.Code) {
 		return err
 	}
 	return refusal(strings.TrimSuffix("it could not be looked up: "+failure.Cause+". "+failure.Fix, ". "))
 }
 
-// isOwn reports whether any of the IDs is that of the root stack, or of something that is deployed with it.
-func (f *finder) isOwn(ids ...string) (_ bool, err error) {
-	if f.own == nil {
-		root := f.stack
+// isOwn reports whether any of the IDs is that of a stack's root, or of something that is deployed with it.
+func (f *finder) isOwn(deployed *stack.Stack, ids ...string) (_ bool, err error) {
+	if f.own[deployed] == nil {
+		root := deployed
 		for root.ParentID != "" {
 			if root, err = root.Stack(f.ctx, root.ParentID); err != nil {
 				return false, err
 			}
 		}
-		f.own = map[string]bool{root.ID: true}
-		if err := f.readOwn(root); err != nil {
+		own := map[string]bool{root.ID: true}
+		if err := f.readOwn(root, own); err != nil {
 			return false, err
 		}
+		f.own[deployed] = own
 	}
-	return slices.ContainsFunc(ids, func(id string) bool { return f.own[id] }), nil
+	return slices.ContainsFunc(ids, func(id string) bool { return f.own[deployed][id] }), nil
 }
 
-func (f *finder) readOwn(stack *stack.Stack) error {
+func (f *finder) readOwn(stack *stack.Stack, own map[string]bool) error {
 	ids, err := stack.PhysicalIDs(f.ctx)
 	if err != nil {
 		return err
 	}
 	for _, physical := range ids {
 		name, _ := arn.Parse(physical)
-		nested := !f.own[physical] && name.Service == "cloudformation" && strings.HasPrefix(name.Resource, "stack/")
-		if f.own[physical] = true; !nested {
+		nested := !own[physical] && name.Service == "cloudformation" && strings.HasPrefix(name.Resource, "stack/")
+		if own[physical] = true; !nested {
 			continue
 		}
 		// A custom resource may have any physical ID, even that of a stack which is not there or not nested.
 		child, err := stack.Stack(f.ctx, physical)
 		if err == nil && child.ParentID == stack.ID {
-			err = f.readOwn(child)
+			err = f.readOwn(child, own)
 		}
 		if err != nil && !diag.Is(err, diag.NoStack) {
 			return err
@@ -131,6 +150,19 @@ func (f *finder) readOwn(stack *stack.Stack) error {
 
 func (f *finder) resolve(typeName string, properties *tree.Node, attributes ...string) (*resolver.Result, error) {
 	return f.resolver.Resolve(f.ctx, resolver.Query{Type: "AWS::" + typeName, Properties: properties, Attributes: attributes})
+}
+
+// attribute reads one value of a stack or an export. It is nil if there is none.
+func (f *finder) attribute(typeName, identifier, attribute string) (*tree.Node, error) {
+	result, err := f.resolve(typeName, object("Identifier", tree.NewString(identifier)), attribute)
+	var value *tree.Node
+	if err == nil {
+		value, err = result.Attribute(attribute)
+	}
+	if err != nil && !errors.Is(err, resolver.ErrNoValue) {
+		return nil, couldNotRead(err)
+	}
+	return value, nil
 }
 
 // inRegion returns the properties that say where a resource is, such as CloudFront's certificate in us-east-1.
@@ -162,6 +194,10 @@ func (f *finder) choose(named id, identifier string) (*lookup, error) {
 			return l, nil
 		}
 		if errors.Is(err, errUnusable) {
+			continue
+		}
+		if errors.Is(err, errGenerated) {
+			failure = err
 			continue
 		}
 		if err = couldNotRead(err); !errors.As(err, new(refusal)) {
@@ -253,7 +289,7 @@ func (f *finder) describePart(l *lookup, named id, path string, value *tree.Node
 	}
 	parent.region = named.region
 	found, err := f.find(parent)
-	if errors.As(err, new(refusal)) {
+	if errors.As(err, new(refusal)) && !errors.Is(err, errGenerated) {
 		return errUnusable
 	}
 	if l.parent, l.parentPath = found, path; err == nil && l.label == "" {
@@ -275,6 +311,8 @@ func (f *finder) read(named id, path string) (*tree.Node, error) {
 	// Whoever can set a tag must not get a dynamic reference into the template, or an escape sequence into the diff.
 	case value.Scalar() == "", strings.Contains(value.Text, "{{"), strings.ContainsFunc(value.Text, func(r rune) bool { return !unicode.IsGraphic(r) }):
 		return nil, errUnusable
+	case isGenerated(value.Text) && !strings.HasSuffix(path, "Id") && !strings.HasSuffix(path, "Arn"):
+		return nil, errGenerated
 	}
 	return &tree.Node{Kind: value.Kind, Text: value.Text}, nil
 }

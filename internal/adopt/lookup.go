@@ -25,9 +25,8 @@ type lookup struct {
 	parentPath string
 
 	// name is set once the template uses it.
-	name string
-	// conditions has those of the places that use it, with "" for a place that has none.
-	conditions []string
+	name   string
+	guards guards
 }
 
 func (l *lookup) test(path string, value *tree.Node) {
@@ -38,9 +37,20 @@ func (l *lookup) test(path string, value *tree.Node) {
 	l.properties = l.properties.With(section, l.properties.Get(section).With(path, value))
 }
 
-// value returns the Ref or the Fn::GetAtt that reads an attribute.
-func (l *lookup) value(attribute string) *tree.Node {
-	return referenceTo(intrinsics.Reference{Name: l.name, Attribute: attribute})
+// reading is one value of a lookup.
+type reading struct {
+	lookup *lookup
+	// attribute is "" for Ref. computed, if set, is the function that gives it.
+	attribute string
+	computed  *tree.Node
+}
+
+// value returns the Ref or the Fn::GetAtt that reads it, once the lookup has its name.
+func (r reading) value() *tree.Node {
+	if r.computed != nil {
+		return object("Fn::GetAtt", tree.NewList(tree.NewString(r.lookup.name), r.computed))
+	}
+	return referenceTo(intrinsics.Reference{Name: r.lookup.name, Attribute: r.attribute})
 }
 
 func referenceTo(r intrinsics.Reference) *tree.Node {
@@ -50,9 +60,9 @@ func referenceTo(r intrinsics.Reference) *tree.Node {
 	return object("Fn::GetAtt", tree.NewStrings([]string{r.Name, r.Attribute}))
 }
 
-// variable returns the same for the text of an Fn::Sub.
-func (l *lookup) variable(attribute string) string {
-	return "${" + intrinsics.Reference{Name: l.name, Attribute: attribute}.String() + "}"
+// variable is value for the text of an Fn::Sub.
+func (r reading) variable() string {
+	return "${" + intrinsics.Reference{Name: r.lookup.name, Attribute: r.attribute}.String() + "}"
 }
 
 func object(key string, value *tree.Node) *tree.Node {
@@ -76,11 +86,13 @@ type lookups struct {
 
 const keepPolicy = "IfReplacing"
 
-func newLookups(in Input) *lookups {
-	root := in.Today.Root
+func newLookups(uses []Deployment) *lookups {
+	root := uses[0].Today.Root
 	ls := &lookups{existing: cfn.Declared(root).Lookups, taken: map[string]bool{}}
-	ls.reserveNames(root)
-	ls.reserveNames(in.Today.Analysis.Unrolled())
+	for _, use := range uses {
+		ls.reserveNames(use.Today.Root)
+		ls.reserveNames(use.Today.Analysis.Unrolled())
+	}
 
 	settings := cfn.Settings(root)
 	// The resources were found with the stack's own region and credentials.
@@ -132,15 +144,13 @@ func (ls *lookups) reserveNames(root *tree.Node) {
 	})
 }
 
-// use notes that a place with a condition, or with "", reads a lookup. It names the lookup if it is new:
+// use notes that a place behind a guard reads a lookup. It names the lookup if it is new:
 // as preferred, or else after its label.
-func (ls *lookups) use(l *lookup, condition, preferred string) {
+func (ls *lookups) use(l *lookup, g guard, preferred string) {
 	if l.parent != nil {
-		ls.use(l.parent, condition, "")
+		ls.use(l.parent, g, "")
 	}
-	if !slices.Contains(l.conditions, condition) {
-		l.conditions = append(l.conditions, condition)
-	}
+	l.guards = l.guards.or(g)
 	if l.name != "" {
 		return
 	}
@@ -183,6 +193,9 @@ func readableName(label, noun string) string {
 			name += strings.ToUpper(word[:1]) + word[1:min(len(word), longest)]
 		}
 	}
+	if name == "" && noun == "" {
+		return "Lookup"
+	}
 	if strings.Contains(strings.ToLower(name), strings.ToLower(noun)) {
 		return name
 	}
@@ -192,7 +205,7 @@ func readableName(label, noun string) string {
 func (ls *lookups) declaration(l *lookup) *tree.Node {
 	properties := l.properties
 	if l.parent != nil {
-		properties = properties.With("Match", properties.Get("Match").With(l.parentPath, l.parent.value("")))
+		properties = properties.With("Match", properties.Get("Match").With(l.parentPath, ref(l.parent.name)))
 	}
 	for _, f := range ls.shared {
 		if properties.Get(f.Key) == nil {
@@ -202,35 +215,22 @@ func (ls *lookups) declaration(l *lookup) *tree.Node {
 	return object("Type", tree.NewString(cfn.LookupPrefix+l.typeName)).With("Properties", properties)
 }
 
-// declare returns the new entries of Resources and of Conditions. A lookup that only conditional resources use gets
-// their condition, since its resource need not exist in an environment where they are not created.
+// declare returns the new entries of Resources and of Conditions. A lookup that only conditional places use gets
+// their condition, since what it finds need not exist in an environment where they are switched off.
 func (ls *lookups) declare() (resources, conditions []tree.Field) {
 	for _, l := range ls.added {
 		declaration := ls.declaration(l)
-		if !slices.Contains(l.conditions, "") {
-			condition := l.conditions[0]
-			if len(l.conditions) > 1 {
+		if test := l.guards.condition(); test != nil {
+			condition := test.Get("Condition").Scalar()
+			if condition == "" {
 				condition = ls.freshName("Needs" + l.name)
-				conditions = append(conditions, tree.Field{Key: condition, Value: anyOf(l.conditions)})
+				conditions = append(conditions, tree.Field{Key: condition, Value: test})
 			}
 			declaration = inserted(declaration, 1, tree.Field{Key: "Condition", Value: tree.NewString(condition)})
 		}
 		resources = append(resources, tree.Field{Key: l.name, Value: declaration})
 	}
 	return resources, conditions
-}
-
-func anyOf(conditions []string) *tree.Node {
-	const mostOperands = 10 // of one Fn::Or
-	var operands []*tree.Node
-	for i, name := range conditions {
-		if i == mostOperands-1 && len(conditions) > mostOperands {
-			operands = append(operands, anyOf(conditions[i:]))
-			break
-		}
-		operands = append(operands, object("Condition", tree.NewString(name)))
-	}
-	return object("Fn::Or", tree.NewList(operands...))
 }
 
 // inserted returns a map, which may be absent, with new fields at an index.

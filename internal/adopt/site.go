@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/cfn/sam"
+	"github.com/datalookup/datalookup/internal/template/edit"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -16,7 +16,11 @@ import (
 // site is an import, or a string with IDs in it.
 type site struct {
 	place
-	node *tree.Node
+	node    *tree.Node
+	written written
+	position
+	// copies has the sites that are written at the same place, by an alias or an include.
+	copies []*site
 	// mentions is empty for an import.
 	mentions []mention
 }
@@ -26,14 +30,15 @@ type place struct {
 	destination
 	// property is the nearest key above the value, apart from the names of functions.
 	property string
-	// condition names that of the resource or output, or is "".
-	condition string
-	loops     []string
+	guard    guard
+	loops    []string
 	// subText is set for the text of an Fn::Sub.
 	subText bool
 	// stay is why nothing here may change, or "". With quiet, that is not worth telling.
 	stay  string
 	quiet bool
+	// idsStay is a further reason, for pasted IDs alone. Unlike an import, one says nothing of where to find it.
+	idsStay string
 	// storage is set in the top-level Metadata, where anchors are often kept. A value there changes only with its aliases.
 	storage bool
 }
@@ -54,20 +59,33 @@ type siteFinder struct {
 	found []*site
 }
 
-// sites returns those of the template, in order.
-func (a *adoption) sites() []*site {
-	sites := a.sitesIn(a.Editor.Root)
-	copies := map[int][]*site{}
-	fit := newFitness(a.Today, catalog.Types{})
+// findSites returns those of the template and its local includes, in order.
+func (a *adoption) findSites() []*site {
+	type start struct {
+		editor *edit.Editor
+		offset int
+	}
+	sites, copies := a.sitesIn(a.root), map[start][]*site{}
+	for _, use := range a.uses {
+		fit := newFitness(use.Today, a.types)
+		for _, s := range sites {
+			if len(s.mentions) == 0 {
+				s.place = s.staying(fit.objection(s.destination, ""))
+			}
+			for _, m := range s.mentions {
+				s.place = s.staying(fit.objection(destination{s.path, s.inText || m.text != s.node.Text}, m.text))
+			}
+		}
+	}
 	for _, s := range sites {
-		if len(s.mentions) == 0 {
-			s.place = s.staying(fit.objection(s.destination, ""))
+		editor := s.written.editor
+		if editor != a.editor && a.isShared(editor) {
+			s.place = s.staying("several of these templates include its file")
 		}
-		for _, m := range s.mentions {
-			s.place = s.staying(fit.objection(destination{s.path, s.inText || m.text != s.node.Text}, m.text))
-		}
-		if offset, written := a.Editor.Offset(s.node); written {
-			copies[offset] = append(copies[offset], s)
+		if offset, written := editor.Offset(s.written.node); written {
+			copies[start{editor, offset}] = append(copies[start{editor, offset}], s)
+		} else {
+			s.place = s.staying("an include supplies a part of it")
 		}
 	}
 	for _, group := range copies {
@@ -78,14 +96,14 @@ func (a *adoption) sites() []*site {
 
 // settleAliases makes the places that share one anchor change together, or not at all.
 func settleAliases(group []*site) {
-	inUse := slices.ContainsFunc(group, func(s *site) bool { return !s.storage && s.condition == "" })
+	inUse := slices.ContainsFunc(group, func(s *site) bool { return !s.storage && len(s.guard) == 0 })
 	blocked := slices.ContainsFunc(group, func(s *site) bool { return s.stay != "" || s.storage && !inUse })
 	explained := slices.ContainsFunc(group, func(s *site) bool { return s.stay != "" && !s.quiet && !s.storage })
 	for _, s := range group {
 		if blocked && s.stay == "" {
 			s.stay, s.quiet = "a YAML anchor shares it with a place where it must stay", explained
 		}
-		s.quiet = s.quiet || s.storage
+		s.quiet, s.copies = s.quiet || s.storage, group
 	}
 }
 
@@ -131,7 +149,12 @@ func (w *siteFinder) parameter(parameter tree.Field) {
 // entries walks the resources or the outputs, in which only the values of some keys can change.
 func (w *siteFinder) entries(section tree.Field, keys ...string) {
 	cfn.EachEntry(section.Value, nil, func(entry tree.Field, loops []string) {
-		at := w.under(entry.Value.Get("Condition"), loops)
+		at := place{loops: loops}
+		if condition := entry.Value.Get("Condition"); condition != nil {
+			if at = w.under(at, condition, true); !slices.ContainsFunc(w.uses, at.guard.passes) {
+				at.idsStay = "condition " + condition.Scalar() + " is false, so run adopt on a stack where it is true"
+			}
+		}
 		if cfn.IsLookup(entry.Value) {
 			at = at.ignored()
 		}
@@ -145,19 +168,20 @@ func (w *siteFinder) entries(section tree.Field, keys ...string) {
 	})
 }
 
-// under returns the place inside a resource or an output that has a condition, or nil.
-func (w *siteFinder) under(condition *tree.Node, loops []string) place {
-	at := place{condition: condition.Scalar(), loops: loops}
-	if condition == nil {
-		return at
+// under returns the place behind a condition that must come out one way.
+func (w *siteFinder) under(at place, condition *tree.Node, holds bool) place {
+	for _, use := range w.uses {
+		if _, known := use.Today.Analysis.Holds(condition); !known || !condition.Is(tree.String) {
+			return at.staying("it is under a condition that cannot be evaluated before deployment")
+		}
 	}
-	switch holds, known := w.Today.Analysis.Holds(condition); {
-	case !known || !condition.Is(tree.String):
-		return at.staying("it is under a condition that cannot be evaluated before deployment")
-	case !holds:
-		return at.staying("condition " + at.condition + " is false in this stack, so run adopt on a stack where it is true")
-	}
+	at.guard = at.guard.and(branch{condition.Text, holds})
 	return at
+}
+
+func (w *siteFinder) add(n *tree.Node, at place, mentions []mention) {
+	written := w.where(n)
+	w.found = append(w.found, &site{place: at, node: n, written: written, position: position{written.editor.Name, int(written.node.Origin.Line)}, mentions: mentions})
 }
 
 func (w *siteFinder) value(n *tree.Node, at place) {
@@ -167,7 +191,7 @@ func (w *siteFinder) value(n *tree.Node, at place) {
 	}
 	if n.Is(tree.String) {
 		if mentions := w.kinds.mentions(n.Text, at.property); len(mentions) > 0 {
-			w.found = append(w.found, &site{place: w.textPlace(n, mentions, at), node: n, mentions: mentions})
+			w.add(n, w.textPlace(n, mentions, at.staying(at.idsStay)), mentions)
 		}
 	}
 	at.subText = false
@@ -180,8 +204,6 @@ func (w *siteFinder) value(n *tree.Node, at place) {
 			inner = at.staying("a loop runs over it")
 		case p.Key == "Fn::Transform":
 			inner = inner.staying("another macro reads it")
-		case catalog.EndsInPassword([]string{p.Key}):
-			inner = inner.staying("it is a password, and a lookup's value is written into the template")
 		case at.property == "AliasTarget" && p.Role == intrinsics.MapEntry:
 			// The zone of an alias is mostly one of AWS's own, which no account can read.
 			inner.property = ""
@@ -202,7 +224,7 @@ func (w *siteFinder) call(n *tree.Node, name string, argument *tree.Node, at pla
 	at.inText = at.inText || name != "Fn::If" && name != "Fn::ImportValue"
 	switch arguments := argument.Elements(); name {
 	case "Fn::ImportValue":
-		w.found = append(w.found, &site{place: at, node: n})
+		w.add(n, at, nil)
 	case "Fn::Sub":
 		text := at
 		if text.subText = true; len(arguments) == 0 {
@@ -216,7 +238,13 @@ func (w *siteFinder) call(n *tree.Node, name string, argument *tree.Node, at pla
 			w.value(variables, at)
 		}
 	case "Fn::If":
-		w.value(argument, at.staying("it is under an Fn::If, which chooses it for each environment"))
+		at.idsStay = cmp.Or(at.idsStay, "it is under an Fn::If, which chooses it for each environment")
+		if len(arguments) != 3 {
+			w.value(argument, at.staying("its Fn::If does not have three arguments"))
+			break
+		}
+		w.value(arguments[1], w.under(at, arguments[0], true))
+		w.value(arguments[2], w.under(at, arguments[0], false))
 	case "Fn::Select":
 		if len(arguments) == 2 && !arguments[0].IsScalar() && !isImportedList(arguments[1]) {
 			at = at.staying("an Fn::Select chooses it for each environment")
@@ -250,7 +278,7 @@ func (w *siteFinder) textPlace(n *tree.Node, mentions []mention, at place) place
 		return at
 	case strings.Contains(n.Text, "${"):
 		return at.staying("its text has a ${, which Fn::Sub would take for a variable")
-	case strings.Contains(n.Text, "\n") && !w.Editor.TakesTag(n):
+	case strings.Contains(n.Text, "\n") && !w.where(n).editor.TakesTag(w.where(n).node):
 		return at.staying("its text already has a YAML tag, so write that function in its long form and run adopt again")
 	}
 	return at

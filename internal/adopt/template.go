@@ -9,16 +9,35 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-// template returns the tree that the file is to be read as.
+// replaced returns a file's tree with lookups in the places of the sites and of the parameters that go.
+func (a *adoption) replaced(root *tree.Node) *tree.Node {
+	return a.withoutReferences(mapTree(root, func(n *tree.Node) *tree.Node { return a.replacements[n] }))
+}
+
+func (a *adoption) withoutReferences(root *tree.Node) *tree.Node {
+	for _, name := range a.replacing {
+		if a.parameters[name] != nil {
+			root = mapTree(root, referencesTo(name, a.parameters[name]))
+		}
+	}
+	return root
+}
+
+// template returns the tree that the template's own file is to be read as.
 func (a *adoption) template() *tree.Node {
-	root := mapTree(a.Editor.Root, func(n *tree.Node) *tree.Node { return a.replacements[n] })
+	root := a.replaced(a.editor.Root)
 	resources, conditions := a.lookups.declare()
+	for i := range resources {
+		resources[i].Value = a.withoutReferences(resources[i].Value)
+	}
 	root = root.With("Resources", inserted(root.Get("Resources"), 0, resources...))
 	if old := root.Get("Conditions"); len(conditions) > 0 {
 		root = root.With("Conditions", inserted(old, len(old.Entries()), conditions...))
 	}
-	for _, name := range a.result.RemovedParameters {
-		root = withoutParameter(mapTree(root, referencesTo(name, a.parameters[name])), name)
+	for _, name := range a.replacing {
+		if a.parameters[name] != nil {
+			root = withoutParameter(root, name)
+		}
 	}
 	return withMacro(root, a.lookups.keepAll)
 }
@@ -105,7 +124,7 @@ func withPart(n *tree.Node, key string, collection *tree.Node) *tree.Node {
 	return n.With(key, collection)
 }
 
-// withMacro puts DataLookup first in Transform, with the settings that Keep needs. Settings that are there stay.
+// withMacro puts DataLookup first in Transform, after any includes, with the settings that Keep needs. Settings that are there stay.
 func withMacro(root *tree.Node, keepAll bool) *tree.Node {
 	others, macro := slices.Clone(cfn.Transforms(root)), tree.NewString(cfn.MacroName)
 	others = slices.DeleteFunc(others, func(entry *tree.Node) bool { return entry.Is(tree.Null) })
@@ -115,8 +134,12 @@ func withMacro(root *tree.Node, keepAll bool) *tree.Node {
 		others = slices.Delete(others, position, position+1)
 	}
 	// A macro that the author put before DataLookup may write lookups, and stays there. AWS's own cannot read them.
-	if position < 0 || slices.ContainsFunc(others[:position], func(entry *tree.Node) bool { return strings.HasPrefix(cfn.TransformName(entry), "AWS::") }) {
-		position = 0
+	start := 0
+	for start < len(others) && start != position && cfn.TransformName(others[start]) == "AWS::Include" {
+		start++
+	}
+	if position < 0 || slices.ContainsFunc(others[start:position], func(entry *tree.Node) bool { return strings.HasPrefix(cfn.TransformName(entry), "AWS::") }) {
+		position = start
 	}
 	if macro.IsScalar() {
 		macro = object("Name", macro)

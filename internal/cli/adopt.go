@@ -20,6 +20,7 @@ import (
 	"github.com/datalookup/datalookup/internal/plan"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/template/edit"
+	"github.com/datalookup/datalookup/internal/template/include"
 )
 
 type adoptCommand struct {
@@ -31,20 +32,21 @@ type adoptCommand struct {
 func newAdopt(env *environment) *cobra.Command {
 	c := &adoptCommand{lookupCommand: lookupCommand{baseCommand: baseCommand{environment: env, target: targetFlags{listsFailures: true}}}}
 	command := &cobra.Command{
-		Use:   "adopt TEMPLATE --stack NAME",
+		Use:   "adopt TEMPLATE --stack NAME...",
 		Short: "Rewrite a template's imports and pasted IDs as lookups",
 		Long: `Rewrite the imports and pasted IDs of a deployed template as lookups, and prove
-with plan that this changes no resource. Every other byte of the file stays.
+with plan that this changes no resource of any stack that you name. Local includes
+and nested templates are edited too. Every other byte of the files stays.
 
-It prints a unified diff, and on standard error what it left and why. Only
---write edits the file. If the proof fails, nothing is written.`,
-		Example: `  datalookup adopt template.yaml --stack shop
+It prints a unified diff, and on standard error what it left and why, and which
+exports can go. Only --write edits the files. If the proof fails, nothing is written.`,
+		Example: `  datalookup adopt template.yaml --stack dev --stack prod
   datalookup adopt template.yaml --stack shop --replace-parameter VpcId --write`,
 		Args: needs("TEMPLATE", false),
 	}
-	command.Flags().BoolVar(&c.write, "write", false, "edit the file")
+	command.Flags().BoolVar(&c.write, "write", false, "edit the files")
 	command.Flags().StringArrayVar(&c.parameters, "replace-parameter", nil, "turn parameter `NAME` into a lookup; repeatable")
-	return env.define(command, c.run, c.output.bind(), c.target.bindParameter, c.target.bindStack, c.target.bindAWS, c.answers.bindSnapshots)
+	return env.define(command, c.run, c.output.bind(), c.target.bindParameter, c.target.bindAWS, c.target.bindStacks, c.answers.bindSnapshots)
 }
 
 func (c *adoptCommand) run(ctx context.Context, args []string) error {
@@ -56,7 +58,7 @@ func (c *adoptCommand) run(ctx context.Context, args []string) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.target.timeout)
 	defer cancel()
-	result := &view.Adoption{Stack: c.target.stack, Result: &adopt.Result{}}
+	result := &view.Adoption{Stack: c.target.stack, Stacks: slices.Clone(c.target.stacks), Result: &adopt.Result{}}
 	findings, err := c.tryAdopting(ctx, args[0], result)
 	if errors.As(err, new(usageError)) {
 		return err
@@ -73,79 +75,121 @@ func (c *adoptCommand) run(ctx context.Context, args []string) error {
 	return cmp.Or(c.stdout.Print([]byte(result.Diff)), c.stderr.Show(result, view.Text))
 }
 
-// tryAdopting fills in the result as far as it gets. It writes the file only if no finding is an error.
+// adoptedStack is one of the stacks that were named, and its plan without the new lookups.
+type adoptedStack struct {
+	*planner
+	original *plan.Plan
+}
+
+// tryAdopting fills in the result as far as it gets. It writes the files only if no finding is an error.
 func (c *adoptCommand) tryAdopting(ctx context.Context, path string, result *view.Adoption) (diag.List, error) {
 	arguments, err := c.target.arguments()
 	if err != nil {
 		return nil, err
 	}
-	var old bytes.Buffer
 	editor, err := read(c.environment, path, func(name string, r io.Reader) (*edit.Editor, error) {
 		result.File = name
-		return edit.New(name, io.TeeReader(r, &old))
+		return edit.New(name, r)
 	})
 	if err != nil {
 		return nil, err
 	}
-	before, err := readForAdoption(result.File, old.Bytes(), arguments, c.parameters)
+	before, err := readForAdoption(result.File, editor.Bytes, arguments, c.parameters)
 	if err != nil {
 		return nil, err
 	}
-	p, err := c.newPlanner(ctx)
+	s, err := c.connect(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if result.Stack = p.stack.Name; p.stack.Empty() {
-		return nil, diag.Diagnostic{
-			Code: diag.NoStack, Cause: "stack " + p.stack.Name + " is " + string(p.stack.Status) + ", so it has no resources to compare with",
-			Fix: "Deploy the template first, or name a stack that is deployed.",
-		}
-	}
-	original, err := p.plan(ctx, before.file, before.arguments)
-	if err != nil {
-		return nil, err
-	}
-	if original.Findings.Failed() {
-		return original.Findings, nil
-	}
-	adopted, err := adopt.Rewrite(ctx, adopt.Input{
-		Editor: editor, Today: original.Today, Arguments: plan.Arguments(p.stack, before.file, before.arguments),
-		Deployed: p.stack, Source: p.Source, Parameters: c.parameters,
-	})
-	if err != nil {
-		return nil, err
-	}
-	result.Result = adopted
-	for _, r := range slices.Concat(original.Resources, original.Outputs) {
-		if r.Unknown {
-			result.Unknown = append(result.Unknown, r.Name)
-		} else {
-			result.Pending = append(result.Pending, r.Name)
-		}
-	}
-	if adopted.Text == nil {
-		return original.Findings, p.saveFiles(ctx)
-	}
-	findings, err := p.proveAdoption(ctx, original, result, arguments, c.parameters)
+	stacks, findings, err := s.planOriginals(ctx, before, result)
 	if err != nil || findings.Failed() {
 		return findings, err
 	}
-	if result.Diff, err = unifiedDiff(editor, result.File, old.Bytes(), adopted.Text); err != nil {
+	in := adopt.Input{Editor: editor, Source: s.Source, Parameters: c.parameters}
+	for _, each := range stacks {
+		in.Stacks = append(in.Stacks, adopt.Deployment{Today: each.original.Today, Deployed: each.stack, Arguments: plan.Arguments(each.stack, before.file, before.arguments)})
+	}
+	adopted, err := adopt.Rewrite(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	if result.Result = adopted; len(adopted.Edits) == 0 {
+		return findings, s.saveFiles(ctx)
+	}
+	after, edits := before, include.Edits{}
+	for _, e := range adopted.Edits {
+		if edits[e.Name] = e.Text; e.Editor == editor {
+			if after, err = readForAdoption(e.Name, e.Text, arguments, c.parameters); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if findings, err = proveAdoption(ctx, stacks, after, edits, result); err != nil || findings.Failed() {
+		return findings, err
+	}
+	if result.Diff, err = unifiedDiff(adopted.Edits); err != nil {
 		return findings, err
 	}
 	if !c.write {
-		return findings, p.saveFiles(ctx)
+		return findings, s.saveFiles(ctx)
 	}
-	// This is the one input that a command may replace.
-	c.inputs = slices.DeleteFunc(c.inputs, func(input string) bool { return input == result.File })
-	err = p.saveFiles(ctx, outputFile{path: result.File, text: result.Text, mayReplace: func(now []byte) error {
-		if !bytes.Equal(now, old.Bytes()) {
-			return wouldOverwrite(result.File, "this file changed while adopt was running, so it is not replaced", "Run adopt again.")
-		}
-		return nil
-	}})
+	err = s.saveEdits(ctx, adopted.Edits)
 	result.Written = err == nil
 	return findings, err
+}
+
+// planOriginals plans the template as it is against each stack, and notes what that would change already.
+func (s *session) planOriginals(ctx context.Context, before adoptionFile, result *view.Adoption) (stacks []adoptedStack, findings diag.List, _ error) {
+	for i, name := range s.target.stacks {
+		p, err := s.plannerFor(ctx, name)
+		if err != nil {
+			return nil, nil, err
+		}
+		result.Stacks[i] = p.stack.Name
+		if result.Stack = result.Stacks[0]; p.stack.Empty() {
+			return nil, nil, diag.Diagnostic{
+				Code: diag.NoStack, Cause: "stack " + p.stack.Name + " is " + string(p.stack.Status) + ", so it has no resources to compare with",
+				Fix: "Deploy the template first, or name a stack that is deployed.",
+			}
+		}
+		original, err := p.plan(ctx, before.file, before.arguments)
+		if err != nil {
+			return nil, nil, err
+		}
+		stacks, findings = append(stacks, adoptedStack{p, original}), append(findings, original.Findings...)
+		for _, r := range slices.Concat(original.Resources, original.Outputs) {
+			if r.Unknown {
+				result.Unknown = append(result.Unknown, p.qualified(r.Name))
+			} else {
+				result.Pending = append(result.Pending, p.qualified(r.Name))
+			}
+		}
+	}
+	return stacks, findings.Distinct(), nil
+}
+
+// qualified adds the stack to the name of a resource or a lookup, if several were named.
+func (p *planner) qualified(name string) string {
+	if len(p.target.stacks) > 1 && name != "" {
+		return name + " of " + p.stack.Name
+	}
+	return name
+}
+
+// saveEdits replaces the only inputs that a command may replace.
+func (s *session) saveEdits(ctx context.Context, edits []adopt.Edit) error {
+	var files []outputFile
+	for _, e := range edits {
+		s.inputs = slices.DeleteFunc(s.inputs, func(input string) bool { return project.SameFile(input, e.Name) })
+		files = append(files, outputFile{path: e.Name, text: e.Text, mayReplace: func(now []byte) error {
+			if !bytes.Equal(now, e.Bytes) {
+				return wouldOverwrite(e.Name, "this file changed while adopt was running, so it is not replaced", "Run adopt again.")
+			}
+			return nil
+		}})
+	}
+	return s.saveFiles(ctx, files...)
 }
 
 // adoptionFile is the template before or after adoption, and the arguments that it takes.
@@ -169,30 +213,36 @@ func readForAdoption(name string, text []byte, arguments []project.Argument, rep
 	return adoptionFile{file, arguments}, nil
 }
 
-// proveAdoption plans the new template. Each change that the original would not make too is an error.
-func (p *planner) proveAdoption(ctx context.Context, original *plan.Plan, result *view.Adoption, arguments []project.Argument, replaced []string) (diag.List, error) {
-	after, err := readForAdoption(result.File, result.Text, arguments, replaced)
-	if err != nil {
-		return nil, err
-	}
-	rewritten, err := p.plan(ctx, after.file, after.arguments)
-	if err != nil {
-		return nil, err
-	}
-	var findings diag.List
-	for _, finding := range rewritten.Findings {
-		// Unless it is written, nobody has the text that these lines count in.
-		if finding.File == result.File {
-			finding.Line = 0
+// proveAdoption plans the new files against each stack. Each change that the original would not make too is an error.
+func proveAdoption(ctx context.Context, stacks []adoptedStack, after adoptionFile, edits include.Edits, result *view.Adoption) (findings diag.List, _ error) {
+	var walks []*project.Stack
+	for _, s := range stacks {
+		s.edits = edits
+		rewritten, err := s.plan(ctx, after.file, after.arguments)
+		if err != nil {
+			return nil, err
 		}
-		findings = append(findings, finding)
-	}
-	if !findings.Failed() {
-		findings = append(findings, result.Check(rewritten.Today)...)
-		for _, r := range rewritten.Beyond(original) {
-			findings = append(findings, diag.Diagnostic{Code: diag.WouldChange, File: result.File, Subject: r.Name, Cause: "with lookups, plan shows " + describeChanges(r)})
+		found := slices.Clone(rewritten.Findings)
+		if !found.Failed() {
+			found = append(found, result.Check(s.stack.ID, rewritten.Today)...)
+			for _, r := range rewritten.Beyond(s.original) {
+				found = append(found, diag.Diagnostic{Code: diag.WouldChange, File: result.File, Subject: r.Name, Cause: "with lookups, plan shows " + describeChanges(r)})
+			}
 		}
+		for _, finding := range found {
+			// Unless it is written, nobody has the text that these lines count in.
+			if edits[finding.File] != nil {
+				finding.Line = 0
+			}
+			if !finding.Warning {
+				finding.Subject = s.qualified(finding.Subject)
+			}
+			findings = append(findings, finding)
+		}
+		walks = append(walks, rewritten.Today)
 	}
+	result.NoteHolds(walks)
+	findings = findings.Distinct()
 	if findings.Failed() {
 		findings = append(findings, diag.Diagnostic{
 			Code: diag.WouldChange, File: result.File, Cause: "the template with lookups could not be proved to change nothing, so nothing was written",
@@ -210,12 +260,19 @@ func describeChanges(r *plan.Resource) string {
 	return strings.TrimSuffix(fmt.Sprintf("%s (%s)", r.Action(), diag.Some(changes, 3)), " ()")
 }
 
-func unifiedDiff(editor *edit.Editor, name string, old, text []byte) (string, error) {
-	before, err := editor.Printable(old)
-	if err != nil {
-		return "", err
+func unifiedDiff(edits []adopt.Edit) (string, error) {
+	var diff strings.Builder
+	for _, e := range edits {
+		before, err := e.Printable(e.Bytes)
+		if err != nil {
+			return "", err
+		}
+		after, err := e.Printable(e.Text)
+		if err != nil {
+			return "", err
+		}
+		name := diag.Printable(filepath.ToSlash(e.Name))
+		diff.WriteString(udiff.Unified(name, name, before, after))
 	}
-	after, err := editor.Printable(text)
-	name = diag.Printable(filepath.ToSlash(name))
-	return udiff.Unified(name, name, before, after), err
+	return diff.String(), nil
 }

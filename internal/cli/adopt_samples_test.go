@@ -101,8 +101,8 @@ func withSeededProperty(t *testing.T, text []byte, value *tree.Node, random *ran
 		}
 		keys := []string{"VpcId"}
 		for _, f := range properties.Entries() {
-			// Whatever text a CodeUri holds is taken for a local path, and adopt leaves a password alone.
-			if f.Key != "CodeUri" && !strings.HasSuffix(f.Key, "Password") && f.Value.Is(tree.String) && !strings.Contains(f.Value.Text, "\n") {
+			// Whatever text a CodeUri holds is taken for a local path.
+			if f.Key != "CodeUri" && f.Value.Is(tree.String) && !strings.Contains(f.Value.Text, "\n") {
 				keys = append(keys, f.Key)
 			}
 		}

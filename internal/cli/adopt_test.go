@@ -30,7 +30,7 @@ func runOnShop(command string, args ...string) outcome {
 
 // TestAdopt runs adopt --write on the first file of each case, which is deployed as the stack shop. A line of
 // the case's comment that starts with -- has further flags. The file aws.yaml, if there is one, adds resources, denials
-// and that stack's other fields. The last file, want, has the exit code, standard error and the file as it is left.
+// and that stack's other fields. The last file, want, has the exit code, standard error and the files that it edits.
 func TestAdopt(t *testing.T) {
 	for _, c := range harness.Cases(t, "testdata/adopt/*.txtar") {
 		t.Run(c.Name(), func(t *testing.T) {
@@ -53,6 +53,11 @@ func TestAdopt(t *testing.T) {
 			if after == string(source.Data) {
 				got = fmt.Sprintf("exit %d\n%s\nThe file is unchanged.\n", first.code, first.stderr)
 			}
+			for _, f := range archive.Files[1:] {
+				if now := harness.ReadFile(t, f.Name); now != string(f.Data) {
+					got += "\n" + f.Name + ":\n" + now
+				}
+			}
 			c.Expect(t, "want", got)
 			if planAfter := runOnShop("plan", source.Name); planAfter.code != planBefore.code {
 				t.Errorf("plan gave %+v before, and gives %+v now", planBefore, planAfter)
@@ -72,8 +77,14 @@ func addCase(t *testing.T, world *fakeaws.World, archive *txtar.Archive) {
 	if len(more.Stacks) == 0 {
 		more.Stacks = []fakeaws.Stack{{Name: "shop"}}
 	}
+	// A stack's Template may name a file of the case, and the first stack's is by default the first file.
 	if more.Stacks[0].Template == nil {
-		more.Stacks[0].Template = tree.NewString(string(archive.Files[0].Data))
+		more.Stacks[0].Template = tree.NewString(archive.Files[0].Name)
+	}
+	for i, stack := range more.Stacks {
+		if j := slices.IndexFunc(archive.Files, func(f txtar.File) bool { return f.Name == stack.Template.Scalar() }); j >= 0 {
+			more.Stacks[i].Template = tree.NewString(string(archive.Files[j].Data))
+		}
 	}
 	world.Resources, world.Stacks, world.Deny = append(world.Resources, more.Resources...), append(world.Stacks, more.Stacks...), more.Deny
 }
@@ -103,7 +114,10 @@ t.yaml: the template with lookups could not be proved to change nothing, so noth
 func TestAdoptGuideShowsTheRealDiff(t *testing.T) {
 	guide, archive := harness.ReadFile(t, harness.InCheckout("docs/adopt.md")), txtar.Parse([]byte(harness.ReadFile(t, "testdata/adopt/guide.txtar")))
 	startAdoptAWS(t, func(world *fakeaws.World) { addCase(t, world, archive) })
-	got := runOnShop("adopt", harness.WriteFile(t, ".", "template.yaml", string(archive.Files[0].Data)))
+	got := runOnShop("adopt", harness.WriteFile(t, ".", "template.yaml", string(archive.Files[0].Data)), "--stack", "shop-dev")
+	if _, exports, _ := strings.Cut(got.stderr, "\nExports,"); !strings.Contains(guide, "\nExports,"+exports+"```\n") {
+		t.Errorf("docs/adopt.md should show:\nExports,%s", exports)
+	}
 	// Editors strip the space that marks an unchanged empty line.
 	if diff := strings.ReplaceAll(got.stdout, "\n \n", "\n\n"); !strings.Contains(guide, "```diff\n"+diff+"```\n") {
 		t.Errorf("docs/adopt.md should show:\n%s", diff)
@@ -148,7 +162,7 @@ func TestAdoptLeavesAnImportedPassword(t *testing.T) {
 	})
 	got := runOnShop("adopt", harness.WriteFile(t, ".", "t.yaml", before), "--write")
 	after := harness.ReadFile(t, "t.yaml")
-	if got.code != exitDone || !strings.Contains(got.stderr, "it is a password") || !strings.Contains(after, password) || strings.Contains(after, "vpc-0000000a") {
+	if got.code != exitDone || !strings.Contains(got.stderr, "it fills a password") || !strings.Contains(after, password) || strings.Contains(after, "vpc-0000000a") {
 		t.Errorf("got %+v, want only the VPC looked up:\n%s", got, after)
 	}
 }

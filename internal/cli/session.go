@@ -11,6 +11,7 @@ import (
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/snapshot"
+	"github.com/datalookup/datalookup/internal/template/include"
 	"github.com/datalookup/datalookup/resolver"
 )
 
@@ -31,6 +32,8 @@ type session struct {
 	files     []*project.File
 	arguments []project.Argument
 	keeping   project.Keeping
+	// edits stand in for files that are not written yet.
+	edits include.Edits
 }
 
 // connect reads the templates and the other files that the flags name. It makes no call, and asks for no credentials.
@@ -95,7 +98,7 @@ func (s *session) openAmongOthers(ctx context.Context, file *project.File, optio
 		ctx, cancel = context.WithTimeout(ctx, s.target.timeout)
 		defer cancel()
 	}
-	options.Keeping, options.Watch = s.keeping, s.stderr.Watch()
+	options.Keeping, options.Edits, options.Watch = s.keeping, s.edits, s.stderr.Watch()
 	top, err := s.Open(ctx, file, options)
 	if err != nil {
 		return nil, cmp.Or(s.aws.signedOut(ctx), err)

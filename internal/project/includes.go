@@ -38,7 +38,7 @@ func (f *File) Paths() []string { return append([]string{f.Name}, f.includes.Loc
 // A template that has nothing to do with lookups is left to CloudFormation: its snippets in S3 are
 // not fetched, and a mistake in its includes is a warning.
 func (w *walker) expandIncludes(ctx context.Context, s *Stack, input transform.Input) (findings diag.List, usable bool) {
-	in := include.Input{Document: s.Document, Name: s.Name, Dir: s.Dir, Remote: s.address != "", Evaluate: func(location *tree.Node) string {
+	in := include.Input{Document: s.Document, Name: s.Name, Dir: s.Dir, Remote: s.address != "", Edits: w.Edits, Evaluate: func(location *tree.Node) string {
 		value, _ := transform.Analyse(ctx, input, &transform.Output{Template: input.Template}).Evaluate(location, nil)
 		return value.Scalar()
 	}}

@@ -50,6 +50,9 @@ type Stack struct {
 // ID returns the logical IDs that lead to the stack, joined by slashes. It is "" for the top stack.
 func (s *Stack) ID() string { return strings.Join(s.Path, "/") }
 
+// Line returns that on which its parent declares a nested stack.
+func (s *Stack) Line() int { return s.call.Line }
+
 // All returns the stack and all beneath it, each before its children.
 func (s *Stack) All() []*Stack {
 	all := []*Stack{s}

@@ -3,6 +3,7 @@
 package project
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -60,6 +61,8 @@ type Options struct {
 	Strict bool
 	// Fetch reads the includes that are in S3. It is nil if AWS may not be called.
 	Fetch include.Fetch
+	// Edits stand in for local includes and nested templates, so that a change can be tried before it is written.
+	Edits include.Edits
 	// EveryInclude fetches them also for a template that has nothing to do with lookups, and follows the nested templates in S3 too.
 	EveryInclude bool
 	// DeployedInputs gives a nested stack's lookups the deployed value of a parameter that only a deployment can tell.
@@ -218,8 +221,8 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 
 // grow counts bytes of a nested template, and fails once the tree has too many. It names the
 // top stack, since which of those that run side by side passes the limit is a matter of chance.
-func (w *walker) grow(s *Stack, bytes int) error {
-	if s.Parent == nil || w.size.Add(int64(bytes)) <= maxTreeBytes {
+func (w *walker) grow(s *Stack, size int) error {
+	if s.Parent == nil || w.size.Add(int64(size)) <= maxTreeBytes {
 		return nil
 	}
 	for s.Parent != nil {
@@ -315,6 +318,12 @@ func (w *walker) open(s *Stack) error {
 	}
 	if s.File = w.files[path]; s.File != nil {
 		return nil
+	}
+	if text := w.Edits.Of(path); text != nil {
+		var err error
+		s.File, err = Read(path, bytes.NewReader(text))
+		w.files[path] = s.File
+		return err
 	}
 	r, err := Open(path)
 	if unopened := (diag.Diagnostic{}); errors.As(err, &unopened) {

@@ -83,7 +83,7 @@ func describeStack(c *call, stack Stack) *tree.Node {
 		return object{"Key": str(key), "Value": str(stack.Tags[key])}.node()
 	})
 	described["Outputs"] = each(slices.Sorted(maps.Keys(stack.Outputs)), func(key string) *tree.Node {
-		return object{"OutputKey": str(key), "OutputValue": str(stack.Outputs[key])}.node()
+		return object{"OutputKey": str(key), "OutputValue": str(stack.Outputs[key]), "ExportName": nonEmpty(stack.ExportNames[key])}.node()
 	})
 	return described.node()
 }

@@ -35,6 +35,8 @@ type Stack struct {
 	// Exports has values by export name. Imports has the names that this stack imports.
 	Exports map[string]string
 	Imports []string
+	// ExportNames has, by its key, the name under which an output is exported.
+	ExportNames map[string]string
 	// Resources has physical IDs by logical ID. That of a nested stack is written as its Name.
 	Resources map[string]string
 	// Template is the original and Processed what the transforms made of it, by default the same.

@@ -34,6 +34,8 @@ type Stack struct {
 	Parameters map[string]Parameter
 	Outputs    map[string]string
 	Tags       map[string]string
+	// ExportedBy has the key of the output behind each export.
+	ExportedBy map[string]string
 
 	statusReason string
 	bodies       memo.Map[types.TemplateStage, string]
@@ -55,6 +57,7 @@ func newStack(a *Account, described types.Stack) *Stack {
 		Description: aws.ToString(described.Description), Protected: aws.ToBool(described.EnableTerminationProtection),
 		statusReason: aws.ToString(described.StackStatusReason),
 		ParentID:     aws.ToString(described.ParentId), Parameters: map[string]Parameter{}, Outputs: map[string]string{}, Tags: map[string]string{},
+		ExportedBy: map[string]string{},
 	}
 	if id, err := arn.Parse(s.ID); err == nil {
 		s.Partition, s.AccountID = id.Partition, id.AccountID
@@ -67,6 +70,9 @@ func newStack(a *Account, described types.Stack) *Stack {
 	}
 	for _, output := range described.Outputs {
 		s.Outputs[aws.ToString(output.OutputKey)] = aws.ToString(output.OutputValue)
+		if output.ExportName != nil {
+			s.ExportedBy[*output.ExportName] = aws.ToString(output.OutputKey)
+		}
 	}
 	return s
 }

@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/adopt"
@@ -10,7 +11,9 @@ import (
 
 // Adoption is the result of adopt.
 type Adoption struct {
+	// Stack is the first of Stacks.
 	Stack, File string
+	Stacks      []string
 	// Diff is empty if there is nothing to change, or the change failed its proof.
 	Diff          string
 	Written       bool
@@ -24,72 +27,168 @@ type Adoption struct {
 // SetFindings completes the result.
 func (result *Adoption) SetFindings(findings diag.List) { result.Findings = newFindings(findings) }
 
-// text leaves out the Diff, which goes to another stream.
+// text leaves out the Diff, which goes to another stream. Its length grows with the lookups and the reasons, not with the places.
 func (result *Adoption) text(t *table) {
-	heading := func(text string) {
-		if len(t.rows) > 0 {
-			t.paragraph("")
-		}
-		t.paragraph(text).textStyle = strong
-	}
-	for i, adopted := range result.Adopted {
-		if i == 0 {
-			heading("Adopted:")
-		}
-		t.add(fmt.Sprint("  line ", adopted.Line), adopted.What+" -> "+adopted.Lookup).prose = true
-	}
-	for i, left := range result.Left {
-		if i == 0 {
-			heading("Left as it is:")
-		}
-		place := fmt.Sprint("  line ", left.Line)
-		if left.File != result.File {
-			place = fmt.Sprintf("  %s:%d", left.File, left.Line)
-		}
-		t.add(place, left.What+": "+strings.TrimSuffix(left.Reason, ".")+".").prose = true
-	}
-	if result.Text == nil {
-		heading("Nothing to adopt: " + result.File + " stays as it is.")
+	result.listAdopted(t)
+	result.listLeft(t)
+	if len(result.Edits) == 0 {
+		t.section("Nothing to adopt: " + result.File + " stays as it is.")
 		return
 	}
-	if len(result.Pending)+len(result.Unknown) == 0 {
-		heading("Plan of stack " + result.Stack + " with these lookups: no change.")
-	} else {
-		heading("Plan of stack " + result.Stack + " with these lookups: the same as without them.")
-	}
-	if len(result.Pending) > 0 {
-		t.paragraph("Either way, the template changes " + diag.Some(result.Pending, 5) + ".")
-	}
-	if len(result.Unknown) > 0 {
-		t.paragraph("Either way, plan cannot compare " + diag.Some(result.Unknown, 5) + ". Each lookup gives the value that it replaces, but read the change set.")
-	}
-	if result.Written {
-		t.paragraph("Wrote " + result.File + ".")
-	} else {
-		t.paragraph("Nothing was written. Add --write to edit the file.")
-	}
-	heading("Next:")
+	result.tellProof(t)
+	t.section("Next:")
 	for _, step := range result.nextSteps() {
 		t.paragraph("- " + step)
 	}
+	result.listExports(t)
+}
+
+// section starts a part of the summary, with columns of its own.
+func (t *table) section(heading string) {
+	if t.end(); t.out.Len() > 0 {
+		t.paragraph("")
+	}
+	t.paragraph(heading).textStyle = strong
+}
+
+// grouped gathers texts under keys, each once and in the order in which they came.
+type grouped struct {
+	keys  []string
+	texts map[string][]string
+}
+
+func (g *grouped) add(key, text string) {
+	if g.texts == nil {
+		g.texts = map[string][]string{}
+	}
+	if g.texts[key] == nil {
+		g.keys = append(g.keys, key)
+	}
+	if !slices.Contains(g.texts[key], text) {
+		g.texts[key] = append(g.texts[key], text)
+	}
+}
+
+func every(names []string) string { return diag.Some(names, len(names)) }
+
+func (result *Adoption) place(what, file string, line int) string {
+	if file == result.File {
+		return fmt.Sprintf("%s (line %d)", what, line)
+	}
+	return fmt.Sprintf("%s (%s:%d)", what, file, line)
+}
+
+func (result *Adoption) listAdopted(t *table) {
+	var proved, unproved grouped
+	for _, a := range result.Adopted {
+		if a.Unproved {
+			unproved.add(a.Lookup, result.place(a.What, a.File, a.Line))
+		} else {
+			proved.add(a.Lookup, result.place(a.What, a.File, a.Line))
+		}
+	}
+	list := func(heading string, places grouped) {
+		for i, lookup := range places.keys {
+			if i == 0 {
+				t.section(heading)
+			}
+			t.add("  "+lookup, diag.Some(places.texts[lookup], 2)).prose = true
+		}
+	}
+	list("Adopted:", proved)
+	list("Adopted but not proved, since no given stack makes these imports:", unproved)
+}
+
+func (result *Adoption) listLeft(t *table) {
+	var left grouped
+	for _, l := range result.Left {
+		left.add(strings.TrimSuffix(l.Reason, "."), result.place(l.What, l.File, l.Line))
+	}
+	for i, reason := range left.keys {
+		if i == 0 {
+			t.section("Left as it is:")
+		}
+		t.add("  -", diag.Some(left.texts[reason], 3)+": "+reason+".").prose = true
+	}
+}
+
+func (result *Adoption) tellProof(t *table) {
+	stacks := "stack " + result.Stack
+	if len(result.Stacks) > 1 {
+		stacks = "stacks " + every(result.Stacks)
+	}
+	if len(result.Pending)+len(result.Unknown) == 0 {
+		t.section("Plan of " + stacks + " with these lookups: no change.")
+	} else {
+		t.section("Plan of " + stacks + " with these lookups: the same as without them.")
+	}
+	tell := func(before string, names []string, limit int, after string) {
+		if len(names) > 0 {
+			t.paragraph(before + diag.Some(names, limit) + after)
+		}
+	}
+	tell("Either way, the template changes ", result.Pending, 5, ".")
+	tell("Either way, plan cannot compare ", result.Unknown, 5, ". Each lookup gives the value that it replaces, but read the change set.")
+	tell("These hold their deployed answer until you give them a new Revision: ", result.Kept, 20, ".")
+	tell("These stop a deployment if a moved answer would replace a resource: ", result.Guarded, 20, ".")
+	tell("These follow their answer at every deployment: ", result.Followed, 20, ".")
+	if written := result.edited(func(adopt.Edit) bool { return true }); result.Written {
+		t.paragraph("Wrote " + every(written) + ".")
+	} else {
+		t.paragraph("Nothing was written. Add --write to edit " + every(written) + ".")
+	}
+}
+
+func (result *Adoption) edited(test func(adopt.Edit) bool) (files []string) {
+	for _, e := range result.Edits {
+		if test(e) {
+			files = append(files, e.Name)
+		}
+	}
+	return files
 }
 
 func (result *Adoption) nextSteps() []string {
-	list := func(names []string) string { return diag.Some(names, len(names)) }
-	steps := []string{
-		"If other stacks use this template, run datalookup plan on each, since a lookup may find something else there.",
-		"Deploy it through the macro (datalookup doctor checks its role), or deploy what datalookup render --stack " + result.Stack + " writes.",
+	steps := []string{"If other stacks use this template, run datalookup plan on each, since a lookup may find something else there."}
+	if slices.ContainsFunc(result.Adopted, func(a adopt.Adopted) bool { return a.Unproved }) {
+		steps = append(steps, "To prove the rest, run datalookup plan on a stack that makes those imports.")
+	}
+	if included := result.edited(func(e adopt.Edit) bool { return e.Included }); len(included) > 0 {
+		steps = append(steps, "Any other template that includes "+every(included)+" needs the same lookups.")
+	}
+	steps = append(steps, "Deploy it through the macro (datalookup doctor checks its role), or deploy what datalookup render --stack "+result.Stack+" writes.")
+	if len(result.edited(func(e adopt.Edit) bool { return e.Nested })) > 0 {
+		steps = append(steps, "A nested template now names the macro, so deploy with CAPABILITY_AUTO_EXPAND.")
 	}
 	if len(result.RemovedParameters) > 0 {
-		steps = append(steps, "Stop passing these parameters: "+list(result.RemovedParameters)+".")
-	}
-	if len(result.FreedExports) > 0 {
-		steps = append(steps, "This template no longer uses these exports: "+list(result.FreedExports)+
-			". After you deploy it, each can be deleted once aws cloudformation list-imports shows no other stack.")
-	}
-	if len(result.LookedUpExports) > 0 {
-		steps = append(steps, "Keep these exports, which lookups now read: "+list(result.LookedUpExports)+
-			". CloudFormation will no longer stop their owner from changing or deleting them.")
+		steps = append(steps, "Stop passing these parameters: "+every(result.RemovedParameters)+".")
 	}
 	return steps
+}
+
+func (result *Adoption) listExports(t *table) {
+	var free []string
+	var held grouped
+	for _, export := range result.Exports {
+		switch {
+		case export.Unknown != "":
+			held.add("Importers not known ("+export.Unknown+")", export.Name)
+		case len(export.ImportedBy) > 0:
+			held.add("Still imported by "+diag.Some(export.ImportedBy, 5), export.Name)
+		default:
+			free = append(free, export.Name)
+		}
+	}
+	if len(result.Exports)+len(result.LookedUpExports) > 0 {
+		t.section("Exports, once this is deployed:")
+	}
+	if len(free) > 0 {
+		t.paragraph("- No importer is left, so their Export can go while the output stays: " + every(free) + ".")
+	}
+	for _, key := range held.keys {
+		t.paragraph("- " + key + ": " + every(held.texts[key]) + ".")
+	}
+	if len(result.LookedUpExports) > 0 {
+		t.paragraph("- A lookup of the export itself frees nothing, and CloudFormation no longer protects it. Keep: " + every(result.LookedUpExports) + ".")
+	}
 }

@@ -19,11 +19,12 @@ import (
 // Editor changes a template by replacing ranges of its file, so that every other byte stays:
 // comments, blank lines, quotes, anchors, line ends and the encoding.
 type Editor struct {
-	// Root is the template as it is written, with aliases expanded.
-	Root *tree.Node
+	// The Root of Document is the template as it is written, with aliases expanded.
+	*template.Document
+	Name string
+	// Bytes is the file as it was read.
+	Bytes []byte
 
-	name     string
-	format   template.Format
 	encoding encoding.Encoding
 	// original is the file in UTF-8, without a byte-order mark. text is the same with a
 	// line feed for each line end, and is what all offsets count in.
@@ -33,6 +34,8 @@ type Editor struct {
 	spans    map[*tree.Node]*span
 	comments []textRange
 	style    fileStyle
+	// longForms is set if no new value may have a tag.
+	longForms bool
 }
 
 // New reads a file as ReadTemplate does.
@@ -46,11 +49,11 @@ func New(name string, r io.Reader) (*Editor, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Editor{Root: document.Root, name: name, format: document.Format, encoding: encodingOf(file.Bytes()), text: string(text), spans: map[*tree.Node]*span{}}
+	e := &Editor{Document: document, Name: name, Bytes: file.Bytes(), encoding: encodingOf(file.Bytes()), text: string(text), spans: map[*tree.Node]*span{}}
 	if e.original, err = e.encoding.NewDecoder().String(file.String()); err != nil {
 		return nil, template.InFile(name, err)
 	}
-	if e.format == template.JSON {
+	if e.Format == template.JSON {
 		e.top, err = jsonSpans(e.text)
 	} else {
 		e.top, e.comments, err = yamlSpans(e.text)
@@ -75,6 +78,9 @@ func encodingOf(file []byte) encoding.Encoding {
 	}
 	return encoding.Nop
 }
+
+// UseLongForms is for an included file, in which CloudFormation refuses short forms.
+func (e *Editor) UseLongForms() { e.longForms, e.style.short = true, false }
 
 // Printable returns this file, or a result of Rewrite, in UTF-8. A UTF-8 file comes back as it is.
 func (e *Editor) Printable(file []byte) (string, error) {
@@ -128,12 +134,12 @@ func (e *Editor) Rewrite(wanted *tree.Node) ([]byte, error) {
 	p.value(e.top, e.Root, wanted)
 	file, err := e.encoding.NewEncoder().String(e.apply(p.edits))
 	if err == nil {
-		if again, err := template.ReadTemplate(e.name, strings.NewReader(file)); err == nil && sameValues(again.Root, wanted) {
+		if again, err := template.ReadTemplate(e.Name, strings.NewReader(file)); err == nil && sameValues(again.Root, wanted) {
 			return []byte(file), nil
 		}
 	}
 	return nil, diag.Diagnostic{
-		Code: diag.UnwritableFile, File: e.name,
+		Code: diag.UnwritableFile, File: e.Name,
 		Cause: "the file cannot be edited in place without changing another value",
 		Fix:   "Write out the anchors and merge keys (<<) around the values that are to change, and try again.",
 	}

@@ -220,7 +220,7 @@ func (p *patcher) separator(like *entry) string {
 }
 
 func (p *patcher) flowEntryLike(like *entry, kind spanKind, f tree.Field) string {
-	return p.flowEntry(kind, f, p.margin(like.start), p.format == template.JSON && p.startsLine(like.start))
+	return p.flowEntry(kind, f, p.margin(like.start), p.Format == template.JSON && p.startsLine(like.start))
 }
 
 // remove takes out an entry. After a trailing one, no entry stays.
@@ -272,7 +272,7 @@ func (p *patcher) replace(s *span, wanted *tree.Node) {
 	case s.entry == nil && !s.inBrackets && !p.fitsLine(wanted):
 		p.edit(s.start, s.end, p.block(wanted, ""))
 	case s.entry == nil || s.inBrackets:
-		spread := p.format == template.JSON && (s.entry == nil || p.startsLine(s.entry.start))
+		spread := p.Format == template.JSON && (s.entry == nil || p.startsLine(s.entry.start))
 		p.edit(s.start, s.end, anchor+p.flow(wanted, p.margin(s.start), spread, !s.isArgument()))
 	case s.isArgument() && s.isBlockCollection() && len(wanted.Fields)+len(wanted.Items) > 0:
 		p.edit(s.start, s.end, p.block(wanted, p.column(s.start)))

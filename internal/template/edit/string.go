@@ -26,10 +26,10 @@ func (p *patcher) string(s *span, old, wanted *tree.Node) bool {
 	}
 	switch {
 	case text == wanted:
-	case p.format == template.JSON:
+	case p.Format == template.JSON:
 		p.edit(s.start, s.start, "{"+p.style.padding+`"Fn::Sub"`+p.style.colon)
 		defer p.edit(s.end, s.end, p.style.padding+"}")
-	case s.isArgument(), strings.Contains(p.text[s.start:s.content], "!"), !p.style.short && s.mark != '|':
+	case p.longForms, s.isArgument(), strings.Contains(p.text[s.start:s.content], "!"), !p.style.short && s.mark != '|':
 		return false
 	default:
 		p.edit(s.content, s.content, "!Sub ")

@@ -65,7 +65,7 @@ func (e *Editor) observeStyle() fileStyle {
 		if s.mark != '{' {
 			return
 		}
-		if e.format == template.JSON && e.onOneLine(first.start, first.value.start) {
+		if e.Format == template.JSON && e.onOneLine(first.start, first.value.start) {
 			colons[e.text[strings.LastIndexByte(e.text[:first.lead], '"')+1:first.value.start]]++
 		}
 		if inside := e.text[s.content+1 : first.start]; strings.Trim(inside, " ") == "" {
@@ -79,7 +79,7 @@ func (e *Editor) observeStyle() fileStyle {
 	})
 	style := fileStyle{
 		indent: indents.commonest("  "), dash: dashes.commonest("- "), colon: colons.commonest(": "), comma: ", ", padding: paddings.commonest(""),
-		short: e.format == template.YAML && 2*short >= long, spreadCalls: spread > compact,
+		short: e.Format == template.YAML && 2*short >= long, spreadCalls: spread > compact,
 		quote: '"', quoteAll: marks['"']+marks['\''] > 2*marks[0],
 	}
 	style.listIndent = listIndents.commonest(style.indent)
@@ -207,7 +207,7 @@ func (e *Editor) flowEntry(kind spanKind, f tree.Field, margin string, spread bo
 	switch {
 	case kind == listSpan:
 		return value
-	case e.format == template.JSON:
+	case e.Format == template.JSON:
 		return string(tree.NewString(f.Key).JSON()) + e.style.colon + value
 	}
 	return e.yamlText(f.Key, true, false) + ": " + value
@@ -218,7 +218,7 @@ func (e *Editor) leaf(n *tree.Node, inBrackets bool) string {
 	switch written := e.asWritten(n, inBrackets); {
 	case written != "":
 		return written
-	case e.format == template.YAML && n.Is(tree.String):
+	case e.Format == template.YAML && n.Is(tree.String):
 		return e.yamlText(n.Text, inBrackets, e.style.quoteAll)
 	}
 	return string(n.JSON())

@@ -7,6 +7,7 @@ package include
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/cfn"
@@ -33,6 +34,20 @@ type Input struct {
 	Evaluate func(location *tree.Node) string
 	// Fetch is nil if AWS may not be called.
 	Fetch Fetch
+	Edits Edits
+}
+
+// Edits has, by path, the text to read in place of what is on disk.
+type Edits map[string][]byte
+
+// Of returns the text that stands for a file, however its path is spelled, or nil.
+func (e Edits) Of(path string) []byte {
+	for edited, text := range e {
+		if sameFile(edited, path) {
+			return text
+		}
+	}
+	return nil
 }
 
 // Expansion is a template with its snippets in place. A nil Expansion is that of a template without includes.
@@ -124,13 +139,22 @@ func (e *Expansion) partAt(line int) *part {
 
 // LocalFiles returns the paths of the snippets that were read from disk.
 func (e *Expansion) LocalFiles() (paths []string) {
-	if e == nil {
-		return nil
-	}
-	for _, p := range e.parts {
-		if p.local {
-			paths = append(paths, p.name)
-		}
+	for path := range e.LocalSnippets() {
+		paths = append(paths, path)
 	}
 	return paths
+}
+
+// LocalSnippets gives each use of such a snippet: its path, and the copy of it that is in the template.
+func (e *Expansion) LocalSnippets() iter.Seq2[string, *tree.Node] {
+	return func(yield func(string, *tree.Node) bool) {
+		if e == nil {
+			return
+		}
+		for _, p := range e.parts {
+			if p.local && !yield(p.name, p.root) {
+				return
+			}
+		}
+	}
 }

@@ -121,6 +121,9 @@ func (x *expander) readFile(call *tree.Node, path string) *template.Document {
 		x.fail(call, "Name the file that holds the snippet.", "a template includes itself: %s -> %s", x.Name, path)
 		return nil
 	}
+	if text := x.Edits.Of(path); text != nil {
+		return x.parse(path, bytes.NewReader(text))
+	}
 	f, err := os.Open(path)
 	if failed := new(fs.PathError); errors.As(err, &failed) {
 		x.fail(call, "An included file's path starts in the folder of "+filepath.Base(x.Name)+".", "cannot read the included file %s: %v", path, failed.Err)

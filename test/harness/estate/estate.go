@@ -81,6 +81,19 @@ func Deploy(t testing.TB, dataSet string) *Estate {
 	return e
 }
 
+// DeployWithParents adds another stack of a template, and gives it the optional parent stacks too. It returns its name.
+func (e *Estate) DeployWithParents(d Deployment) string {
+	passed := map[string]string{}
+	for _, p := range e.read(d.Source).Get("Parameters").Entries() {
+		if parent := e.stackFor(d.Source, p.Value.Get("Description").Scalar()); parent != "" {
+			passed[p.Key] = parent
+		}
+	}
+	name := d.Stack + "-with-parents"
+	e.create(name, "", d.Source, passed)
+	return name
+}
+
 // read returns nil for a file that is missing or does not parse.
 func (e *Estate) read(path string) *tree.Node {
 	if root, done := e.templates[path]; done {

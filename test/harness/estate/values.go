@@ -79,10 +79,11 @@ func (e *Estate) physicalID(typeName string) string {
 
 // finish works out the outputs, the exports and the imports, whatever their conditions.
 func (s *stack) finish() {
+	s.ExportNames = map[string]string{}
 	for _, output := range s.root.Get("Outputs").Entries() {
 		s.Outputs[output.Key] = s.text(output.Value.Get("Value"))
 		if name := output.Value.Get("Export").Get("Name"); name != nil {
-			s.Exports[s.text(name)] = s.Outputs[output.Key]
+			s.Exports[s.text(name)], s.ExportNames[output.Key] = s.Outputs[output.Key], s.text(name)
 		}
 	}
 	s.root.Any(func(n *tree.Node) bool {
