@@ -118,12 +118,10 @@ func (a *adoption) noteRemoteFiles() {
 			at.file, at.line = use.Today.Locate(line)
 			return at
 		}
-		if use.Today.Root.Size() != a.root.Size() {
-			for _, s := range a.sitesIn(use.Today.Root) {
-				if s.position = locate(int(s.node.Origin.Line)); isRemote(s.file) {
-					s.stay = "it is in an included file in S3, so include a local copy and run adopt again"
-					_ = a.adoptSite(s) // a site that stays makes no call that could fail
-				}
+		for _, s := range a.sitesIn(use.Today.Root) {
+			if s.position = locate(int(s.node.Origin.Line)); isRemote(s.file) {
+				s.stay = "it is in an included file in S3, so include a local copy and run adopt again"
+				_ = a.adoptSite(s) // a site that stays makes no call that could fail
 			}
 		}
 		for _, child := range use.Today.Children {

@@ -32,7 +32,8 @@ func (a *adoption) exportingOutput(name spelling, found []imported) (reading, er
 	owner, rest, ok := name.cut(found[0].use, found[0].owner())
 	if name.isFixed() && !ok {
 		owner, rest = spell(tree.NewString(found[0].owner())), name
-	} else if !ok || len(rest) == 0 && !name.isFixed() {
+	} else if !ok || !name.isFixed() && (len(rest) == 0 || !rest[0].IsScalar()) {
+		// Unless text follows, it is not clear where the stack's name ends in another environment.
 		return reading{}, nil
 	}
 	if owner.isFixed() {

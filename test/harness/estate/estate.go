@@ -9,6 +9,8 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -82,11 +84,16 @@ func Deploy(t testing.TB, dataSet string) *Estate {
 }
 
 // DeployWithParents adds another stack of a template, and gives it the optional parent stacks too. It returns its name.
+// A parent is the first stack that exports all that is imported from it, and stays out if the data set has none.
 func (e *Estate) DeployWithParents(d Deployment) string {
-	passed := map[string]string{}
+	passed, text := map[string]string{}, harness.ReadFile(e.t, d.Source)
 	for _, p := range e.read(d.Source).Get("Parameters").Entries() {
-		if parent := e.stackFor(d.Source, p.Value.Get("Description").Scalar()); parent != "" {
-			passed[p.Key] = parent
+		imported := regexp.MustCompile(`ImportValue.*?\$\{`+p.Key+`\}(-\w+)'`).FindAllStringSubmatch(text, -1)
+		i := slices.IndexFunc(e.World.Stacks, func(s fakeaws.Stack) bool {
+			return !slices.ContainsFunc(imported, func(suffix []string) bool { return s.Exports[s.Name+suffix[1]] == "" })
+		})
+		if p.Value.Get("Default") != nil && len(imported) > 0 && i >= 0 {
+			passed[p.Key] = e.World.Stacks[i].Name
 		}
 	}
 	name := d.Stack + "-with-parents"
