@@ -36,7 +36,12 @@ func TestAdoptTakesTheEstatesOffTheirExports(t *testing.T) {
 			continue
 		}
 		imports += strings.Count(before, "ImportValue")
-		stay += strings.Count(after, "ImportValue") + readingsOfExports(after)
+		if left, lookedUp := strings.Count(after, "ImportValue"), readingsOfExports(after); left+lookedUp > 0 {
+			stay += left + lookedUp
+			_, reasons, _ := strings.Cut(adopted.stderr, "Left as it is:")
+			reasons, _, _ = strings.Cut(reasons, "\n\n")
+			t.Logf("%s: %d look up their export, and %d stay%s", d.Name, lookedUp, left, reasons)
+		}
 		lines, longest = lines+strings.Count(adopted.stderr, "\n"), max(longest, strings.Count(adopted.stderr, "\n"))
 		if lost := lostLine(before, after); lost != "" {
 			t.Errorf("%s lost the line %q", d.Name, lost)

@@ -9,8 +9,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -84,16 +82,11 @@ func Deploy(t testing.TB, dataSet string) *Estate {
 }
 
 // DeployWithParents adds another stack of a template, and gives it the optional parent stacks too. It returns its name.
-// A parent is the first stack that exports all that is imported from it, and stays out if the data set has none.
 func (e *Estate) DeployWithParents(d Deployment) string {
-	passed, text := map[string]string{}, harness.ReadFile(e.t, d.Source)
+	passed := map[string]string{}
 	for _, p := range e.read(d.Source).Get("Parameters").Entries() {
-		imported := regexp.MustCompile(`ImportValue.*?\$\{`+p.Key+`\}(-\w+)'`).FindAllStringSubmatch(text, -1)
-		i := slices.IndexFunc(e.World.Stacks, func(s fakeaws.Stack) bool {
-			return !slices.ContainsFunc(imported, func(suffix []string) bool { return s.Exports[s.Name+suffix[1]] == "" })
-		})
-		if p.Value.Get("Default") != nil && len(imported) > 0 && i >= 0 {
-			passed[p.Key] = e.World.Stacks[i].Name
+		if parent := e.stackFor(d.Source, p); parent != "" {
+			passed[p.Key] = parent
 		}
 	}
 	name := d.Stack + "-with-parents"

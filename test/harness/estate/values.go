@@ -20,10 +20,7 @@ type stack struct {
 	children map[string]map[string]string
 }
 
-// basedOn finds, in a parameter's description, the template of the stack that it is to name.
-var basedOn = regexp.MustCompile(`based on (?:the )?(\S+\.yaml)`)
-
-// setParameter takes what the parent passes, or else the default, the stack that the description asks for, an allowed value or some text.
+// setParameter takes what the parent passes, or else the default, a stack to import from, an allowed value or some text.
 func (e *Estate) setParameter(s *stack, file string, p tree.Field, passed map[string]string) {
 	typeName, allowed := p.Value.Get("Type").Scalar(), p.Value.Get("AllowedValues").Elements()
 	fallback := p.Value.Get("Default")
@@ -42,7 +39,7 @@ func (e *Estate) setParameter(s *stack, file string, p tree.Field, passed map[st
 	case typeName == "Number":
 		value = "1"
 	default:
-		value = cmp.Or(e.stackFor(file, p.Value.Get("Description").Scalar()), "value")
+		value = cmp.Or(e.stackFor(file, p), "value")
 	}
 	if s.Parameters[p.Key] = value; !stored {
 		return
@@ -56,18 +53,32 @@ func (e *Estate) setParameter(s *stack, file string, p tree.Field, passed map[st
 	}
 }
 
-// stackFor returns the first stack whose template a description asks for, or "".
-func (e *Estate) stackFor(file, description string) string {
-	wanted := basedOn.FindStringSubmatch(description)
-	if wanted == nil {
-		return ""
-	}
+// stackFor returns the first of the stacks that export the most of what a template imports by a parameter, or "".
+func (e *Estate) stackFor(file string, parameter tree.Field) (best string) {
+	var patterns []string
+	e.read(file).Any(func(n *tree.Node) bool {
+		if rest, ok := strings.CutPrefix(n.Get("Fn::ImportValue").Get("Fn::Sub").Scalar(), "${"+parameter.Key+"}"); ok {
+			patterns = append(patterns, "${AWS::StackName}"+variable.ReplaceAllString(rest, "*"))
+		}
+		return false
+	})
+	most := 0
 	for _, path := range e.paths {
-		if matches, _ := filepath.Match(filepath.Join(filepath.Dir(file), "..", wanted[1]), path); matches {
-			return e.stackName(path)
+		count := 0
+		for _, output := range e.read(path).Get("Outputs").Entries() {
+			name := output.Value.Get("Export").Get("Name").Get("Fn::Sub").Scalar()
+			if slices.ContainsFunc(patterns, func(pattern string) bool {
+				matches, _ := filepath.Match(pattern, name)
+				return matches
+			}) {
+				count++
+			}
+		}
+		if count > most && path != file {
+			best, most = e.stackName(path), count
 		}
 	}
-	return ""
+	return best
 }
 
 // physicalID makes one up, in EC2's form for the types that other stacks mostly import.
