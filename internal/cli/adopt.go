@@ -35,11 +35,12 @@ func newAdopt(env *environment) *cobra.Command {
 		Use:   "adopt TEMPLATE --stack NAME...",
 		Short: "Rewrite a template's imports and pasted IDs as lookups",
 		Long: `Rewrite the imports and pasted IDs of a deployed template as lookups, and prove
-with plan that this changes no resource of any stack that you name. Local includes
-and nested templates are edited too. Every other byte of the files stays.
+with plan that this changes no resource of any stack that you name. Local
+includes and nested templates are edited too. Every other byte stays.
 
 It prints a unified diff, and on standard error what it left and why, and which
-exports can go. Only --write edits the files. If the proof fails, nothing is written.`,
+exports can go. Only --write edits the files. If the proof fails, nothing is
+written.`,
 		Example: `  datalookup adopt template.yaml --stack dev --stack prod
   datalookup adopt template.yaml --stack shop --replace-parameter VpcId --write`,
 		Args: needs("TEMPLATE", false),

@@ -62,7 +62,7 @@ func TestAdoptStacksJoinedByExports(t *testing.T) {
 
 	sh.datalookup("adopt", shop, "--stack", "shop", "--write")
 	adopted := string(must(os.ReadFile(shop)))
-	for _, want := range []string{"VpcId: !Ref ProdVpc  # the network team's\n", "Identifier: !Sub ${Env}-Cidr\n", "CidrIp: !GetAtt CidrExport.Value\n"} {
+	for _, want := range []string{"VpcId: !GetAtt NetworkStack.Outputs.VpcId  # the network team's\n", "Identifier: !Sub ${Env}-Cidr\n", "CidrIp: !GetAtt CidrExport.Value\n"} {
 		if !strings.Contains(adopted, want) {
 			t.Errorf("the adopted template lacks %q:\n%s", want, adopted)
 		}
