@@ -3,6 +3,7 @@
 package catalog
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -43,6 +44,11 @@ type Type struct {
 	Quirks
 }
 
+// Hides reports whether a path is one that no lookup can read, because it is write-only or a secret.
+func (t *Type) Hides(path string) bool {
+	return slices.Contains(t.WriteOnly, path) || slices.Contains(t.Secrets, path)
+}
+
 // Quirks is what no schema says about a type.
 type Quirks struct {
 	Facts
@@ -63,7 +69,7 @@ type Quirks struct {
 	Unlisted []Unlisted
 	// Narrowable has the top-level properties by which a listing can be narrowed. "Tags" stands for every tag.
 	Narrowable []string
-	// AlwaysPresent has added properties that every real resource has. A resource without one, as in a
+	// AlwaysPresent has added properties that a reader always gives, as null if the resource has none. A resource without one, as in a
 	// snapshot from before it was added, has not been read that far, even if it claims to be complete.
 	AlwaysPresent []string
 	// NeedsOwners is set where a search must say whose resources to trust.

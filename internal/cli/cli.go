@@ -84,7 +84,8 @@ change.`,
 	_ = root.Flags().MarkHidden("json") // it fails only for a flag that does not exist
 	root.SetFlagErrorFunc(explainFlag)
 	for _, newCommand := range []func(*environment) *cobra.Command{
-		newRender, newPreview, newCheck, newLock, newPlan, newAdopt, newDiff, newWhereUsed, newFind, newPolicy, newInstall, newUninstall, newDoctor, newSchema,
+		newRender, newPreview, newCheck, newLock, newPlan, newAdopt, newDiff, newWhereUsed, newFind, newDescribe,
+		newPolicy, newInstall, newUninstall, newDoctor, newSchema,
 	} {
 		root.AddCommand(newCommand(env))
 	}

@@ -157,14 +157,24 @@ func testOf(value string) (*tree.Node, error) {
 	return document.Root, nil
 }
 
+// registryName takes a type as EC2::VPC, Lookup::EC2::VPC or in full.
+func registryName(typed string) (string, error) {
+	name := strings.TrimPrefix(typed, cfn.LookupPrefix)
+	if strings.Count(name, "::") == 1 {
+		name = "AWS::" + name
+	}
+	if !query.ValidTypeName(name) {
+		return "", usage("%q is not a type: write one such as EC2::VPC", name)
+	}
+	return name, nil
+}
+
 func (c *findCommand) run(ctx context.Context, args []string) error {
-	typeName, f := args[0], c.filters
-	if typeName = strings.TrimPrefix(typeName, cfn.LookupPrefix); strings.Count(typeName, "::") == 1 {
-		typeName = "AWS::" + typeName
+	typeName, err := registryName(args[0])
+	if err != nil {
+		return err
 	}
-	if !query.ValidTypeName(typeName) {
-		return usage("%q is not a type: write one such as EC2::VPC", typeName)
-	}
+	f := c.filters
 	properties, err := f.properties()
 	if err != nil {
 		return err

@@ -8,7 +8,7 @@ import (
 )
 
 func TestHelpHasAnExampleAndFits(t *testing.T) {
-	for _, command := range []string{"", "render", "preview", "check", "lock", "plan", "adopt", "diff", "where-used", "find", "policy", "install", "uninstall", "doctor", "completion"} {
+	for _, command := range []string{"", "render", "preview", "check", "lock", "plan", "adopt", "diff", "where-used", "find", "describe", "policy", "install", "uninstall", "doctor", "completion"} {
 		got := run("", append(strings.Fields(command), "--help")...)
 		_, examples, _ := strings.Cut(got.stdout, "\nExamples:\n")
 		if first, _, _ := strings.Cut(examples, "\n"); got.code != exitDone || !strings.Contains(first, "datalookup "+command) {

@@ -255,6 +255,8 @@ func impliedFilter(typeName, path string) (implied *tree.Node, exempting string)
 		implied = except("not-opted-in")
 	case "EC2::Instance State.Name":
 		implied = except("shutting-down", "terminated")
+	case "EC2::InstanceTypeOffering LocationType":
+		implied, exempting = tree.NewString("availability-zone"), "Location"
 	case "EC2::NatGateway State":
 		implied = except("failed", "deleting", "deleted")
 	case "EC2::PrefixList State":

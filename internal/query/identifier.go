@@ -8,7 +8,8 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-func identifiers(t *catalog.Type) [][]string {
+// Identifiers returns each set of paths that names one resource, the primary one first.
+func Identifiers(t *catalog.Type) [][]string {
 	sets := slices.Concat([][]string{t.Identifier}, t.Secondary)
 	name := []string{t.NameProperty}
 	if t.NameProperty != "" && !slices.ContainsFunc(sets, func(set []string) bool { return slices.Equal(set, name) }) {
@@ -17,7 +18,7 @@ func identifiers(t *catalog.Type) [][]string {
 	return sets
 }
 
-func identifierForms(t *catalog.Type) string { return alternatives(identifiers(t)) }
+func identifierForms(t *catalog.Type) string { return Alternatives(Identifiers(t)) }
 
 func (p *parser) identifier(f tree.Field) {
 	if !f.Value.Is(tree.List) {
@@ -66,7 +67,7 @@ func (p *parser) oneIdentifier(f tree.Field) {
 }
 
 func (p *parser) identifierMap(f tree.Field) {
-	for _, paths := range identifiers(p.Type) {
+	for _, paths := range Identifiers(p.Type) {
 		if len(paths) != len(f.Value.Fields) || slices.ContainsFunc(paths, func(path string) bool { return f.Value.Get(path) == nil }) {
 			continue
 		}

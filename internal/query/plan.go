@@ -168,7 +168,7 @@ func (p *parser) feasible() {
 		p.fail(here, "Give its Identifier: "+identifierForms(t)+".", "Cloud Control cannot list %s", t.Name)
 	default:
 		if _, ok := p.model(); !ok {
-			p.fail(here, "Give that in ResourceModel"+p.orInMatch()+", or give an Identifier.", "listing %s needs %s", t.Name, alternatives(t.ListInputs))
+			p.fail(here, "Give that in ResourceModel"+p.orInMatch()+", or give an Identifier.", "listing %s needs %s", t.Name, Alternatives(t.ListInputs))
 		}
 	}
 	p.checkUnlisted()
@@ -186,7 +186,8 @@ func (p *parser) orInMatch() string {
 	return " or in Match"
 }
 
-func alternatives(sets [][]string) string {
+// Alternatives writes sets of names as "a and b, or c".
+func Alternatives(sets [][]string) string {
 	texts := make([]string, len(sets))
 	for i, set := range sets {
 		texts[i] = strings.Join(set, " and ")

@@ -22,6 +22,8 @@ type Resource struct {
 	complete bool
 	settled  []string
 	removed  []string
+	// nulls has the AlwaysPresent properties that the resource is known to lack.
+	nulls []string
 }
 
 // Reading is how much of a resource was read, as resolver.Resource describes it.
@@ -43,6 +45,11 @@ func NewResource(t *catalog.Type, identifier string, properties *tree.Node, read
 		properties = properties.With(t.TrimDot, tree.NewString(strings.TrimSuffix(name.Text, ".")))
 	}
 	r := &Resource{Identifier: identifier, typ: t, complete: reading.Complete, settled: reading.Settled, removed: slices.Concat(reading.Removed, removed)}
+	for _, name := range t.AlwaysPresent {
+		if properties.Get(name).Is(tree.Null) {
+			r.nulls = append(r.nulls, name)
+		}
+	}
 	r.set(props.Normal(properties, t.Root))
 	return r
 }
@@ -78,6 +85,7 @@ func (r *Resource) After(earlier *Resource) *Resource {
 	out.Identifier = earlier.Identifier
 	out.complete = r.complete || earlier.complete
 	out.settled, out.removed = slices.Concat(r.settled, earlier.settled), slices.Clone(r.removed)
+	out.nulls = slices.Concat(r.nulls, earlier.nulls)
 	properties := *r.Properties
 	properties.Fields = slices.Clone(properties.Fields)
 	for _, f := range earlier.Properties.Fields {
@@ -102,7 +110,7 @@ func (r *Resource) settles(name string) bool { return r.complete || slices.Conta
 func (r *Resource) Knows(path string) bool {
 	switch name := topLevel(r.typ, path); {
 	case slices.Contains(r.typ.AlwaysPresent, name) && r.Properties.Get(name) == nil:
-		return false
+		return slices.Contains(r.nulls, name)
 	case r.complete:
 		return true
 	case path == props.Everything:

@@ -70,7 +70,7 @@ func property(name string) node {
 	case "ExternalId":
 		n.Description = "The external ID for RoleArn."
 	case "Keep":
-		n.Description, choices = "Whether to give the stack's deployed answer again. The default is Never.", []string{"Never", "Always", "IfReplacing"}
+		n.Description, choices = "Whether to give the stack's deployed answer again. Without it, a moved answer that would replace a resource stops the deployment.", []string{"Never", "Always", "IfReplacing"}
 	case "Revision":
 		n.Description = "Any text. Change it to move a kept answer."
 	}

@@ -73,7 +73,7 @@ type lookupType struct {
 // paths returns the names that a path or an attribute can start with, or nil if they are not known.
 func (l lookupType) paths() (names []string) {
 	for name := range l.Root.Fields {
-		if !slices.Contains(l.WriteOnly, name) && !slices.Contains(l.Secrets, name) {
+		if !l.Hides(name) {
 			names = append(names, name)
 		}
 	}

@@ -28,6 +28,25 @@ Listings:
 	}
 }
 
+func TestANullTellsALackingPropertyFromOneAddedSince(t *testing.T) {
+	for properties, want := range map[string]string{
+		`{NatGatewayId: nat-01}`:                 "the source did not return PublicIp",
+		`{NatGatewayId: nat-01, PublicIp: null}`: "nat-01",
+	} {
+		stored, err := Read("snapshot.yaml", strings.NewReader(`
+Version: 1
+Region: eu-west-1
+Listings: [{Type: AWS::EC2::NatGateway, Resources: [{Identifier: nat-01, Properties: `+properties+`}]}]`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := matching(t, stored, "AWS::EC2::NatGateway", `{"PublicIp": {"Exists": false}}`)
+		if !strings.Contains(got, want) || want == "nat-01" && got != want {
+			t.Errorf("%s\ngot  %s\nwant %s", properties, got, want)
+		}
+	}
+}
+
 func TestAListingDoesNotAnswerForWhatComesOnlyWhenAskedFor(t *testing.T) {
 	stored, err := Read("snapshot.yaml", strings.NewReader(`
 Version: 1

@@ -8,9 +8,9 @@ import (
 
 // ec2Gateways lead out of a VPC. EC2 goes on listing each for a while after it is deleted.
 func ec2Gateways() []ec2Type {
-	// inState describes a type to which EC2 adds a State, and perhaps an OwnerId.
-	inState := func(id, state string, owned bool) nativeType {
-		return nativeType{added: []string{"State", "OwnerId"}, defaults: func(r *Resource) object {
+	// inState describes a type to which EC2 adds a State, perhaps an OwnerId, and any further properties.
+	inState := func(id, state string, owned bool, further ...string) nativeType {
+		return nativeType{added: append([]string{"State", "OwnerId"}, further...), defaults: func(r *Resource) object {
 			defaults := object{id: r.id(), "State": str(state)}
 			if owned {
 				defaults["OwnerId"] = str(r.Account)
@@ -22,9 +22,9 @@ func ec2Gateways() []ec2Type {
 		name: "AWS::EC2::NatGateway", operation: "DescribeNatGateways", set: "NatGatewaySet",
 		ids: "NatGatewayId", prefix: "nat-", notFound: "NatGatewayNotFound", maxResults: 1000,
 		filters:    map[string]string{"tag:": "Tags", "nat-gateway-id": "NatGatewayId", "vpc-id": "VpcId", "subnet-id": "SubnetId", "state": "State"},
-		nativeType: inState("NatGatewayId", "available", false),
+		nativeType: inState("NatGatewayId", "available", false, "PublicIp"),
 		items: func(p *tree.Node) []object {
-			primary := ec2Item(p, "AllocationId PrivateIpAddress=PrivateIp EniId=NetworkInterfaceId")
+			primary := ec2Item(p, "AllocationId PublicIp PrivateIpAddress=PrivateIp EniId=NetworkInterfaceId")
 			primary["IsPrimary"] = tree.NewBool(true)
 			item := ec2Item(p, "NatGatewayId VpcId SubnetId State ConnectivityType AvailabilityMode Tags")
 			item["NatGatewayAddressSet"] = tree.NewList(append(eachAs(p.Get("SecondaryPrivateIpAddresses"), "PrivateIp").Items, primary.node())...)
@@ -46,7 +46,7 @@ func ec2Gateways() []ec2Type {
 		name: "AWS::EC2::VPCEndpoint", operation: "DescribeVpcEndpoints", set: "VpcEndpointSet",
 		ids: "VpcEndpointId", prefix: "vpce-", notFound: "InvalidVpcEndpointId.NotFound", maxResults: 1000,
 		filters:    map[string]string{"tag:": "Tags", "vpc-endpoint-id": "Id", "vpc-id": "VpcId", "service-name": "ServiceName"},
-		nativeType: inState("Id", "available", true),
+		nativeType: inState("Id", "available", true, "PrefixListId"),
 		items: func(p *tree.Node) []object {
 			item := ec2Item(p, "Id=VpcEndpointId VpcId ServiceName ServiceRegion VpcEndpointType IpAddressType PrivateDnsEnabled State OwnerId Tags "+
 				"NetworkInterfaceIds=NetworkInterfaceIdSet RouteTableIds=RouteTableIdSet SubnetIds=SubnetIdSet")
@@ -66,18 +66,34 @@ func ec2Gateways() []ec2Type {
 			"tag:": "Tags", "vpc-peering-connection-id": "Id", "status-code": "State", "requester-vpc-info.vpc-id": "VpcId",
 			"accepter-vpc-info.vpc-id": "PeerVpcId", "accepter-vpc-info.owner-id": "PeerOwnerId",
 		},
-		nativeType: inState("Id", "active", false),
+		nativeType: inState("Id", "active", false, "Region", "CidrBlock", "CidrBlocks", "PeerCidrBlock", "PeerCidrBlocks"),
 		items: func(p *tree.Node) []object {
 			item := ec2Item(p, "Id=VpcPeeringConnectionId Tags")
-			item["RequesterVpcInfo"], item["Status"] = ec2Item(p, "VpcId").node(), ec2Item(p, "State=Code").node()
-			item["AccepterVpcInfo"] = ec2Item(p, "PeerVpcId=VpcId PeerOwnerId=OwnerId PeerRegion=Region").node()
+			side := func(prefix string) *tree.Node {
+				info := object{"CidrBlockSet": eachAs(p.Get(prefix+"CidrBlocks"), "CidrBlock")}
+				for _, name := range []string{"VpcId", "OwnerId", "Region", "CidrBlock"} {
+					info[name] = p.Get(prefix + name)
+				}
+				return info.node()
+			}
+			item["RequesterVpcInfo"], item["AccepterVpcInfo"], item["Status"] = side(""), side("Peer"), ec2Item(p, "State=Code").node()
 			return []object{item}
 		},
 	}, {
 		name: "AWS::EC2::VPNGateway", operation: "DescribeVpnGateways", set: "VpnGatewaySet",
 		ids: "VpnGatewayId", prefix: "vgw-", notFound: "InvalidVpnGatewayID.NotFound",
 		filters:    map[string]string{"tag:": "Tags", "vpn-gateway-id": "VPNGatewayId", "state": "State"},
-		nativeType: inState("VPNGatewayId", "available", false),
-		items:      ec2Flat("VPNGatewayId=VpnGatewayId Type AmazonSideAsn State Tags"),
+		nativeType: inState("VPNGatewayId", "available", false, "VpcId", "FormerVpcId"),
+		items: func(p *tree.Node) []object {
+			attachments := tree.NewList()
+			for _, kind := range [][2]string{{"FormerVpcId", "detached"}, {"VpcId", "attached"}} {
+				if vpc := p.Get(kind[0]); vpc != nil {
+					attachments.Items = append(attachments.Items, object{"VpcId": vpc, "State": str(kind[1])}.node())
+				}
+			}
+			item := ec2Item(p, "VPNGatewayId=VpnGatewayId Type AmazonSideAsn State Tags")
+			item["Attachments"] = attachments
+			return []object{item}
+		},
 	}}
 }

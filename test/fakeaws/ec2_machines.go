@@ -19,11 +19,11 @@ func ec2Machines() []ec2Type {
 		},
 		items: func(p *tree.Node) []object {
 			instance := ec2Item(p, "InstanceId State=InstanceState ImageId InstanceType VpcId SubnetId PrivateIp=PrivateIpAddress PublicIp=IpAddress "+
-				"PrivateDnsName PublicDnsName=DnsName KeyName EbsOptimized SourceDestCheck Tags")
+				"PrivateDnsName PublicDnsName=DnsName KeyName EbsOptimized SourceDestCheck LaunchTime Tags")
 			instance["Placement"] = ec2Item(p, "AvailabilityZone Tenancy").node()
 			return []object{{"OwnerId": p.Get("OwnerId"), "InstancesSet": tree.NewList(instance.node())}}
 		},
-		nativeType: nativeType{added: []string{"OwnerId"}, defaults: func(r *Resource) object {
+		nativeType: nativeType{added: []string{"OwnerId", "LaunchTime"}, defaults: func(r *Resource) object {
 			return object{
 				"InstanceId": r.id(), "OwnerId": str(r.Account), "PrivateIp": r.Properties.Get("PrivateIpAddress"),
 				"State": object{"Code": str("16"), "Name": str("running")}.node(),

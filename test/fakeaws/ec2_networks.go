@@ -13,8 +13,8 @@ func ec2Networks() []ec2Type {
 		name: "AWS::EC2::VPC", operation: "DescribeVpcs", set: "VpcSet",
 		ids: "VpcId", prefix: "vpc-", notFound: "InvalidVpcID.NotFound", maxResults: 1000,
 		filters: map[string]string{"tag:": "Tags", "vpc-id": "VpcId", "cidr": "CidrBlock", "is-default": "IsDefault", "owner-id": "OwnerId"},
-		items:   ec2Flat("VpcId CidrBlock InstanceTenancy IsDefault OwnerId Tags"),
-		nativeType: nativeType{added: []string{"IsDefault", "OwnerId"}, defaults: func(r *Resource) object {
+		items:   vpcItems,
+		nativeType: nativeType{added: []string{"IsDefault", "OwnerId", "CidrBlocks", "FormerCidrBlocks", "DhcpOptionsId"}, defaults: func(r *Resource) object {
 			return object{"VpcId": r.id(), "IsDefault": no, "OwnerId": str(r.Account)}
 		}},
 	}, {
@@ -25,8 +25,8 @@ func ec2Networks() []ec2Type {
 			"availability-zone-id": "AvailabilityZoneId", "cidr-block": "CidrBlock", "default-for-az": "DefaultForAz", "owner-id": "OwnerId",
 		},
 		items: ec2Flat("SubnetId VpcId AvailabilityZone AvailabilityZoneId CidrBlock MapPublicIpOnLaunch " +
-			"AssignIpv6AddressOnCreation EnableDns64 Ipv6Native OutpostArn DefaultForAz OwnerId Tags"),
-		nativeType: nativeType{added: []string{"DefaultForAz", "OwnerId"}, defaults: func(r *Resource) object {
+			"AssignIpv6AddressOnCreation EnableDns64 Ipv6Native OutpostArn DefaultForAz OwnerId Tags Arn=SubnetArn AvailableIpAddressCount"),
+		nativeType: nativeType{added: []string{"DefaultForAz", "OwnerId", "Arn", "AvailableIpAddressCount"}, defaults: func(r *Resource) object {
 			return object{"SubnetId": r.id(), "DefaultForAz": no, "OwnerId": str(r.Account)}
 		}},
 	}, {
@@ -64,19 +64,35 @@ func ec2Networks() []ec2Type {
 			"private-ip-address": "PrivateIpAddress", "group-id": "GroupSet", "status": "State", "owner-id": "OwnerId",
 		},
 		items: func(p *tree.Node) []object {
-			item := ec2Item(p, "Id=NetworkInterfaceId Description VpcId SubnetId PrivateIpAddress InterfaceType SourceDestCheck State=Status OwnerId Tags")
+			item := ec2Item(p, "Id=NetworkInterfaceId Description VpcId SubnetId PrivateIpAddress InterfaceType SourceDestCheck State=Status OwnerId Tags "+
+				"AvailabilityZone MacAddress PrivateDnsName")
+			item["Association"] = ec2Item(p, "PublicIp").node()
 			item["GroupSet"] = eachAs(p.Get("GroupSet"), "GroupId")
 			return []object{item}
 		},
-		nativeType: nativeType{added: []string{"State", "OwnerId"}, defaults: func(r *Resource) object {
+		nativeType: nativeType{added: []string{"State", "OwnerId", "AvailabilityZone", "MacAddress", "PrivateDnsName", "PublicIp"}, defaults: func(r *Resource) object {
 			return object{"Id": r.id(), "State": str("in-use"), "OwnerId": str(r.Account), "PrivateIpAddress": r.Properties.Get("PrimaryPrivateIpAddress")}
 		}},
 	}, {
 		name: "AWS::EC2::EIP", operation: "DescribeAddresses", set: "AddressesSet",
 		ids: "AllocationId", id: "AllocationId", prefix: "eipalloc-", notFound: "InvalidAllocationID.NotFound",
-		filters: map[string]string{"tag:": "Tags", "public-ip": "PublicIp", "allocation-id": "AllocationId"},
-		items:   ec2Flat("PublicIp AllocationId Domain InstanceId NetworkBorderGroup PublicIpv4Pool Tags"),
+		filters:    map[string]string{"tag:": "Tags", "public-ip": "PublicIp", "allocation-id": "AllocationId"},
+		items:      ec2Flat("PublicIp AllocationId Domain InstanceId NetworkBorderGroup PublicIpv4Pool Tags AssociationId NetworkInterfaceId PrivateIpAddress"),
+		nativeType: nativeType{added: []string{"AssociationId", "NetworkInterfaceId", "PrivateIpAddress"}},
 	}}
+}
+
+// vpcItems also shows the VPC's FormerCidrBlocks, as associations that have ended.
+func vpcItems(p *tree.Node) []object {
+	associations := tree.NewList()
+	for _, kind := range [][2]string{{"FormerCidrBlocks", "disassociated"}, {"CidrBlocks", "associated"}} {
+		for _, block := range p.Get(kind[0]).Elements() {
+			associations.Items = append(associations.Items, object{"CidrBlock": block, "CidrBlockState": object{"State": str(kind[1])}.node()}.node())
+		}
+	}
+	item := ec2Item(p, "VpcId CidrBlock InstanceTenancy IsDefault OwnerId DhcpOptionsId Tags")
+	item["CidrBlockAssociationSet"] = associations
+	return []object{item}
 }
 
 // routeTableItems also shows the table's FormerSubnetIds, as associations that have ended.

@@ -18,7 +18,7 @@ func kmsService() service {
 	return service{
 		name:       "kms",
 		operations: map[string]handler{"ListKeys": (*Server).listKeys, "DescribeKey": (*Server).readKey, "ListResourceTags": (*Server).readKey},
-		types: map[string]nativeType{keyType: {defaults: func(r *Resource) object {
+		types: map[string]nativeType{keyType: {added: []string{"KeyManager"}, defaults: func(r *Resource) object {
 			return object{"KeyId": r.id(), "Arn": r.arn("kms", "key/"+r.id("KeyId").Scalar()), "Enabled": tree.NewBool(!r.Deleting)}
 		}}},
 	}

@@ -9,7 +9,10 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-const engineVersionType = "AWS::RDS::DBEngineVersion"
+const (
+	engineVersionType = "AWS::RDS::DBEngineVersion"
+	dbSubnetGroupType = "AWS::RDS::DBSubnetGroup"
+)
 
 // rdsSnapshots is how RDS spells one of its two kinds of snapshot.
 type rdsSnapshots struct {
@@ -29,11 +32,13 @@ func rdsService() service {
 			"DescribeDBSnapshots":        instance.describe,
 			"DescribeDBClusterSnapshots": cluster.describe,
 			"DescribeDBEngineVersions":   (*Server).describeEngineVersions,
+			"DescribeDBSubnetGroups":     (*Server).describeDBSubnetGroups,
 		},
 		types: map[string]nativeType{
 			instance.typeName(): {notInCloudControl: true, defaults: instance.defaults},
 			cluster.typeName():  {notInCloudControl: true, defaults: cluster.defaults},
 			engineVersionType:   {notInCloudControl: true, defaults: func(*Resource) object { return object{"Status": str("available")} }},
+			dbSubnetGroupType:   {added: []string{"VpcId"}, defaults: func(r *Resource) object { return object{"DBSubnetGroupName": r.id()} }},
 		},
 		encode: encodeRDS,
 	}
@@ -88,6 +93,15 @@ func (s *Server) describeEngineVersions(c *call) (object, *fault) {
 			strings.HasPrefix(r.Properties.Get("EngineVersion").Scalar(), c.arg("EngineVersion")) &&
 			(c.arg("IncludeAll") == "true" || r.Properties.Get("Status").Scalar() == "available")
 	}))
+}
+
+func (s *Server) describeDBSubnetGroups(c *call) (object, *fault) {
+	name := c.arg("DBSubnetGroupName")
+	all := s.visible(c, dbSubnetGroupType, func(r *Resource) bool { return name == "" || strings.EqualFold(name, r.Identifier) })
+	if name != "" && len(all) == 0 {
+		return nil, refuse("DBSubnetGroupNotFoundFault", "DBSubnetGroup %s not found.", name).withStatus(http.StatusNotFound)
+	}
+	return s.rdsPage(c, dbSubnetGroupType, all)
 }
 
 func (s *Server) rdsPage(c *call, typeName string, all []*Resource) (object, *fault) {

@@ -62,7 +62,8 @@ func (s *Server) listBuckets(c *call) (object, *fault) {
 		return r.Account != c.account || !strings.HasPrefix(r.Identifier, c.arg("prefix"))
 	})
 	page, next := s.behaviour(bucketType).page(all, c.arg("continuation-token"), size)
-	return object{"ContinuationToken": nonEmpty(next), "Buckets": each(page, func(r *Resource) *tree.Node {
+	owner := object{"ID": s.accountProperty(c, "CanonicalUserId")}.node()
+	return object{"ContinuationToken": nonEmpty(next), "Owner": owner, "Buckets": each(page, func(r *Resource) *tree.Node {
 		region := r.Region
 		if r.GetFails == "NotFound" {
 			region = "ap-south-2" // that is why Cloud Control fails to find a listed bucket

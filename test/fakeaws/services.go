@@ -13,6 +13,7 @@ import (
 // services has a line for each file that serves calls.
 func services() []service {
 	return []service{
+		accountService(),
 		acmService(),
 		cloudControlService(),
 		cloudFormationService(),

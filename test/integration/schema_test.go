@@ -76,6 +76,39 @@ func TestCfnLintKnowsLookups(t *testing.T) {
 	}
 }
 
+func TestMetadataQuietsCfnLintWithoutSchemas(t *testing.T) {
+	t.Parallel()
+	const (
+		quiet = "Metadata: {cfn-lint: {config: {ignore_checks: [E3006]}}}"
+		text  = `Transform: DataLookup
+#template
+Resources:
+  Vpc:
+    Type: Lookup::EC2::VPC
+    #lookup
+    Properties: {Tags: {Name: prod}}
+  Group:
+    Type: AWS::EC2::SecurityGroup
+    Properties:
+      GroupDescription: !Sub Inside ${Vpc.CidrBlock}
+      VpcId: !Ref Vpc
+      SecurityGroupIngress: [{IpProtocol: tcp, FromPort: 443, ToPort: 443, CidrIp: !GetAtt Vpc.CidrBlock}]
+`
+	)
+	sh := newShell(t).in(t.TempDir())
+	onLookup := strings.Replace(text, "#lookup", quiet, 1)
+	quieted := []string{writeFile(t, "lookup.yaml", onLookup), writeFile(t, "template.yaml", strings.Replace(text, "#template", quiet, 1))}
+	sh.datalookup(append([]string{"check", "--fail-on", "warning"}, quieted...)...)
+	sh.run("python", cfnLint(append([]string{"--template"}, quieted...)...)...)
+
+	found := sh.fail(2, "python", cfnLint("--template", writeFile(t, "loud.yaml", text), writeFile(t, "wrong.yaml", onLookup+"  Queue: {Type: AWS::SQS::Qeue}\n"))...)
+	for _, want := range []string{"E3006:Resource type 'Lookup::EC2::VPC'", "E3006:Resource type 'AWS::SQS::Qeue'"} {
+		if strings.Count(found, want) != 1 {
+			t.Errorf("want %s once in\n%s", want, found)
+		}
+	}
+}
+
 // validate prints each error of each template, which it reads twice: with short forms as
 // functions, and with their tags dropped, as an editor does.
 const validate = `

@@ -11,7 +11,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/datalookup/datalookup/internal/aws/native"
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/query/props"
@@ -22,7 +21,7 @@ import (
 
 // TestConformance holds every reader to the same rules, on its sample.
 func TestConformance(t *testing.T) {
-	for _, r := range native.All() {
+	for _, r := range sampled() {
 		t.Run(strings.TrimPrefix(r.Name, "AWS::"), func(t *testing.T) {
 			t.Parallel()
 			s := sampleOf(t, r)
@@ -51,6 +50,11 @@ func (s sample) checkValues(t *testing.T) {
 		}
 		for id, properties := range values {
 			got := properties.Get(row.Name)
+			if got == nil && slices.Contains(s.facts.AlwaysPresent, row.Name) {
+				t.Errorf("%s lacks %s, which would count as unread: use orNull", id, row.Name)
+			} else if got.Is(tree.Null) {
+				got = nil
+			}
 			seen = seen || got != nil
 			if !fits(got, shape) {
 				t.Errorf("%s of %s does not have its declared shape: %s", row.Name, id, got.JSON())

@@ -17,6 +17,7 @@ func ec2AvailabilityZone() *reader.Reader {
 	about := reader.About{
 		Name:         "AWS::EC2::AvailabilityZone",
 		CloudControl: reader.NotInCloudControl,
+		Example:      `{"Expect": {"Min": 2}, "SortBy": "ZoneId", "Limit": 2}`,
 		Identifier:   reader.Identifier{Properties: []string{"ZoneName"}, Others: []string{"ZoneId"}, Form: `[a-z0-9]+(?:-[a-z0-9]+)+`, Example: "eu-west-1a"},
 		Rules: catalog.Rules{Implied: []catalog.Implied{
 			{Path: "ZoneType", Only: []string{"availability-zone"}, SearchOnly: true},
@@ -25,6 +26,7 @@ func ec2AvailabilityZone() *reader.Reader {
 			{Path: "OptInStatus", Except: []string{"not-opted-in"}},
 		}},
 	}
+	about.Rules.AlwaysPresent = []string{"ParentZoneId"}
 	return ec2Reader("ec2:DescribeAvailabilityZones", about, describeAvailabilityZones, func(zone types.AvailabilityZone) []reader.Property {
 		return []reader.Property{
 			{Name: "ZoneName", Value: text(zone.ZoneName)},
@@ -36,6 +38,7 @@ func ec2AvailabilityZone() *reader.Reader {
 			{Name: "GroupName", Value: text(zone.GroupName)},
 			{Name: "NetworkBorderGroup", Value: text(zone.NetworkBorderGroup)},
 			{Name: "ParentZoneName", Value: text(zone.ParentZoneName)},
+			addedScalar("ParentZoneId", text(zone.ParentZoneId)),
 		}
 	})
 }

@@ -23,6 +23,7 @@ func ec2EIP() *reader.Reader {
 		},
 		NotFound: []string{"InvalidAllocationID.NotFound"},
 	}
+	about.Rules.AlwaysPresent = []string{"AssociationId", "NetworkInterfaceId", "PrivateIpAddress"}
 	return ec2Reader("ec2:DescribeAddresses", about, describeAddresses, func(address types.Address) []reader.Property {
 		return []reader.Property{
 			{Name: "PublicIp", Value: text(elasticIP(address)), Filter: wholeValues("public-ip")},
@@ -30,6 +31,9 @@ func ec2EIP() *reader.Reader {
 			{Name: "Domain", Value: enum(address.Domain)},
 			{Name: "NetworkBorderGroup", Value: text(address.NetworkBorderGroup)},
 			{Name: "PublicIpv4Pool", Value: text(address.PublicIpv4Pool)},
+			addedScalar("AssociationId", text(address.AssociationId)),
+			addedScalar("NetworkInterfaceId", text(address.NetworkInterfaceId)),
+			addedScalar("PrivateIpAddress", text(address.PrivateIpAddress)),
 			ec2Tags(address.Tags),
 		}
 	})

@@ -25,6 +25,7 @@ func ec2EndpointService() *reader.Reader {
 		Notes: "Any service that a VPC endpoint can reach. `ServiceType` is a list, since S3 and DynamoDB are both `Gateway` and " +
 			"`Interface`; `AvailabilityZones` has the zones that offer every type.",
 	}
+	about.Rules.AlwaysPresent = []string{"BaseEndpointDnsNames", "VpcEndpointPolicySupported"}
 	return ec2Reader("ec2:DescribeVpcEndpointServices", about, describeEndpointServices, func(service types.ServiceDetail) []reader.Property {
 		var kinds []string
 		for _, kind := range service.ServiceType {
@@ -40,6 +41,8 @@ func ec2EndpointService() *reader.Reader {
 			{Name: "AvailabilityZones", Value: sorted(service.AvailabilityZones), Shape: catalog.ListShape},
 			{Name: "Owner", Value: text(service.Owner)},
 			{Name: "PrivateDnsName", Value: text(service.PrivateDnsName)},
+			addedList("BaseEndpointDnsNames", service.BaseEndpointDnsNames),
+			addedScalar("VpcEndpointPolicySupported", boolean(service.VpcEndpointPolicySupported)),
 		}
 	})
 }
@@ -59,6 +62,8 @@ func describeEndpointServices(ctx context.Context, c *call.Conn, q ec2Query) ([]
 			detail.AvailabilityZones = slices.DeleteFunc(slices.Clone(detail.AvailabilityZones), func(zone string) bool {
 				return !slices.Contains(other.AvailabilityZones, zone)
 			})
+			detail.BaseEndpointDnsNames = slices.Concat(other.BaseEndpointDnsNames, detail.BaseEndpointDnsNames)
+			detail.VpcEndpointPolicySupported = new(orZero(other.VpcEndpointPolicySupported) && orZero(detail.VpcEndpointPolicySupported))
 			detail.PrivateDnsName = cmp.Or(other.PrivateDnsName, detail.PrivateDnsName)
 		}
 		byName[name] = detail

@@ -26,6 +26,7 @@ func ec2Image() *reader.Reader {
 	return ec2Reader("ec2:DescribeImages", reader.About{
 		Name:         "AWS::EC2::Image",
 		CloudControl: reader.NotInCloudControl,
+		Example:      `{"Owners": ["self"], "Match": {"Name": {"Like": "<Name>-*"}}, "SortBy": "CreationDate", "Pick": "Last"}`,
 		Identifier:   ec2ID("ImageId", "ami"),
 		NotFound:     []string{"InvalidAMIID.NotFound", "InvalidAMIID.Unavailable"},
 		Rules: catalog.Rules{

@@ -27,7 +27,7 @@ func ec2Instance() *reader.Reader {
 		NotFound:   []string{"InvalidInstanceID.NotFound"},
 		Rules:      ec2Without("State.Name", "shutting-down", "terminated"),
 	}
-	about.Rules.AlwaysPresent = []string{"OwnerId"}
+	about.Rules.AlwaysPresent = []string{"OwnerId", "LaunchTime"}
 	return ec2Reader("ec2:DescribeInstances", about, describeInstances, func(instance ownedInstance) []reader.Property {
 		placement := orZero(instance.Placement)
 		return []reader.Property{
@@ -47,6 +47,7 @@ func ec2Instance() *reader.Reader {
 			{Name: "Tenancy", Value: enum(placement.Tenancy)},
 			{Name: "EbsOptimized", Value: boolean(instance.EbsOptimized)},
 			{Name: "SourceDestCheck", Value: boolean(instance.SourceDestCheck)},
+			addedScalar("LaunchTime", instant(instance.LaunchTime)),
 			ec2Owner(instance.owner),
 			ec2Tags(instance.Tags),
 		}

@@ -20,7 +20,7 @@ func ec2NatGateway() *reader.Reader {
 		NotFound:   []string{"NatGatewayNotFound", "InvalidNatGatewayID.NotFound"},
 		Rules:      ec2Without("State", "failed", "deleting", "deleted"),
 	}
-	about.Rules.AlwaysPresent = []string{"State"}
+	about.Rules.AlwaysPresent = []string{"State", "PublicIp"}
 	return ec2Reader("ec2:DescribeNatGateways", about, describeNatGateways, func(gateway types.NatGateway) []reader.Property {
 		address := primaryNatAddress(gateway)
 		return []reader.Property{
@@ -33,6 +33,7 @@ func ec2NatGateway() *reader.Reader {
 			{Name: "AllocationId", Value: text(address.AllocationId)},
 			{Name: "PrivateIpAddress", Value: text(address.PrivateIp)},
 			{Name: "EniId", Value: text(address.NetworkInterfaceId)},
+			addedScalar("PublicIp", text(address.PublicIp)),
 			ec2Tags(gateway.Tags),
 		}
 	})

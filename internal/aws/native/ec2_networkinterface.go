@@ -21,7 +21,7 @@ func ec2NetworkInterface() *reader.Reader {
 		Identifier: ec2ID("Id", "eni"),
 		NotFound:   []string{"InvalidNetworkInterfaceID.NotFound"},
 	}
-	about.Rules.AlwaysPresent = []string{"State", "OwnerId"}
+	about.Rules.AlwaysPresent = []string{"State", "OwnerId", "AvailabilityZone", "MacAddress", "PrivateDnsName", "PublicIp"}
 	return ec2Reader("ec2:DescribeNetworkInterfaces", about, describeNetworkInterfaces, func(eni types.NetworkInterface) []reader.Property {
 		return []reader.Property{
 			{Name: "Id", Value: text(eni.NetworkInterfaceId), Filter: wildcards("network-interface-id")},
@@ -37,6 +37,10 @@ func ec2NetworkInterface() *reader.Reader {
 			{Name: "InterfaceType", Value: enum(eni.InterfaceType)},
 			{Name: "SourceDestCheck", Value: boolean(eni.SourceDestCheck)},
 			{Name: "State", Value: enum(eni.Status), Shape: catalog.ScalarShape, Filter: wholeValues("status")},
+			addedScalar("AvailabilityZone", text(eni.AvailabilityZone)),
+			addedScalar("MacAddress", text(eni.MacAddress)),
+			addedScalar("PrivateDnsName", text(eni.PrivateDnsName)),
+			addedScalar("PublicIp", text(orZero(eni.Association).PublicIp)),
 			ec2Owner(eni.OwnerId),
 			ec2Tags(eni.TagSet),
 		}

@@ -32,7 +32,7 @@ func ec2Subnet() *reader.Reader {
 		Notes: "`RouteTableId` is the subnet's own table, or else its VPC's main one. `SubnetType` is `Public` if that has a working route " +
 			"to an internet gateway, `Private` if it has another default route, and otherwise `Isolated`.",
 	}
-	about.Rules.AlwaysPresent = []string{"RouteTableId", "SubnetType"}
+	about.Rules.AlwaysPresent = []string{"RouteTableId", "SubnetType", "Arn", "AvailableIpAddressCount"}
 	return ec2Reader("ec2:DescribeSubnets", about, describeSubnets, func(subnet types.Subnet) []reader.Property {
 		return []reader.Property{
 			{Name: "SubnetId", Value: text(subnet.SubnetId), Filter: wildcards("subnet-id")},
@@ -46,6 +46,8 @@ func ec2Subnet() *reader.Reader {
 			{Name: "Ipv6Native", Value: boolean(subnet.Ipv6Native)},
 			{Name: "OutpostArn", Value: text(subnet.OutpostArn)},
 			{Name: "DefaultForAz", Value: boolean(subnet.DefaultForAz), Shape: catalog.ScalarShape, Filter: trueOrFalse("default-for-az")},
+			addedScalar("Arn", text(subnet.SubnetArn)),
+			addedScalar("AvailableIpAddressCount", number(subnet.AvailableIpAddressCount)),
 			ec2Owner(subnet.OwnerId),
 			ec2Tags(subnet.Tags),
 		}

@@ -21,8 +21,14 @@ func ec2VPCEndpoint() *reader.Reader {
 		Identifier: ec2ID("Id", "vpce"),
 		NotFound:   []string{"InvalidVpcEndpointId.NotFound", "InvalidVpcEndpoint.NotFound"},
 		Rules:      ec2Without("State", "deleting", "deleted"),
+		Details: []reader.Detail{{
+			Actions:    []string{"ec2:DescribeManagedPrefixLists"},
+			Properties: []reader.Property{{Name: "PrefixListId", Shape: catalog.ScalarShape}},
+			Read:       gatewayPrefixList,
+		}},
+		Notes: "Only a gateway endpoint has a `PrefixListId`, that of its service's IPv4 ranges.",
 	}
-	about.Rules.AlwaysPresent = []string{"State", "OwnerId"}
+	about.Rules.AlwaysPresent = []string{"State", "OwnerId", "PrefixListId"}
 	return ec2Reader("ec2:DescribeVpcEndpoints", about, describeVpcEndpoints, func(endpoint types.VpcEndpoint) []reader.Property {
 		// EC2 documents a state both as Available and as available.
 		state := string(endpoint.State)
@@ -59,4 +65,20 @@ func describeVpcEndpoints(ctx context.Context, c *call.Conn, q ec2Query) ([]type
 		func(out *ec2.DescribeVpcEndpointsOutput, next *ec2.DescribeVpcEndpointsInput) ([]types.VpcEndpoint, bool) {
 			return out.VpcEndpoints, call.Follow(&next.NextToken, out.NextToken)
 		})
+}
+
+// gatewayPrefixList finds AWS's own list that is named after the endpoint's service.
+func gatewayPrefixList(ctx context.Context, c *call.Conn, endpoint *tree.Node) (fields, error) {
+	none := fields{"PrefixListId": orNull(nil)}
+	if endpoint.Get("VpcEndpointType").Scalar() != string(types.VpcEndpointTypeGateway) {
+		return none, nil
+	}
+	service := endpoint.Get("ServiceName").Scalar()
+	lists, err := describeManagedPrefixLists(ctx, c, ec2Query{filters: []types.Filter{{Name: aws.String("prefix-list-name"), Values: []string{service}}}})
+	for _, list := range lists {
+		if aws.ToString(list.PrefixListName) == service && aws.ToString(list.OwnerId) == "AWS" {
+			return fields{"PrefixListId": text(list.PrefixListId)}, err
+		}
+	}
+	return none, err
 }

@@ -3,6 +3,7 @@ package native
 import (
 	"context"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
@@ -17,18 +18,24 @@ func ec2VPCPeeringConnection() *reader.Reader {
 		Identifier: ec2ID("Id", "pcx"),
 		NotFound:   []string{"InvalidVpcPeeringConnectionID.NotFound", "InvalidVpcPeeringConnectionId.NotFound"},
 		Rules:      ec2Without("State", "failed", "rejected", "expired", "deleting", "deleted"),
-		Notes:      "`VpcId` is the VPC that asked for the connection, and `PeerVpcId` the one that accepted it.",
+		Notes:      "`VpcId` is the VPC that asked for the connection, and `PeerVpcId` the one that accepted it. EC2 gives the ranges only of an active connection.",
 	}
-	about.Rules.AlwaysPresent = []string{"State"}
+	about.Rules.AlwaysPresent = []string{"State", "OwnerId", "Region", "CidrBlock", "CidrBlocks", "PeerCidrBlock", "PeerCidrBlocks"}
 	return ec2Reader("ec2:DescribeVpcPeeringConnections", about, describeVpcPeeringConnections, func(peering types.VpcPeeringConnection) []reader.Property {
-		accepter := orZero(peering.AccepterVpcInfo)
+		requester, accepter := orZero(peering.RequesterVpcInfo), orZero(peering.AccepterVpcInfo)
 		return []reader.Property{
 			{Name: "Id", Value: text(peering.VpcPeeringConnectionId), Filter: wildcards("vpc-peering-connection-id")},
-			{Name: "VpcId", Value: text(orZero(peering.RequesterVpcInfo).VpcId), Filter: wildcards("requester-vpc-info.vpc-id")},
+			{Name: "VpcId", Value: text(requester.VpcId), Filter: wildcards("requester-vpc-info.vpc-id")},
 			{Name: "PeerVpcId", Value: text(accepter.VpcId), Filter: wildcards("accepter-vpc-info.vpc-id")},
 			{Name: "PeerOwnerId", Value: text(accepter.OwnerId), Filter: wildcards("accepter-vpc-info.owner-id")},
 			{Name: "PeerRegion", Value: text(accepter.Region)},
 			{Name: "State", Value: enum(orZero(peering.Status).Code), Shape: catalog.ScalarShape, Filter: wholeValues("status-code")},
+			addedScalar("OwnerId", text(requester.OwnerId)),
+			addedScalar("Region", text(requester.Region)),
+			addedScalar("CidrBlock", text(requester.CidrBlock)),
+			addedList("CidrBlocks", peeredCidrBlocks(requester)),
+			addedScalar("PeerCidrBlock", text(accepter.CidrBlock)),
+			addedList("PeerCidrBlocks", peeredCidrBlocks(accepter)),
 			ec2Tags(peering.Tags),
 		}
 	})
@@ -40,4 +47,11 @@ func describeVpcPeeringConnections(ctx context.Context, c *call.Conn, q ec2Query
 		func(out *ec2.DescribeVpcPeeringConnectionsOutput, next *ec2.DescribeVpcPeeringConnectionsInput) ([]types.VpcPeeringConnection, bool) {
 			return out.VpcPeeringConnections, call.Follow(&next.NextToken, out.NextToken)
 		})
+}
+
+func peeredCidrBlocks(side types.VpcPeeringConnectionVpcInfo) (blocks []string) {
+	for _, block := range side.CidrBlockSet {
+		blocks = append(blocks, aws.ToString(block.CidrBlock))
+	}
+	return blocks
 }

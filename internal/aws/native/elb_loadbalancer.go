@@ -55,7 +55,7 @@ func elbLoadBalancer() *reader.Reader {
 				{Name: "IpAddressType", Value: enum(lb.IpAddressType)},
 				{Name: "SecurityGroups", Value: tree.NewStrings(lb.SecurityGroups)},
 				{Name: "Subnets", Value: listOf(lb.AvailabilityZones, func(zone types.AvailabilityZone) *tree.Node { return tree.NewString(aws.ToString(zone.SubnetId)) })},
-				{Name: "VpcId", Value: text(lb.VpcId), Shape: catalog.ScalarShape},
+				addedScalar("VpcId", text(lb.VpcId)),
 			}
 		},
 	})

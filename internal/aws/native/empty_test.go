@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/datalookup/datalookup/internal/aws/native"
 	"github.com/datalookup/datalookup/internal/aws/source"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/test/fakeaws"
@@ -13,7 +12,7 @@ import (
 
 // TestAnEmptyAnswerIsAFailure spoils each call of each reader in turn.
 func TestAnEmptyAnswerIsAFailure(t *testing.T) {
-	for _, r := range native.All() {
+	for _, r := range sampled() {
 		t.Run(strings.TrimPrefix(r.Name, "AWS::"), func(t *testing.T) {
 			t.Parallel()
 			s := sampleOf(t, r)

@@ -46,7 +46,7 @@ func TestGeneratedFilesAreFresh(t *testing.T) {
 
 func manualRow(r *reader.Reader) string {
 	var notes []string
-	added := quoted(r.Added(), ", ")
+	added := catalog.Quoted(r.Added(), ", ")
 	switch r.CloudControl {
 	case reader.NotInCloudControl:
 		ref := r.Identifier.Properties
@@ -54,7 +54,7 @@ func manualRow(r *reader.Reader) string {
 			ref = []string{r.Rules.RefPath}
 		}
 		if added = "The whole type: " + added; len(ref) == 1 {
-			notes = append(notes, "`Ref` is "+quoted(ref, "")+".")
+			notes = append(notes, "`Ref` is "+catalog.Quoted(ref, "")+".")
 		}
 	case reader.NeverAsked:
 		notes = append(notes, "Cloud Control is never asked.")
@@ -65,39 +65,14 @@ func manualRow(r *reader.Reader) string {
 	}
 	var inputs []string
 	for _, set := range r.Rules.ListInputs {
-		inputs = append(inputs, quoted(set, " and "))
+		inputs = append(inputs, catalog.Quoted(set, " and "))
 	}
 	if inputs != nil {
 		notes = append(notes, "A search needs "+strings.Join(inputs, ", or ")+".")
 	}
 	for _, implied := range r.Rules.Implied {
-		name, _, _ := strings.Cut(implied.Path, ".")
-		who, test := "it", "be "+quoted(implied.Only, " or ")
-		if name != implied.Path {
-			who = "`" + implied.Path + "`"
-		}
-		if implied.Only == nil {
-			test = "not be " + quoted(implied.Except, " or ")
-		}
-		if implied.SearchOnly {
-			test += " in a search"
-		}
-		names := quoted(append([]string{name}, implied.AskedBy...), " or ")
-		if implied.Word != "" {
-			names += " or has the word `" + implied.Word + "`"
-		}
-		if implied.AskedBy != nil || implied.Word != "" {
-			who = "`" + implied.Path + "`"
-		}
-		notes = append(notes, fmt.Sprintf("Unless `Match` or `Where` names %s, %s must %s.", names, who, test))
+		notes = append(notes, implied.Sentence())
 	}
 	return fmt.Sprintf("| `%s` | %s | %s | %s |\n", strings.TrimPrefix(r.Name, "AWS::"), added,
-		quoted(r.Facts().Narrowable, ", "), strings.TrimSpace(r.Notes+" "+strings.Join(notes, " ")))
-}
-
-func quoted(names []string, separator string) string {
-	if len(names) == 0 {
-		return ""
-	}
-	return "`" + strings.Join(names, "`"+separator+"`") + "`"
+		catalog.Quoted(r.Facts().Narrowable, ", "), strings.TrimSpace(r.Notes+" "+strings.Join(notes, " ")))
 }

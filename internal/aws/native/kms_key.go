@@ -23,6 +23,7 @@ func kmsKey() *reader.Reader {
 		About: reader.About{
 			Name:         "AWS::KMS::Key",
 			CloudControl: reader.OtherProperties,
+			Example:      `{"Identifier": "alias/<Name>"}`,
 			Identifier: reader.Identifier{
 				Properties: []string{"KeyId"}, Others: []string{"Arn"},
 				Form: `(?:arn:|alias/)[\w:/-]+|[\w-]+`, Example: "alias/app, a key ID or an ARN",
@@ -31,7 +32,7 @@ func kmsKey() *reader.Reader {
 			ReadActions: []string{"kms:DescribeKey"},
 			NotFound:    []string{"NotFoundException"},
 			Details:     []reader.Detail{{Actions: []string{"kms:ListResourceTags"}, Properties: []reader.Property{{Name: "Tags"}}, Read: keyTags}},
-			Rules:       catalog.Rules{TagCaveat: "A key looks untagged to a reader that is denied kms:ListResourceTags."},
+			Rules:       catalog.Rules{AlwaysPresent: []string{"KeyManager"}, TagCaveat: "A key looks untagged to a reader that is denied kms:ListResourceTags."},
 			Notes: "Follows aliases. A search describes each key that its filters do not rule out, so one key that denies " +
 				"`kms:DescribeKey` fails it: use an alias. A key that is scheduled for deletion is not found. A search has only this account's keys: give another's by its ARN.",
 		},
@@ -47,6 +48,7 @@ func kmsKey() *reader.Reader {
 				{Name: "KeyUsage", Value: enum(key.KeyUsage)},
 				{Name: "MultiRegion", Value: boolean(key.MultiRegion)},
 				{Name: "Origin", Value: enum(key.Origin)},
+				addedScalar("KeyManager", enum(key.KeyManager)),
 			}
 		},
 	})

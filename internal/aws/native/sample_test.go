@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/datalookup/datalookup/internal/aws/native"
 	"github.com/datalookup/datalookup/internal/aws/reader"
 	"github.com/datalookup/datalookup/internal/aws/source"
 	"github.com/datalookup/datalookup/internal/catalog"
@@ -32,6 +33,11 @@ type sample struct {
 	missing string
 	owners  []string
 	model   *tree.Node
+}
+
+// sampled returns the readers that have a sample. The account has tests of its own, since there is only ever one.
+func sampled() []*reader.Reader {
+	return slices.DeleteFunc(slices.Clone(native.All()), func(r *reader.Reader) bool { return r.Name == "AWS::IAM::Account" })
 }
 
 func sampleOf(t *testing.T, r *reader.Reader) sample {

@@ -1,6 +1,7 @@
 package native
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 
 	"github.com/datalookup/datalookup/internal/aws/reader"
+	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -75,6 +77,24 @@ func listOf[T any](items []T, convert func(T) *tree.Node) *tree.Node {
 		nodes[i] = convert(item)
 	}
 	return tree.NewList(nodes...)
+}
+
+// sortedTexts gives a set, which AWS lists in no fixed order.
+func sortedTexts[T ~string](texts []T) *tree.Node {
+	return listOf(slices.Compact(slices.Sorted(slices.Values(texts))), func(text T) *tree.Node { return tree.NewString(string(text)) })
+}
+
+// orNull is for a property in Rules.AlwaysPresent that some resources lack. The null tells
+// "it has none" from "it was not read", which is all that an older snapshot can say.
+func orNull(value *tree.Node) *tree.Node { return cmp.Or(value, &tree.Node{Kind: tree.Null}) }
+
+// addedScalar and addedList are rows for such a property.
+func addedScalar(name string, value *tree.Node) reader.Property {
+	return reader.Property{Name: name, Value: orNull(value), Shape: catalog.ScalarShape}
+}
+
+func addedList(name string, texts []string) reader.Property {
+	return reader.Property{Name: name, Value: orNull(sortedTexts(texts)), Shape: catalog.ListShape}
 }
 
 // tagList sorts by key, because services give tags in no fixed order.

@@ -39,6 +39,8 @@ type About struct {
 	Rules catalog.Rules
 	// Notes is what the manual says of the type, beyond what follows from the rest.
 	Notes string
+	// Example, if set, is the JSON of the Properties that describe offers to paste, in place of those that it would work out.
+	Example string
 }
 
 // CloudControlUse says what Cloud Control does for a type.

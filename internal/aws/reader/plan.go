@@ -41,6 +41,11 @@ func (r *Reader) Listed() []string {
 	return names(r.rows, func(row Property) bool { return !row.NotListed })
 }
 
+// Unlisted returns the names of the properties that only Read gives for certain.
+func (r *Reader) Unlisted() []string {
+	return names(r.rows, func(row Property) bool { return row.NotListed })
+}
+
 // Actions returns the sorted IAM actions that the reader needs to list, to read directly, or both, when those
 // top-level properties ("*" for all) are tested or used; and whether Cloud Control's Get is needed too.
 func (r *Reader) Actions(list, read bool, properties []string) (actions []string, cloudControl bool) {

@@ -47,8 +47,8 @@ func TestNativeGet(t *testing.T) {
 		owner     = `"OwnerId":"111122223333"`
 		tags      = `[{"Key":"a","Value":"b"}]`
 		vpcTags   = `"Tags":[{"Key":"a","Value":"<x>"},{"Key":"b","Value":""}]`
-		theVPC    = `vpc-1 {"VpcId":"vpc-1","CidrBlock":"10.0.0.0/16","IsDefault":true,` + owner + `,` + vpcTags + `} partial`
-		theKey    = `1a {"KeyId":"1a","Arn":"` + kmsARN + `key/1a","Enabled":true} partial`
+		theVPC    = `vpc-1 {"VpcId":"vpc-1","CidrBlock":"10.0.0.0/16","IsDefault":true,"CidrBlocks":null,"DhcpOptionsId":null,` + owner + `,` + vpcTags + `} partial`
+		theKey    = `1a {"KeyId":"1a","Arn":"` + kmsARN + `key/1a","Enabled":true,"KeyManager":null} partial`
 		theSecret = secretARN + ` {"Id":"` + secretARN + `","Arn":"` + secretARN + `","Name":"prod/db"`
 		search    = ", or search with Match or Tags."
 	)
@@ -56,11 +56,11 @@ func TestNativeGet(t *testing.T) {
 	for _, c := range []struct{ typeName, id, need, want string }{
 		{vpc, "vpc-1", "Tags", theVPC},
 		{vpc, `{"VpcId":"vpc-1"}`, "Tags", theVPC},
-		{vpc, "vpc-1", "EnableDnsSupport", `vpc-1 {"VpcId":"vpc-1","CidrBlock":"10.0.0.0/16","EnableDnsSupport":true,` + vpcTags + `,"IsDefault":true,` + owner + `}`},
-		{vpc, "vpc-2", "*", "vpc-2 exists, but Cloud Control, which has its other properties, cannot find it. Use only VpcId, CidrBlock, InstanceTenancy, IsDefault, OwnerId, Tags."},
+		{vpc, "vpc-1", "EnableDnsSupport", `vpc-1 {"VpcId":"vpc-1","CidrBlock":"10.0.0.0/16","EnableDnsSupport":true,` + vpcTags + `,"IsDefault":true,"CidrBlocks":null,"DhcpOptionsId":null,` + owner + `}`},
+		{vpc, "vpc-2", "*", "vpc-2 exists, but Cloud Control, which has its other properties, cannot find it. Use only VpcId, CidrBlock, InstanceTenancy, IsDefault, CidrBlocks, DhcpOptionsId, OwnerId, Tags."},
 		{vpc, "vpc-9", "*", "not found"},
 		{vpc, "prod", "", `the identifier "prod" is malformed. Write one such as vpc-0123456789abcdef0` + search},
-		{subnet, "subnet-1", "*", `subnet-1 {"SubnetId":"subnet-1","VpcId":"vpc-1","MapPublicIpOnLaunch":true,"Tags":[{"Key":"aws:x","Value":"v"}],"DefaultForAz":false,` + owner + `,"RouteTableId":"rtb-1","SubnetType":"Isolated"}`},
+		{subnet, "subnet-1", "*", `subnet-1 {"SubnetId":"subnet-1","VpcId":"vpc-1","MapPublicIpOnLaunch":true,"Tags":[{"Key":"aws:x","Value":"v"}],"DefaultForAz":false,"Arn":null,"AvailableIpAddressCount":null,` + owner + `,"RouteTableId":"rtb-1","SubnetType":"Isolated"}`},
 		{subnet, "subnet-9", "", "not found"},
 		{group, `{"GroupId":"sg-1"}`, "SecurityGroupIngress", `sg-1 {"Id":"sg-1","GroupName":"web","GroupDescription":"d","SecurityGroupIngress":[{"FromPort":443}],"GroupId":"sg-1",` + owner + `}`},
 		{group, "sg-9", "", "not found"},
@@ -80,7 +80,7 @@ func TestNativeGet(t *testing.T) {
 		{key, kmsARN + "key/1a", "", theKey},
 		{key, "alias/app", "", theKey},
 		{key, kmsARN + "alias/app", "", theKey},
-		{key, "alias/app", "*", `1a {"KeyId":"1a","EnableKeyRotation":true,"Tags":` + tags + `,"Arn":"` + kmsARN + `key/1a","Enabled":true}`},
+		{key, "alias/app", "*", `1a {"KeyId":"1a","EnableKeyRotation":true,"Tags":` + tags + `,"Arn":"` + kmsARN + `key/1a","Enabled":true,"KeyManager":null}`},
 		{key, "2b", "", "not found"},
 		{key, "alias/none", "", "not found"},
 		{key, "app", "", "kms:DescribeKey says that the identifier is malformed: Invalid keyId 'app'. Correct the identifier."},

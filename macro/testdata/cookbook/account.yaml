@@ -22,6 +22,10 @@ Resources:
   - {Type: AWS::EC2::AvailabilityZone, Properties: {ZoneName: eu-west-1a, ZoneId: euw1-az3}}
   - {Type: AWS::EC2::AvailabilityZone, Properties: {ZoneName: eu-west-1b, ZoneId: euw1-az1}}
   - {Type: AWS::EC2::AvailabilityZone, Properties: {ZoneName: eu-west-1c, ZoneId: euw1-az2}}
+  - {Type: AWS::EC2::InstanceTypeOffering, Properties: {InstanceType: g5.xlarge, Location: eu-west-1a}}
+  - {Type: AWS::EC2::InstanceTypeOffering, Properties: {InstanceType: g5.xlarge, Location: eu-west-1c}}
+  - {Type: AWS::EC2::InstanceTypeOffering, Properties: {InstanceType: t3.micro, Location: eu-west-1b}}
+  - {Type: AWS::IAM::Account, Properties: {Alias: shop-prod, CanonicalUserId: 79a59df900b949e5}}
 
   - {Type: AWS::EC2::Snapshot, Count: 2, Properties: {SnapshotId: "snap-0{n}", StartTime: "2026-0{n}-01T00:00:00Z", Tags: {Name: data}}}
 

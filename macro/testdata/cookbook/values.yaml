@@ -12,6 +12,11 @@ Private subnets, one per zone:
 Availability zones:
   First.AvailabilityZone: eu-west-1b
   Second.AvailabilityZone: eu-west-1c
+Zones that offer an instance type:
+  Subnet.AvailabilityZone: eu-west-1c
+The account's alias:
+  Alerts.DisplayName: Alerts of shop-prod
+  Alerts.Tags.0.Value: 79a59df900b949e5
 The latest snapshot:
   Restored.SnapshotId: snap-02
 A security group:

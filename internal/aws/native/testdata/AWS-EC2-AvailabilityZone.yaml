@@ -18,3 +18,4 @@ World:
         ZoneType: local-zone
         OptInStatus: opted-in
         ParentZoneName: eu-west-1a
+        ParentZoneId: euw1-az1

@@ -9,6 +9,9 @@ World:
         Domain: vpc
         NetworkBorderGroup: eu-west-1
         PublicIpv4Pool: amazon
+        AssociationId: eipassoc-1
+        NetworkInterfaceId: eni-1
+        PrivateIpAddress: 10.0.0.5
         Tags: {Name: out}
     - Type: AWS::EC2::EIP
       Properties:

@@ -5,6 +5,8 @@ World:
     - Type: AWS::EC2::EndpointService
       Properties:
         ServiceName: com.amazonaws.eu-west-1.s3
+        BaseEndpointDnsNames: [s3.eu-west-1.amazonaws.com]
+        VpcEndpointPolicySupported: true
         ServiceType: [Gateway, Interface]
         AvailabilityZones: [eu-west-1a, eu-west-1b]
     - Type: AWS::EC2::EndpointService

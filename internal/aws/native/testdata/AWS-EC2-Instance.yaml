@@ -19,6 +19,7 @@ World:
         Tenancy: default
         EbsOptimized: false
         SourceDestCheck: true
+        LaunchTime: "2026-01-02T03:04:05Z"
         Tags: {Name: web}
     - Type: AWS::EC2::Instance
       Properties:

@@ -13,6 +13,7 @@ World:
         PrivateIpAddress: 10.0.0.5
         EniId: eni-1
         SecondaryPrivateIpAddresses: [10.0.0.4]
+        PublicIp: 192.0.2.1
         Tags: {Name: out}
     - Type: AWS::EC2::NatGateway
       Properties:

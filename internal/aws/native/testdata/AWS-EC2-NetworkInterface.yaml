@@ -13,6 +13,10 @@ World:
         GroupSet: [sg-1, sg-2]
         InterfaceType: interface
         SourceDestCheck: true
+        AvailabilityZone: eu-west-1a
+        MacAddress: "02:00:00:00:00:01"
+        PrivateDnsName: ip-10-0-0-5.ec2.internal
+        PublicIp: 192.0.2.1
         Tags: {Name: web}
     - Type: AWS::EC2::NetworkInterface
       Properties:

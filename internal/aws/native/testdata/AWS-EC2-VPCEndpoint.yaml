@@ -19,5 +19,10 @@ World:
     - Type: AWS::EC2::VPCEndpoint
       Properties:
         Id: vpce-2
+        VpcEndpointType: Gateway
+        ServiceName: com.amazonaws.eu-west-1.s3
+        PrefixListId: pl-2
         RouteTableIds: [rtb-1]
         State: pendingAcceptance
+    - {Type: AWS::EC2::PrefixList, Properties: {PrefixListId: pl-1, PrefixListName: com.amazonaws.eu-west-1.s3}}
+    - {Type: AWS::EC2::PrefixList, Properties: {PrefixListId: pl-2, PrefixListName: com.amazonaws.eu-west-1.s3, OwnerId: AWS}}

@@ -9,6 +9,12 @@ World:
         PeerVpcId: vpc-2
         PeerOwnerId: "444455556666"
         PeerRegion: us-east-1
+        OwnerId: "111122223333"
+        Region: eu-west-1
+        CidrBlock: 10.0.0.0/16
+        CidrBlocks: [10.0.0.0/16, 10.9.0.0/16]
+        PeerCidrBlock: 10.1.0.0/16
+        PeerCidrBlocks: [10.1.0.0/16]
         Tags: {Name: partner}
     - Type: AWS::EC2::VPCPeeringConnection
       Properties:

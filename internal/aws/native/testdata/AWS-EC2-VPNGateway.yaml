@@ -7,6 +7,8 @@ World:
         VPNGatewayId: vgw-1
         Type: ipsec.1
         AmazonSideAsn: 64512
+        VpcId: vpc-1
+        FormerVpcId: vpc-0
         Tags: {Name: office}
     - Type: AWS::EC2::VPNGateway
       Properties:
