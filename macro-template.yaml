@@ -220,6 +220,8 @@ Resources:
                   - ec2:DescribeImages
                   - ec2:DescribeInstanceAttribute
                   - ec2:DescribeInstanceCreditSpecifications
+                  - ec2:DescribeInstanceTypeOfferings
+                  - ec2:DescribeInstanceTypes
                   - ec2:DescribeInstances
                   - ec2:DescribeInternetGateways
                   - ec2:DescribeLaunchTemplates
@@ -255,6 +257,12 @@ Resources:
                   - eks:DescribeAddonVersions
                   - eks:DescribeCluster
                   - eks:ListClusters
+                  - elasticache:DescribeCacheParameterGroups
+                  - elasticache:DescribeCacheParameters
+                  - elasticache:DescribeCacheSubnetGroups
+                  - elasticache:DescribeReplicationGroups
+                  - elasticache:DescribeUserGroups
+                  - elasticache:ListTagsForResource
                   - elasticfilesystem:DescribeBackupPolicy
                   - elasticfilesystem:DescribeFileSystemPolicy
                   - elasticfilesystem:DescribeFileSystems
@@ -269,6 +277,9 @@ Resources:
                   - elasticloadbalancing:DescribeTargetGroupAttributes
                   - elasticloadbalancing:DescribeTargetGroups
                   - elasticloadbalancing:DescribeTargetHealth
+                  - events:DescribeEventBus
+                  - events:ListEventBuses
+                  - events:ListTagsForResource
                   - glue:GetCrawler
                   - glue:GetJob
                   - glue:GetTags
@@ -285,6 +296,7 @@ Resources:
                   - iam:GetServerCertificate
                   - iam:GetUser
                   - iam:GetUserPolicy
+                  - iam:ListAccountAliases
                   - iam:ListAttachedGroupPolicies
                   - iam:ListAttachedRolePolicies
                   - iam:ListAttachedUserPolicies
@@ -322,10 +334,13 @@ Resources:
                   - logs:ListTagsForResource
                   - organizations:DescribeAccount
                   - organizations:DescribeOrganization
+                  - organizations:DescribeOrganizationalUnit
                   - organizations:ListAccounts
+                  - organizations:ListOrganizationalUnitsForParent
                   - organizations:ListParents
                   - organizations:ListRoots
                   - organizations:ListTagsForResource
+                  - ram:GetResourceShares
                   - rds:DescribeDBClusterSnapshots
                   - rds:DescribeDBClusters
                   - rds:DescribeDBEngineVersions
@@ -396,8 +411,14 @@ Resources:
                   - sso:DescribeInstance
                   - sso:ListInstances
                   - sso:ListTagsForResource
+                  - sts:GetCallerIdentity
                   - tag:GetResources
                   - vpc-lattice:DescribeServiceNetworkVpcEndpointAssociation
+                  - wafv2:GetIPSet
+                  - wafv2:GetWebACL
+                  - wafv2:ListIPSets
+                  - wafv2:ListTagsForResource
+                  - wafv2:ListWebACLs
                   Resource: "*"
                 - !Ref AWS::NoValue
               - Sid: ReadPublicParameters

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/cli/view"
 	"github.com/datalookup/datalookup/internal/describe"
 )
@@ -37,6 +38,9 @@ func (c *describeCommand) run(_ context.Context, args []string) error {
 		path = args[1]
 	default:
 		return usage("describe takes a TYPE and a PATH, but %q is another", args[2])
+	}
+	if args[0] == cfn.ValuesType || cfn.LookupPrefix+args[0] == cfn.ValuesType {
+		return c.stdout.Show(view.Description(describe.Values()), c.output.format)
 	}
 	name, err := registryName(args[0])
 	if err != nil {

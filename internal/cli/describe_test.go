@@ -11,7 +11,7 @@ func TestDescribe(t *testing.T) {
 	var all strings.Builder
 	for _, args := range []string{
 		"EC2::Subnet", "Lookup::EC2::InstanceTypeOffering --json", "AWS::IAM::Account", "Cognito::UserPoolClient AnalyticsConfiguration",
-		"EC2::Subnt", "EC2::Subnet VpcID", "SecretsManager::Secret SecretString", "Acme::Shop::Thing", "CloudFormation::WaitCondition", "subnet",
+		"EC2::Subnt", "EC2::Subnet VpcID", "SecretsManager::Secret SecretString", "Acme::Shop::Thing", "CloudFormation::WaitCondition", "subnet", "Values",
 	} {
 		got := run("", append([]string{"describe"}, strings.Fields(args)...)...)
 		if (got.code == exitDone) != (got.stderr == "") {

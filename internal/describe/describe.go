@@ -52,7 +52,7 @@ type Attribute struct {
 	Narrows bool
 }
 
-// List returns the types whose attributes the catalog knows and that can be looked up, sorted.
+// List returns the types whose attributes the catalog knows and that can be looked up, sorted, and then Lookup::Values.
 func List() (all []Summary) {
 	installed := policy.InstalledTypes()
 	for _, name := range catalog.Names() {
@@ -60,7 +60,7 @@ func List() (all []Summary) {
 			all = append(all, Summary{written(name), slices.Contains(installed, name)})
 		}
 	}
-	return all
+	return append(all, Values().Summary)
 }
 
 func written(name string) string { return cfn.LookupPrefix + strings.TrimPrefix(name, "AWS::") }

@@ -18,13 +18,17 @@ func TestEveryLookupToPastePassesCheck(t *testing.T) {
 	}
 	for _, summary := range all {
 		d, err := Type("AWS::"+strings.TrimPrefix(summary.Type, cfn.LookupPrefix), "")
+		first := "Lookup.Identifier"
+		if summary.Type == cfn.ValuesType {
+			d, first, err = Values(), "FirstSubnet", nil
+		}
 		if err != nil {
 			t.Errorf("%s: %v", summary.Type, err)
 			continue
 		}
 		// The template also reads all that the description offers.
 		name := d.Lookup.Fields[0].Key
-		uses := []*tree.Node{tree.NewMap().With("Fn::GetAtt", tree.NewStrings([]string{name, "Lookup.Identifier"}))}
+		uses := []*tree.Node{tree.NewMap().With("Fn::GetAtt", tree.NewStrings([]string{name, first}))}
 		if d.Ref != "" {
 			uses = append(uses, tree.NewMap().With("Ref", tree.NewString(name)))
 		}
@@ -40,7 +44,7 @@ func TestEveryLookupToPastePassesCheck(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if checked := transform.Run(t.Context(), transform.Input{Template: pasted.Root}); len(checked.Diagnostics) > 0 || len(checked.Lookups) != 1 {
+		if checked := transform.Run(t.Context(), transform.Input{Template: pasted.Root}); len(checked.Diagnostics) > 0 || len(checked.Lookups) != 1 && summary.Type != cfn.ValuesType {
 			t.Errorf("%s: %v", d.Lookup.JSON(), checked.Diagnostics)
 		}
 	}

@@ -44,7 +44,7 @@ func (d Description) text(t *table) {
 	if len(d.Actions) > 0 {
 		section("IAM", strings.Join(d.Actions, ", "))
 		if d.Installed {
-			section("", "The installer's role has these.")
+			section("", "It is one of the installer's common types.")
 		} else {
 			section("", "To give the macro what a template needs, run datalookup install --for TEMPLATE.")
 		}
