@@ -59,6 +59,8 @@ func (s *Server) resourcesOf(c *call, action string) (arns []string) {
 		return []string{missing}
 	}
 	switch {
+	case action == "eks:DescribeCluster":
+		return []string{here + "cluster/" + c.arg("name")}
 	case action == "sts:AssumeRole":
 		return []string{c.arg("RoleArn")}
 	case service == "ssm" && action != "ssm:DescribeParameters":
