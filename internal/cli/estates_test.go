@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -13,8 +14,7 @@ import (
 
 // gate plans a template against the stack that was deployed from it.
 func gate(path, stack string) outcome {
-	// Whatever could lose data could be replaced or deleted, so this is the stricter gate.
-	return run("", "plan", path, "--stack", stack, "--fail-on", "replace")
+	return run("", "plan", path, "--stack", stack, "--fail-on", "replace,data-loss")
 }
 
 func TestUnchangedEstatesPassTheGate(t *testing.T) {
@@ -34,6 +34,31 @@ func TestUnchangedEstatesPassTheGate(t *testing.T) {
 	if t.Logf("%d templates", len(e.Deployments)); len(e.Deployments) != 82 {
 		t.Error("the data set has 82")
 	}
+}
+
+func TestReplacingTheVPCOfAnEstateNamesItsImporters(t *testing.T) {
+	const vpc = "aws-cf-templates-vpc-vpc-2azs-yaml"
+	e := estate.Deploy(t, "estates.zip")
+	for _, s := range e.World.Stacks {
+		if _, takes := s.Parameters["ParentVPCStack"]; takes {
+			s.Parameters["ParentVPCStack"] = vpc
+		}
+	}
+	awstest.Use(t, awstest.Start(t, e.World))
+	for _, d := range e.Deployments {
+		if d.Stack != vpc {
+			continue
+		}
+		text, err := os.ReadFile(d.Source)
+		if err != nil {
+			t.Fatal(err)
+		}
+		const args = "plan - --stack " + vpc + " --fail-on breaks"
+		expectOf(t, string(text), exitDone, args, "no change")
+		expectOf(t, string(text), exitChanged, args+" -p ClassB=99 --format markdown", "**replace** `VPC` (`AWS::EC2::VPC`): **breaks other stacks**", "aws-cf-templates-state-rds-postgres-yaml")
+		return
+	}
+	t.Error("the data set has no " + vpc)
 }
 
 func TestUnchangedSamplesPassTheGate(t *testing.T) {

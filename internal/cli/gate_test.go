@@ -147,6 +147,10 @@ func TestANumberAndItsTextAreNotKnownToBeTheSame(t *testing.T) {
 		serve(t, shopFrom(queueNamed(number), ""))
 		expectOf(t, queueNamed("!Sub "+quoted), exitChanged, replaceGate+" --json", `"Action": "unknown"`)
 	}
+	for _, pair := range [][2]string{{"a-010", `!Join ["-", [a, 010]]`}, {`!Join ["-", [a, 010]]`, "!Sub a-010"}} {
+		serve(t, shopFrom(queueNamed(pair[0]), ""))
+		expectOf(t, queueNamed(pair[1]), exitChanged, replaceGate, "CloudFormation may spell a number")
+	}
 	serve(t, shopFrom(queueNamed("1.5"), ""))
 	expectOf(t, queueNamed(`"1.5"`), exitDone, replaceGate, noChange)
 	serve(t, shopFrom(queueNamed("010"), fmt.Sprintf("Processed: %q", queueNamed("8"))))
@@ -244,4 +248,19 @@ func TestARenderedStackShowsNoStoredValue(t *testing.T) {
 	if got := run("", "diff", "--all"); !strings.Contains(got.stderr, "its search fails (no-match)") || strings.Contains(got.stdout+got.stderr, "hunter") {
 		t.Error(got)
 	}
+}
+
+func TestAnEventRenamesTheDeploymentOfItsAPI(t *testing.T) {
+	template := "Transform: AWS::Serverless-2016-10-31\n" + queueNamed("!Ref Api.Deployment") + `  Api: {Type: AWS::Serverless::Api, Properties: {StageName: live}}
+  Work:
+    Type: AWS::Serverless::Function
+    Properties:
+      InlineCode: old
+      Events:
+        Own: {Type: Api, Properties: {RestApiId: !Ref Api, Path: /own, Method: get}}
+        Other: {Type: Api, Properties: {Path: /other, Method: get}}`
+	serve(t, shopFrom(template, ""))
+	expectOf(t, template, exitDone, replaceGate, noChange)
+	expectOf(t, strings.Replace(template, "old", "new", 1), exitDone, replaceGate, "1 to update")
+	expectOf(t, strings.Replace(template, "/own", "/new", 1), exitChanged, "plan - --stack shop --fail-on data-loss", "the events of Api change", "Data could be lost in: Queue")
 }

@@ -97,6 +97,7 @@ func (s *session) planStack(ctx context.Context, name string) (*plan.Plan, error
 	} else if err != nil {
 		return nil, err
 	}
+	p.lenient = true
 	return p.plan(ctx, p.files[0], p.arguments)
 }
 
@@ -104,6 +105,8 @@ func (s *session) planStack(ctx context.Context, name string) (*plan.Plan, error
 type planner struct {
 	*session
 	stack *stack.Stack
+	// lenient lets a nested stack's lookup take an input that only a deployment can tell. A proof that an edit is safe must not.
+	lenient bool
 }
 
 func (c *lookupCommand) newPlanner(ctx context.Context, paths ...string) (*planner, error) {
@@ -135,7 +138,7 @@ func (s *session) plannerFor(ctx context.Context, name string) (*planner, error)
 // A mistake or a failed lookup is among the plan's Findings, and what depends on it is unknown.
 func (p *planner) plan(ctx context.Context, file *project.File, given []project.Argument) (*plan.Plan, error) {
 	arguments := plan.Arguments(p.stack, file, given)
-	top, err := p.open(ctx, file, project.Options{Arguments: arguments, StackName: p.stack.Name, EveryInclude: true})
+	top, err := p.open(ctx, file, project.Options{Arguments: arguments, StackName: p.stack.Name, EveryInclude: true, DeployedInputs: p.lenient, OpenInputs: p.lenient})
 	if err != nil {
 		return nil, err
 	}

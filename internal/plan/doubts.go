@@ -33,6 +33,19 @@ func (p *stackPair) doubt(reason string) {
 	}
 }
 
+// doubtBorrowed notes each parameter that may change, although the lookups were given its deployed value.
+func (p *stackPair) doubtBorrowed() {
+	// A comparison of answers alone leaves edits aside.
+	if p.SameChildren || p.before == nil || p.after == nil {
+		return
+	}
+	for _, name := range slices.Clone(p.local.Borrowed) {
+		if p.before.declarations[name] == nil || len(p.differences(nil, p.before.parameter(name), p.after.parameter(name))) > 0 {
+			p.doubt("its lookups were answered for the deployed value of parameter " + name + ", which may change")
+		}
+	}
+}
+
 // doubtful returns an unknown for each doubt. Evaluation raises some, so it comes after the resources are compared.
 func (p *stackPair) doubtful() (unknowns []*Resource) {
 	if p.after == nil {

@@ -10,16 +10,18 @@ import (
 	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/plan/usedby"
+	"github.com/datalookup/datalookup/tree"
 )
 
-// loss is a resource that could be replaced or deleted, or an export that could change or go.
+// loss is a resource that could be replaced or deleted, an export that could change or go, or an output that could go.
 type loss struct {
 	row *Resource
 	usedby.Sought
 	// gone is false for a resource that is retained, and for an export that only gets another value.
 	gone bool
-	// unlisted is set for a nested stack's export, which gets a row only if it is in use.
+	// unlisted is set for a nested stack's output, which gets a row only if it is in use.
 	unlisted bool
 }
 
@@ -58,9 +60,12 @@ func (p *Plan) FindUsers(progress func(done, total int)) {
 	for i, l := range losses {
 		found := result.Found[i]
 		// CloudFormation refuses even another value for an export that is imported.
-		l.row.UsedBy, l.row.Breaks = found.Uses, l.gone && len(found.Uses) > 0 || l.Owner != nil && found.Locked
+		l.row.Breaks = l.row.Breaks || l.gone && len(found.Uses) > 0 || l.Owner != nil && found.Locked
+		// An output and its export share a row.
+		known := l.row.UsedBy
+		l.row.UsedBy = slices.Concat(known, slices.DeleteFunc(slices.Clone(found.Uses), func(u usedby.Use) bool { return slices.Contains(known, u) }))
 		p.Breaks = p.Breaks || l.row.Breaks || l.gone && len(p.Unchecked) > 0 || found.ImportsUnknown && (l.gone || l.Owner != nil)
-		if l.unlisted && len(found.Uses) > 0 {
+		if l.unlisted && len(found.Uses) > 0 && len(known) == 0 {
 			p.Outputs = append(p.Outputs, l.row)
 		}
 	}
@@ -114,6 +119,10 @@ func (p *stackPair) lossOf(r *Resource) (loss, error) {
 	}
 	// What SAM or a module makes of a resource has a logical ID that starts with the resource's own.
 	for _, made := range slices.Sorted(maps.Keys(ids)) {
+		if p.isPart(made) && (!r.Unknown || cmp.Or(p.before.parts().byName[made], p.after.parts().byName[made]).owner != name) {
+			// It has a row of its own if it could be lost.
+			continue
+		}
 		if (deletes || losesParts || ids[name] == "") && made != name && strings.HasPrefix(made, name) && p.before.resource(made) == nil {
 			add("", ids[made])
 		}
@@ -182,10 +191,13 @@ func (p *planner) withNested(parent *stack.Stack, ids []string) ([]string, error
 
 // leaves reports whether a policy leaves the resource itself in place. A snapshot is of no use to a stack that has the old ID.
 func (s *side) leaves(name, policy string) bool {
+	if part := s.parts().byName[name]; part != nil && s.resource(name) == nil {
+		name = part.owner
+	}
 	return s != nil && strings.HasPrefix(s.evaluate(s.resource(name).Get(policy)).literalText(), "Retain")
 }
 
-// lostExports returns those of the stack and of all beneath it. The rows are the top stack's changed outputs.
+// lostExports returns those of the stack and of all beneath it, and the outputs that could go. The rows are the top stack's changed outputs.
 func (p *stackPair) lostExports(rows []*Resource) (losses []loss) {
 	if p.before == nil || p.held == nil {
 		return nil
@@ -193,23 +205,33 @@ func (p *stackPair) lostExports(rows []*Resource) (losses []loss) {
 	outputs := p.before.section("Outputs")
 	for _, name := range outputs.names {
 		i := slices.IndexFunc(rows, func(r *Resource) bool { return r.Name == name })
-		if outputs.entries[name].Get("Export") == nil || p.parent == nil && i < 0 || p.before.exists(outputs.entries[name]).isFalse() {
+		if p.parent == nil && i < 0 || name == keep.OutputName || p.before.exists(outputs.entries[name]).isFalse() {
 			continue
 		}
-		changed, gone := p.compareExport(name)
-		if !changed {
+		var changed, gone bool
+		if outputs.entries[name].Get("Export") != nil {
+			changed, gone = p.compareExport(name)
+		}
+		removed := !p.stillExists(outputs.entries[name], p.after.section("Outputs").entries[name])
+		if !changed && !removed {
 			continue
 		}
-		l := loss{Sought: usedby.Sought{Export: p.before.exportName(name).literalText(), Owner: p.held, Output: name}, gone: gone, unlisted: i < 0}
-		if strings.Contains(l.Export, "?") {
-			l.Export = ""
-		}
-		if l.unlisted {
-			l.row = &Resource{Name: p.qualified(name), Forecast: cmp.Or(p.compareOutput(name), &Resource{}).Forecast}
+		var row *Resource
+		if i < 0 {
+			row = &Resource{Name: p.qualified(name), Forecast: cmp.Or(p.compareOutput(name), &Resource{}).Forecast}
 		} else {
-			l.row = rows[i]
+			row = rows[i]
 		}
-		losses = append(losses, l)
+		if changed {
+			export := p.before.exportName(name).literalText()
+			if strings.Contains(export, "?") {
+				export = ""
+			}
+			losses = append(losses, loss{row, usedby.Sought{Export: export, Owner: p.held, Output: name}, gone, i < 0})
+		}
+		if removed || !gone {
+			losses = append(losses, loss{row, usedby.Sought{Owner: p.held, Output: name, OnlyOutput: true}, removed, i < 0})
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.children)) {
 		if child := p.children[name]; child.obstacle == "" && (child.after != nil || !p.before.leaves(name, "DeletionPolicy")) {
@@ -221,15 +243,19 @@ func (p *stackPair) lostExports(rows []*Resource) (losses []loss) {
 
 // compareExport says what could become of a deployed output's export. Another output may take it over.
 func (p *stackPair) compareExport(name string) (changed, gone bool) {
-	existed, today := p.before.exists(p.before.section("Outputs").entries[name]), p.after.section("Outputs")
+	deployed, today := p.before.section("Outputs").entries[name], p.after.section("Outputs")
 	for _, other := range today.names {
-		exists := p.after.exists(today.entries[other])
-		if today.entries[other].Get("Export") != nil && (exists.isTrue() || p.compare(existed, exists).state == same) &&
+		if today.entries[other].Get("Export") != nil && p.stillExists(deployed, today.entries[other]) &&
 			p.compare(p.before.exportName(name), p.after.exportName(other)).state == same {
 			return len(p.differences(nil, p.before.output(name), p.after.output(other))) > 0, false
 		}
 	}
 	return true, true
+}
+
+// stillExists reports whether today's entry, which may be nil, is sure to be there if the deployed one is.
+func (p *stackPair) stillExists(deployed, today *tree.Node) bool {
+	return today != nil && (p.after.exists(today).isTrue() || p.compare(p.before.exists(deployed), p.after.exists(today)).state == same)
 }
 
 func (s *side) exportName(output string) *value {

@@ -236,6 +236,7 @@ func (p *stackPair) namesIn(sectionName string) []string {
 // changedResources returns those of the stack and of all beneath it.
 func (p *stackPair) changedResources() (changed []*Resource) {
 	p.readChildren()
+	p.doubtBorrowed()
 	for _, name := range p.namesIn("Resources") {
 		r := p.result(name)
 		if r != nil {

@@ -133,3 +133,33 @@ func (t target) isRenamedBy(c *Change, typeName string) bool {
 	}
 	return c.renames == sam.Becomes(typeName)
 }
+
+// deploymentOutcome is for !Ref Api.Deployment, which the events of other resources rename.
+func (t target) deploymentOutcome() verdict {
+	p := t.stack
+	if p.before == nil || p.after == nil || sam.Referable(p.after.resource(t.resource).Get("Type").Scalar(), t.attribute) != "AWS::ApiGateway::Deployment" {
+		return verdict{}
+	}
+	if cfn.SameMaskedValue(p.before.eventsOf(t.resource), p.after.eventsOf(t.resource)) {
+		return verdict{}
+	}
+	// The API itself may have no row.
+	api := &Resource{Name: p.qualified(t.resource), Changes: []*Change{{}}}
+	return verdict{possiblyDifferent, "the events of " + api.Name + " change, so it may get a new deployment", api}
+}
+
+// eventsOf returns the text that SAM writes into a REST API for other resources, by resource and event.
+func (s *side) eventsOf(api string) *tree.Node {
+	events := tree.NewMap()
+	for _, name := range s.section("Resources").names {
+		resource := s.resource(name)
+		for _, event := range sam.EventsOf(api, resource) {
+			written := event.Value.With("FunctionName", resource.Get("Properties").Get("FunctionName")).With("Alias", sam.Properties(s.root, resource).Get("AutoPublishAlias"))
+			if s.isDeployed {
+				written = s.withAnswers(written).Node
+			}
+			events = events.With(name+"."+event.Key, s.asSAMReads(sam.Hashed{}, written).With("If", resource.Get("Condition")))
+		}
+	}
+	return events
+}

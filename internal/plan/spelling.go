@@ -2,10 +2,12 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/template"
+	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -73,6 +75,8 @@ func matchNumbers(deployed, today *tree.Node, original func() *tree.Node) *tree.
 			return &tree.Node{Kind: tree.Unknown, Text: respelled}
 		}
 		return deployed
+	case joinsAnotherWay(deployed, today) && (becomesText(deployed, today) || becomesText(today, deployed)) && !today.Equal(original()):
+		return &tree.Node{Kind: tree.Unknown, Text: respelled}
 	}
 	out := *deployed
 	out.Items, out.Fields = slices.Clone(out.Items), slices.Clone(out.Fields)
@@ -88,6 +92,20 @@ func matchNumbers(deployed, today *tree.Node, original func() *tree.Node) *tree.
 		out.Fields[i].Value = matchNumbers(f.Value, today.Get(f.Key), func() *tree.Node { return original().Get(f.Key) })
 	}
 	return &out
+}
+
+// joinsAnotherWay reports whether one of two values is a Fn::Join or a Fn::Sub that the other is not, so that their parts do not line up.
+func joinsAnotherWay(a, b *tree.Node) bool {
+	first, _ := intrinsics.Call(a)
+	second, _ := intrinsics.Call(b)
+	return first != second && (first == "Fn::Join" || first == "Fn::Sub" || second == "Fn::Join" || second == "Fn::Sub")
+}
+
+// becomesText reports whether a number such as 010 in one value is in a text of the other.
+func becomesText(from, to *tree.Node) bool {
+	return from.Any(func(number *tree.Node) bool {
+		return template.MayBeRespelled(number) && to.Any(func(n *tree.Node) bool { return n.Is(tree.String) && strings.Contains(n.Text, number.Text) })
+	})
 }
 
 func compareLiterals(before, after *value) verdict {

@@ -25,6 +25,10 @@ func (t target) outcome() verdict {
 	if t.stack.before.resource(t.resource) == nil && t.stack.after.resource(t.resource) == nil {
 		return t.generatedOutcome()
 	}
+	return t.declaredOutcome().and(t.deploymentOutcome())
+}
+
+func (t target) declaredOutcome() verdict {
 	r := t.stack.result(t.resource)
 	if r == nil {
 		return verdict{}

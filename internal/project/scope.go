@@ -58,6 +58,9 @@ func (s scope) fromParent(parameter string) intrinsics.Answer {
 	case answer.State == intrinsics.Failed && s.direct:
 		return unknown()
 	case answer.State == intrinsics.Failed && child.hasLookups && child.previous(parameter).State == intrinsics.Known:
+		if !slices.Contains(child.Borrowed, parameter) {
+			child.Borrowed = append(child.Borrowed, parameter)
+		}
 		return child.previous(parameter)
 	case answer.State == intrinsics.Unknown && s.Source != nil && child.Parent.failed():
 		child.waitsForParent = true
@@ -74,8 +77,10 @@ func (s *Stack) passed(parameter string) intrinsics.Answer {
 	return s.call.Parameters.Resolve(intrinsics.Reference{Name: parameter})
 }
 
-// failed reports whether the stack or one above it has an error.
-func (s *Stack) failed() bool { return s != nil && (s.findings.Failed() || s.Parent.failed()) }
+// failed reports whether the stack or one above it has an error, or a lookup without an answer.
+func (s *Stack) failed() bool {
+	return s != nil && (s.findings.Failed() || s.Output.Diagnostics.Failed() || s.Parent.failed())
+}
 
 func (s scope) stackName() intrinsics.Answer {
 	argument, nested := cfn.Settings(s.stack.Root).Get("StackName"), s.stack.Parent != nil

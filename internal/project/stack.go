@@ -25,6 +25,8 @@ type Stack struct {
 	Children []*Stack
 	// Unfollowed says why a nested stack's template was not read.
 	Unfollowed string
+	// Borrowed has the parameters that got their deployed values, under Options.DeployedInputs.
+	Borrowed []string
 	// Today is nil until AskAgain fills it in, by lookup name.
 	Today map[string]*Today
 

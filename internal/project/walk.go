@@ -66,9 +66,11 @@ type Options struct {
 	// EveryInclude fetches them also for a template that has nothing to do with lookups, and follows the nested templates in S3 too.
 	EveryInclude bool
 	// DeployedInputs gives a nested stack's lookups the deployed value of a parameter that only a deployment can tell.
-	// That is right only for a comparison that leaves edits aside.
+	// An edit may change that value, so Stack.Borrowed names those parameters.
 	DeployedInputs bool
-	Keeping        Keeping
+	// OpenInputs makes it a warning if such a parameter has no deployed value, for a command that shows what is unknown.
+	OpenInputs bool
+	Keeping    Keeping
 	// Rule holds each rendered template to its account, its region and the parameters that decided a lookup.
 	Rule bool
 	// Watch is as in transform.Input.
@@ -182,7 +184,7 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 	if input.Source == nil {
 		findings = allowForUnread(findings, s.Root)
 	}
-	if s.Parent != nil && input.Source == nil && findings.Failed() {
+	if s.Parent != nil && (input.Source == nil || w.OpenInputs) && findings.Failed() {
 		// A change set fails on a value that only a deployment can tell, but a direct deployment does not.
 		input.Parameters = scope{walker: w, stack: s, direct: true}
 		regardless := transform.Run(ctx, input).Diagnostics

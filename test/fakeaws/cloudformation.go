@@ -3,6 +3,7 @@ package fakeaws
 import (
 	"cmp"
 	"maps"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -90,6 +91,9 @@ func describeStack(c *call, stack Stack) *tree.Node {
 
 func (s *Server) describeStacks(c *call) (object, *fault) {
 	if c.arg("StackName") == "" {
+		if matchesAny(s.world.Deny, "cloudformation:ListStacks") {
+			return nil, refuse("AccessDenied", "The caller is not authorized to perform: cloudformation:ListStacks").withStatus(http.StatusForbidden)
+		}
 		live := each(slices.DeleteFunc(s.stacks(c), Stack.deleted), func(stack Stack) *tree.Node { return describeStack(c, stack) })
 		return stackPage(s, c, "Stacks", append(live.Items, s.stackResources(c, isLiveStack)...), func(stack *tree.Node) *tree.Node { return stack }), nil
 	}

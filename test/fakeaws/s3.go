@@ -12,6 +12,8 @@ type Object struct {
 	Bucket, Key, Body string
 	// Region is the bucket's, and defaults to the World's.
 	Region string
+	// Version is its version's ID. Of several objects with one key, the first is the latest.
+	Version string
 }
 
 func s3Service() service {
@@ -46,7 +48,7 @@ func (s *Server) getObject(c *call) (object, *fault) {
 		case o.Bucket != c.arg("Bucket"):
 		case region != c.region:
 			return nil, redirectS3(c, region)
-		case o.Key == c.arg("Key"):
+		case o.Key == c.arg("Key") && cmp.Or(c.arg("versionId"), o.Version) == o.Version:
 			return object{"Body": str(o.Body)}, nil
 		default:
 			missing = refuse("NoSuchKey", "The specified key does not exist.")

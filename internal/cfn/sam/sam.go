@@ -133,6 +133,17 @@ func ImplicitAPIs(resource *tree.Node) (apis []tree.Field) {
 	return apis
 }
 
+// EventsOf returns those of a resource's events that belong to a REST API.
+func EventsOf(api string, resource *tree.Node) []tree.Field {
+	if Kind(resource.Get("Type").Scalar()) == "" {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(resource.Get("Properties").Get("Events").Entries()), func(event tree.Field) bool {
+		named := event.Value.Get("Properties").Get("RestApiId")
+		return event.Value.Get("Type").Scalar() != "Api" || cmp.Or(named.Get("Ref").Scalar(), named.Scalar(), implicitRestAPI) != api
+	})
+}
+
 // Referable returns the type of the part that a reference such as !Ref Worker.Alias names, or "" for an ordinary attribute.
 func Referable(typeName, attribute string) string {
 	switch Kind(typeName) + "." + attribute {

@@ -131,16 +131,16 @@ func (t target) usesIn(s *stack.Stack, record []keep.Entry, places []place) (use
 }
 
 func (t target) isImported(i imported) bool {
-	return slices.Contains(t.exports, i.export) || t.Owner != nil && i.stackID == t.Owner.ID && i.output == t.Output
+	return slices.Contains(t.exports, i.export) || t.OnlyOutput && i.stackID == t.Owner.ID && i.output == t.Output
 }
 
 // isFoundBy reports whether a recorded lookup names one of the target's resources, or reads its export or output.
 func (t target) isFoundBy(entry keep.Entry) bool {
-	values := slices.Concat(entry.Values, entry.Inputs)
+	values := slices.Concat(entry.Values, entry.Inputs, entry.Held())
 	switch {
 	case entry.Type == "AWS::CloudFormation::Export" && slices.ContainsFunc(t.exports, func(name string) bool { return slices.Contains(entry.Identifiers, cfn.Masked(name)) }):
 		return true
-	case t.Owner != nil && slices.Contains(entry.Identifiers, t.Owner.ID):
+	case t.OnlyOutput && slices.Contains(entry.Identifiers, t.Owner.ID):
 		// An expression could read any output.
 		return slices.ContainsFunc(values, func(v keep.Value) bool {
 			return v.Expression != "" || v.Attribute == "Outputs" || v.Attribute == "Outputs."+t.Output

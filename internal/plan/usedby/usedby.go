@@ -40,6 +40,8 @@ type Sought struct {
 	Export string
 	Owner  *stack.Stack
 	Output string
+	// OnlyOutput seeks those who read the output itself, in the place of those who take its export.
+	OnlyOutput bool
 }
 
 // Found is the answer for one Sought.
@@ -113,7 +115,7 @@ func (s Search) Run(ctx context.Context, sought ...Sought) (*Result, error) {
 	}
 	for i, t := range r.targets {
 		found := &result.Found[i]
-		found.ImportsUnknown = exportsErr != nil && (t.Export == "" || len(t.Resources) > 0)
+		found.ImportsUnknown = exportsErr != nil && !t.OnlyOutput && (t.Export == "" || len(t.Resources) > 0)
 		result.Findings = append(result.Findings, r.addImporters(ctx, t, found)...)
 		slices.SortStableFunc(found.Uses, func(a, b Use) int { return cmp.Compare(a.Stack, b.Stack) })
 	}
@@ -149,6 +151,9 @@ type target struct {
 
 func (r *region) newTarget(s Sought) target {
 	t := target{Sought: s}
+	if s.OnlyOutput {
+		return t
+	}
 	for _, resource := range s.Resources {
 		t.matchers = append(t.matchers, newMatcher(resource))
 	}
