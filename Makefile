@@ -1,4 +1,3 @@
-VERSION  ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 TOOLS    ?= .tools
 STACK    ?= datalookup
 FUZZTIME ?= 30s
@@ -15,25 +14,30 @@ SPEC_VERSION   := 0.1.239
 PLATFORMS      := linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64 windows-arm64
 
 tools_dir  := $(abspath $(TOOLS))
-go_flags    = -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+go_flags    = -trimpath -ldflags '-s -w'
 go_build    = CGO_ENABLED=0 go build $(go_flags)
 lambda_zip := bin/datalookup-lambda.zip
 
-.PHONY: build test demo test-integration test-aws tools bench bench-opentofu fuzz lint catalog lambda bundle deploy install dist clean
+.PHONY: build test test-race demo test-integration test-aws tools bench bench-opentofu fuzz lint catalog lambda bundle deploy install dist clean
 
 build:
 	$(go_build) -o bin/datalookup ./cmd/datalookup
 	$(go_build) -tags lambda.norpc -o bin/bootstrap ./cmd/bootstrap
 
 # No test may ask the instance metadata service for credentials.
-test test-integration bench bench-opentofu fuzz: export AWS_EC2_METADATA_DISABLED := true
+test test-race test-integration bench bench-opentofu fuzz: export AWS_EC2_METADATA_DISABLED := true
 
 # With the flags of the build, these share its compiled EC2 client, which takes over a minute.
-lint test-integration: export GOFLAGS += -trimpath
-lint test-integration: export CGO_ENABLED := 0
+lint test test-integration bench bench-opentofu: export GOFLAGS += -trimpath
+lint test test-integration bench bench-opentofu: export CGO_ENABLED := 0
 
+# make lint runs go vet, which would otherwise analyse the whole SDK here first.
 test:
-	go test -race -timeout 30m ./...
+	go test -vet=off -timeout 30m ./...
+
+# The race detector needs a C compiler, and compiles the SDK again. -short leaves out the public data sets.
+test-race:
+	CGO_ENABLED=1 go test -trimpath -race -short -vet=off -timeout 30m ./...
 
 demo: build
 	bin/datalookup preview examples/vpc/template.yaml --snapshot examples/snapshot.yaml

@@ -53,6 +53,9 @@ func WriteFile(t testing.TB, dir, name, text string) string {
 // DataSet returns a file of the public data sets, which are kept beside the checkout. Without it, the test is skipped.
 func DataSet(t testing.TB, name string) []byte {
 	t.Helper()
+	if testing.Short() {
+		t.Skipf("-short leaves out the public data set %s", name)
+	}
 	content, err := os.ReadFile(InCheckout("../shared/data/" + name))
 	if errors.Is(err, fs.ErrNotExist) {
 		t.Skipf("the public data set %s is not in ../shared/data", name)
