@@ -36,9 +36,10 @@ func written(y *yaml.Node, anchors map[*yaml.Node]*Written) *Written {
 		Kind: tree.String, Text: y.Value, Anchor: y.Anchor, Alias: anchors[y.Alias], Tagged: explicitTag(y) != "", MergeKey: isMergeKey(y),
 		Quoted: y.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0, Block: y.Style&blockScalar != 0, Flow: y.Style&yaml.FlowStyle != 0,
 	}
-	if y.Kind == yaml.MappingNode {
+	switch y.Kind {
+	case yaml.MappingNode:
 		w.Kind = tree.Map
-	} else if y.Kind == yaml.SequenceNode {
+	case yaml.SequenceNode:
 		w.Kind = tree.List
 	}
 	if isShortForm(y) {

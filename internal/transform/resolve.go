@@ -121,7 +121,7 @@ func (s *scheduler) start(l *lookup) {
 			return
 		}
 		s.takeHold(l, r)
-		s.checkReading(l, r, l.byDefault)
+		_ = s.checkReading(l, r, l.byDefault) // it has reported what it found
 		s.finish(l, &outcome{})
 	case !decided:
 		s.giveUp(l)

@@ -74,9 +74,10 @@ func newChanges(changes []drift.Change) (out []change) {
 func driftSummary(r *drift.Report) string {
 	failed, unknown := 0, 0
 	for _, c := range r.Changes {
-		if c.Status == drift.Failed {
+		switch c.Status {
+		case drift.Failed:
 			failed++
-		} else if c.Status == drift.Unknown {
+		case drift.Unknown:
 			unknown++
 		}
 	}
