@@ -46,6 +46,9 @@ const (
 	Failure = "failure"
 )
 
+// Version is that of the function and of the command. It is the first heading of CHANGELOG.md.
+const Version = "0.3.0"
+
 // VersionRequest is the one event that the installed function answers besides CloudFormation's. doctor sends it.
 const VersionRequest = `{"dataLookup":"version"}`
 

@@ -15,9 +15,6 @@ import (
 	"github.com/datalookup/datalookup/macro"
 )
 
-// version is set when the program is linked.
-var version = "dev"
-
 // collecting frees a warm function's memory between events, when almost nothing
 // is live. A collection in the middle of a large template costs a tenth of its time.
 type collecting struct {
@@ -27,7 +24,7 @@ type collecting struct {
 
 func (c *collecting) Invoke(ctx context.Context, event []byte) ([]byte, error) {
 	if string(bytes.TrimSpace(event)) == macro.VersionRequest {
-		return json.Marshal(macro.VersionResponse{Version: version})
+		return json.Marshal(macro.VersionResponse{Version: macro.Version})
 	}
 	if c.warm.Swap(true) {
 		runtime.GC()
@@ -40,6 +37,6 @@ func main() {
 	debug.SetGCPercent(1000)
 	debug.SetMemoryLimit(200 << 20)
 	handler := macro.NewHandler(context.Background())
-	handler.Logger = handler.Logger.With(slog.String("version", version))
+	handler.Logger = handler.Logger.With(slog.String("version", macro.Version))
 	lambda.Start(&collecting{handler: handler})
 }

@@ -6,15 +6,13 @@ import (
 	"runtime/debug"
 
 	"github.com/datalookup/datalookup/internal/cli"
+	"github.com/datalookup/datalookup/macro"
 )
-
-// version is set by the linker.
-var version = "dev"
 
 func main() {
 	// Most of what a command allocates stays in use, so collecting at the usual pace frees little.
 	debug.SetGCPercent(200)
 	// Near this, the collector works harder, so a file at the limits needs no more than a small machine has.
 	debug.SetMemoryLimit(200 << 20)
-	os.Exit(cli.Run(version, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(cli.Run(macro.Version, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 }

@@ -104,7 +104,7 @@ func TestMakeInstallFromAClone(t *testing.T) {
 	sh, clone, prefix, elsewhere := newShell(t), t.TempDir(), t.TempDir(), t.TempDir()
 	sh.run("git", "clone", "--quiet", "file://"+sh.dir, clone)
 	sh.in(clone).run("make", "install", "PREFIX="+prefix)
-	version := sh.in(clone).run("git", "describe", "--tags", "--always")
+	changelog := string(must(os.ReadFile(filepath.Join(clone, "CHANGELOG.md"))))
 	if err := os.CopyFS(elsewhere, os.DirFS(filepath.Join(clone, "examples"))); err != nil {
 		t.Fatal(err)
 	}
@@ -113,8 +113,8 @@ func TestMakeInstallFromAClone(t *testing.T) {
 	}
 
 	sh, installed := sh.in(elsewhere), filepath.Join(prefix, "bin/datalookup")
-	if got := sh.run(installed, "--version"); !strings.HasSuffix(got, " "+version) {
-		t.Errorf("got %q, want the version %q", got, version)
+	if got := sh.run(installed, "--version"); !strings.Contains(changelog, "\n## "+strings.TrimPrefix(got, "datalookup version ")+"\n") {
+		t.Errorf("got %q, want a version that the changelog has", got)
 	}
 	rendered := sh.run(installed, "render", "vpc/template.yaml", "--snapshot", "snapshot.yaml")
 	if !strings.Contains(rendered, "VpcId: vpc-") || strings.Contains(rendered, "Type: Lookup::") {
