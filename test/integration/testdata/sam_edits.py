@@ -4,13 +4,15 @@ A value is changed, removed, added, or written another way. Each edit is one lin
 """
 
 import copy
+import functools
 import json
 import logging
 import sys
 
+from boto3 import Session
 from samtranslator.model.exceptions import InvalidDocumentException
 from samtranslator.parser.parser import Parser
-from samtranslator.translator.translator import Translator
+from samtranslator.translator import translator
 from samtranslator.yaml_helper import yaml_parse
 
 # Values that SAM checks against a list of its own.
@@ -19,9 +21,13 @@ OTHER = {
     "get": "post", "Retain": "Delete", "Read": "Write", "x86_64": "arm64",
 }
 
+# Each translation would otherwise start a session and validate SAM's own policy templates, which is most of its time.
+SESSION = Session()
+translator.make_policy_template_for_function_plugin = functools.cache(translator.make_policy_template_for_function_plugin)
+
 
 def translate(template):
-    return Translator({}, Parser()).translate(copy.deepcopy(template), {})
+    return translator.Translator({}, Parser(), boto_session=SESSION).translate(copy.deepcopy(template), {})
 
 
 def places(value, path):
