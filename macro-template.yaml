@@ -108,8 +108,8 @@ Resources:
     Properties:
       FunctionName: !Ref Function
       CodeSha256: !Ref CodeSha256
-      # A version keeps its settings too, so another timeout must make another version.
-      Description: !Sub Lookups may take ${LookupTimeoutSeconds} seconds.
+      # Another description makes another version. Other code must be checked anew, and a version keeps its timeout.
+      Description: !Sub ${CodeBucket} ${CodeKey} ${LookupTimeoutSeconds}s
 
   Function:
     Type: AWS::Lambda::Function

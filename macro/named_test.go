@@ -65,11 +65,12 @@ func TestEveryDenialEndsWithTheCommandThatMendsIt(t *testing.T) {
 		// The command names the macro's region, wherever the lookup looks.
 		{"ec2:DescribeVpcs", "", lookup("EC2::VPC", "Region: us-east-2"), "Allow it for arn:aws:iam::111122223333:user/tester. INSTALL"},
 		{"cloudformation:ListResources", "", lookup("Kinesis::Stream", ""), "Allow it for arn:aws:iam::111122223333:user/tester. INSTALL"},
-		{"ssm:GetParameters", "", lookup("SSM::Parameter", "Identifier: /shop/word"), parameter + "INSTALL"},
-		{"ssm:GetParameters", "", lookup("SSM::Parameter", "Match: {Name: {Like: /shop/*}, Value: x}"), parameter + "INSTALL"},
-		{"sts:AssumeRole", "", lookup("EC2::VPC", far), "it must be among the macro's AssumableRoleArns. INSTALL"},
+		{"ssm:GetParameters", "", lookup("SSM::Parameter", "Identifier: /shop/word"), parameter + "INSTALL --allow-parameter /shop/word"},
+		{"ssm:GetParameters", "", lookup("SSM::Parameter", "Match: {Name: {Like: /shop/*}, Value: x}"), parameter + "INSTALL --allow-parameter '/shop/*'"},
+		{"ssm:GetParameters", "", lookup("SSM::Parameter", "Match: {Value: x}"), parameter + "INSTALL --allow-parameter PATH"},
+		{"sts:AssumeRole", "", lookup("EC2::VPC", far), "it must be among the macro's AssumableRoleArns. INSTALL --allow-role " + readerRole},
 		{"ec2:DescribeVpcs", "", lookup("EC2::VPC", far), "Allow it for " + readerRole + ", or deploy that role anew with all that the template needs. " +
-			"Run datalookup policy TEMPLATE --role --account 444455556666."},
+			"Run datalookup policy TEMPLATE --role --account 444455556666"},
 		{"cloudformation:DescribeStacks", "", withVpc("", group), stacks + "To have only its own stack read, pass StackName: !Ref AWS::StackName. " + follow + "INSTALL"},
 		{"cloudformation:GetTemplate", "", withVpc("", group), stacks + "To have only its own stack read, pass StackName: !Ref AWS::StackName. " + follow + "INSTALL"},
 		{"cloudformation:DescribeStacks", "StackName: shop", withVpc("", group), stacks + follow + "INSTALL"},
@@ -82,7 +83,7 @@ func TestEveryDenialEndsWithTheCommandThatMendsIt(t *testing.T) {
 		p.account = fmt.Sprintf("Deny: [%s]\nRoles: [{Arn: %q}]\n%s- {Type: AWS::SSM::Parameter, Properties: {Name: /shop/word, Type: String, Value: x}}", c.deny, readerRole, network("vpc-0b"))
 		for name, flag := range map[string]string{"DataLookup": "", "DataLookupShop": " --name DataLookupShop"} {
 			got := p.deploy("Transform: {Name: " + name + ", Parameters: {" + c.settings + "}}\n" + c.template).failure
-			want := strings.Replace(c.want, "INSTALL", "Run datalookup install"+flag+" --for TEMPLATE --region eu-west-1.", 1)
+			want := strings.Replace(c.want, "INSTALL", "Run datalookup install"+flag+" --for TEMPLATE --region eu-west-1", 1) + "."
 			if !strings.Contains(got, c.deny) || !strings.HasSuffix(got, want) {
 				t.Errorf("without %s:\ngot  %s\nwant ...%s", c.deny, got, want)
 			}

@@ -57,10 +57,13 @@ func (h *Handler) process(ctx context.Context, request Request) ([]byte, error) 
 		Watch:      h.watch(request),
 	}
 	out := transform.Run(ctx, in)
-	if failures := slices.DeleteFunc(append(out.Diagnostics, out.Guard...), func(d diag.Diagnostic) bool { return d.Warning }); len(failures) > mostFailures {
-		return nil, fmt.Errorf("%w\nAnd %d more; datalookup preview shows them all", failures[:mostFailures], len(failures)-mostFailures)
-	} else if len(failures) > 0 {
-		return nil, failures
+	if failures := slices.DeleteFunc(append(out.Diagnostics, out.Guard...), func(d diag.Diagnostic) bool { return d.Warning }); len(failures) > 0 {
+		shown := failures[:min(len(failures), mostFailures)]
+		request.completeCommands(shown, template, out)
+		if more := len(failures) - len(shown); more > 0 {
+			return nil, fmt.Errorf("%w\nAnd %d more; datalookup preview shows them all", shown, more)
+		}
+		return nil, shown
 	}
 	processed, failures := transform.AddRule(ctx, in, out, request.heldParameters(template, out.Decisive))
 	if failures.Failed() {

@@ -83,6 +83,9 @@ Resources:
 				if strings.HasPrefix(action, "route53:ListHostedZones") {
 					continue // a search by name can do with either listing
 				}
+				if action == "ssm:DescribeParameters" && strings.Contains(c.properties, "Stored") {
+					continue // only the macro needs it, where it may have been given the stored value
+				}
 				if render(append(slices.Clone(others), action)...) == want {
 					t.Errorf("%s is not needed", action)
 				}

@@ -113,6 +113,12 @@ func roleOf(t *testing.T, flags string) (statements []*tree.Node) {
 // transform runs the macro under a role, and returns why it failed, or "".
 func transform(t *testing.T, server *fakeaws.Server, role []*tree.Node, text string) string {
 	t.Helper()
+	return transformWith(t, server, role, text, "{}").ErrorMessage
+}
+
+// transformWith takes the values of the template's parameters as JSON.
+func transformWith(t *testing.T, server *fakeaws.Server, role []*tree.Node, text, parameters string) macro.Response {
+	t.Helper()
 	server.Enforce(role)
 	root := parse(t, text)
 	settings := "{}"
@@ -120,12 +126,12 @@ func transform(t *testing.T, server *fakeaws.Server, role []*tree.Node, text str
 		settings = `{"StackName": "shop"}`
 	}
 	answer, err := (&macro.Handler{Config: server.Config()}).Invoke(t.Context(), []byte(`{"requestId": "r", "region": "eu-west-1", "accountId": "111122223333", `+
-		`"params": `+settings+`, "fragment": `+string(root.With("Transform", nil).JSON())+`}`))
+		`"templateParameterValues": `+parameters+`, "params": `+settings+`, "fragment": `+string(root.With("Transform", nil).JSON())+`}`))
 	var response macro.Response
 	if err != nil || json.Unmarshal(answer, &response) != nil || response.Status != macro.Success && response.ErrorMessage == "" {
 		t.Fatalf("the macro gave %v and %s", err, answer)
 	}
-	return response.ErrorMessage
+	return response
 }
 
 // using returns a template that uses an attribute of one lookup where nothing is replaced.

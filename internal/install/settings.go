@@ -12,6 +12,7 @@ import (
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/policy"
+	"github.com/datalookup/datalookup/internal/policy/parameter"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -62,7 +63,7 @@ func (s Settings) start(key, from string) string {
 func (s Settings) additions(t *Template, common bool) map[string][]string {
 	lists := map[string][]string{
 		assumableRoles: slices.Concat(s.Roles, s.Needs.RoleArns),
-		parameterPaths: slices.DeleteFunc(slices.Concat(s.Parameters, s.Needs.ParameterPaths), policy.IsPublicParameter),
+		parameterPaths: slices.DeleteFunc(slices.Concat(s.Parameters, s.Needs.ParameterPaths), parameter.IsPublic),
 	}
 	for _, action := range s.Needs.Actions {
 		switch resources := s.Needs.Resources[action]; {

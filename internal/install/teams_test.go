@@ -39,12 +39,14 @@ func TestUpgradeKeepsTheParametersThatStacksRead(t *testing.T) {
 	f.deployed("far", "111122223333::DataLookup", "arn:aws:ssm:eu-west-1:444455556666:parameter/shared/key")
 	f.deployed("optional", "DataLookup")
 	f.deployed("team", "DataLookupTeam", "/team/size")
+	f.deployed("search", "DataLookup", "/shop/size")
+	f.editTemplate("search", "Resources: {}", "Resources: {It: {Type: Lookup::SSM::Parameter, Properties: {Match: {Name: {Like: /shop/*}, Value: x}}}}")
 	f.PutStack(fakeaws.Stack{Name: "hidden", Denied: true})
 	f.edit("shop", func(s *fakeaws.Stack) {
 		s.Parameters, s.Resolved = map[string]string{"Env": "/shop/env", "Plain": "/plain"}, map[string]string{"Env": "prod"}
 	})
 	run(t, "no\n", installing(t, "2"), 1, "the role loses the values of all SSM parameters but", "ParameterPaths gains /shop/size",
-		"found no parameter: hidden, optional. Give their templates with --for", "Go ahead?")
+		"found no parameter: hidden, optional, search. Give their templates with --for", "Go ahead?")
 	f.wantChanges(t)
 	run(t, "y\n", installing(t, "2"), 0)
 	f.wantSettings(t, "datalookup", map[string]string{"ParameterPaths": "/colour,/shared/key,/shop/env,/shop/size", "CommonTypes": "true"})

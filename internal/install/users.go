@@ -12,7 +12,8 @@ import (
 	"github.com/datalookup/datalookup/internal/cfn"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/keep"
-	"github.com/datalookup/datalookup/internal/policy"
+	"github.com/datalookup/datalookup/internal/policy/parameter"
+	"github.com/datalookup/datalookup/tree"
 )
 
 // stacksAtOnce is low because CloudFormation throttles readily.
@@ -22,6 +23,8 @@ const stacksAtOnce = 4
 type user struct {
 	*stack.Stack
 	answers []keep.Entry
+	// searches is set if a lookup may read other SSM parameters than those it matched, to compare them or because they are new.
+	searches bool
 }
 
 // users returns the stacks that name the macro, and the names of those that could not be read.
@@ -62,7 +65,13 @@ func (r *Region) asUser(ctx context.Context, s *stack.Stack) (*user, error) {
 		return nil, err
 	}
 	answers, _, err := s.Record(ctx)
-	return &user{s, answers}, err
+	return &user{s, answers, document.Root.Any(searchesParameters)}, err
+}
+
+func searchesParameters(n *tree.Node) bool {
+	properties := n.Get("Properties")
+	return cfn.IsLookup(n) && strings.HasSuffix(n.Get("Type").Scalar(), "::SSM::Parameter") &&
+		properties.Get("Identifier") == nil && !properties.Get("Match").Get("Name").IsScalar()
 }
 
 // noteUsers names the stacks that could no longer be updated without the macro.
@@ -90,6 +99,9 @@ func (p *Plan) parametersInUse(ctx context.Context) (paths []string, _ error) {
 	}
 	users, unsure, err := p.Region.users(ctx, stacks)
 	for _, u := range users {
+		if u.searches {
+			unsure = append(unsure, u.Name)
+		}
 		var names []string
 		for _, answer := range u.answers {
 			if !strings.HasSuffix(answer.Type, "::SSM::Parameter") {
@@ -100,19 +112,19 @@ func (p *Plan) parametersInUse(ctx context.Context) (paths []string, _ error) {
 			}
 		}
 		// The record does not say which parameters of an SSM type a lookup took. DescribeStacks shows their values anyway.
-		for _, parameter := range u.Parameters {
-			if parameter.Resolved != nil {
-				names = append(names, parameter.Value)
+		for _, given := range u.Parameters {
+			if given.Resolved != nil {
+				names = append(names, given.Value)
 			}
 		}
 		for _, name := range names {
-			if path := policy.ParameterPath(name); path != "" {
+			if path := parameter.Path(name); path != "" {
 				paths = append(paths, path)
 			}
 		}
 	}
 	if slices.Sort(unsure); len(unsure) > 0 {
-		p.Notes = append(p.Notes, "ParameterPaths may lack what these stacks need, since they could not be read or a lookup of theirs found no parameter: "+
+		p.Notes = append(p.Notes, "ParameterPaths may lack what these stacks need, since they could not be read, or a lookup of theirs searches for parameters or found no parameter: "+
 			strings.Join(slices.Compact(unsure), ", ")+". Give their templates with --for.")
 	}
 	slices.Sort(paths)

@@ -166,6 +166,7 @@ func TestInstallerRunsNoUnknownCodeFromABucketPerRegion(t *testing.T) {
 		`{"Fn::Equals":[{"Ref":"CodeBucketPerRegion"},"true"]}`:  rule.Get("RuleCondition"),
 		`{"Fn::Not":[{"Fn::Equals":[{"Ref":"CodeSha256"},""]}]}`: rule.Get("Assertions").Items[0].Get("Assert"),
 		`{"Ref":"CodeSha256"}`:                                 resources.Get("CheckedVersion").Get("Properties").Get("CodeSha256"),
+		`{"Fn::Sub":"${CodeBucket} ${CodeKey} `:                resources.Get("CheckedVersion").Get("Properties").Get("Description"),
 		`{"Fn::If":["HasCodeSha256",{"Ref":"CheckedVersion"},`: resources.Get("Macro").Get("Properties").Get("FunctionName"),
 	} {
 		if !strings.HasPrefix(string(got.JSON()), want) {

@@ -30,6 +30,8 @@ type Need struct {
 	Kept bool
 	// Guarded is set if the macro must see whether a stack holds another answer.
 	Guarded bool
+	// OnlyStacks is set if nothing is to be allowed for the lookup itself, but only what Kept and Guarded need.
+	OnlyStacks bool
 	// Described is set when the catalog lacks the type, so that its schema is fetched.
 	Described bool
 }
@@ -65,6 +67,9 @@ func Build(needs []Need) []Policy {
 		need.Read = need.Read || need.Kept
 		if need.Kept || need.Guarded {
 			of("").allow(nil, "cloudformation:DescribeStacks", "cloudformation:GetTemplate", "cloudformation:ListStacks")
+		}
+		if need.OnlyStacks {
+			continue
 		}
 		reader := of(need.Account)
 		reader.add(need)

@@ -5,8 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/datalookup/datalookup/internal/policy/parameter"
 	"github.com/datalookup/datalookup/internal/query"
 	"github.com/datalookup/datalookup/tree"
+)
+
+const (
+	// ReadParameters is the action that gives an SSM parameter's value.
+	ReadParameters = "ssm:GetParameters"
+
+	parameterARN = "arn:*:ssm:*:*:parameter"
 )
 
 // Scope says how IAM names the resources of one type.
@@ -71,7 +79,7 @@ func Scopes() map[string]Scope {
 		},
 		"AWS::S3::Object": {Property: "Bucket", ARNs: []string{"arn:*:s3:::NAME"}, Actions: actions("s3", "ListBucketVersions")},
 		"AWS::SNS::Topic": {byARN: true, Actions: actions("sns", "GetDataProtectionPolicy GetTopicAttributes ListSubscriptionsByTopic ListTagsForResource")},
-		parameterType:     {Property: "Name", ARNs: []string{parameterARN + "NAME"}, Actions: []string{ReadParameters, "ssm:ListTagsForResource"}},
+		parameter.Type:    {Property: "Name", ARNs: []string{parameterARN + "NAME"}, Actions: []string{ReadParameters, "ssm:ListTagsForResource"}},
 		"AWS::SecretsManager::Secret": {
 			Property: "Name", ARNs: []string{"arn:*:secretsmanager:*:*:secret:NAME-??????"}, byARN: true, mustExist: true,
 			Actions: actions("secretsmanager", "DescribeSecret"),
@@ -105,8 +113,8 @@ func resourcesOf(q *query.Query) (arns []string) {
 	}
 	var names []string
 	switch name := nameOf(q, scope.Property); {
-	case q.Type.Name == parameterType:
-		names = parameterPathsOf(q, name)
+	case q.Type.Name == parameter.Type:
+		names = parameter.PathsOf(q, name)
 	case plainName.MatchString(name):
 		names = []string{name}
 	case scope.byARN && plainARN.MatchString(name) && scope.mustExist:

@@ -47,21 +47,24 @@ func (purpose Purpose) needOf(l transform.Lookup) (*Need, *diag.Diagnostic) {
 		return &diag.Diagnostic{Code: diag.NotKnownYet, Warning: true, Cause: cause, Fix: fix}
 	}
 	const giveParameters = "Give the parameters that decide it with -p."
+	held := Need{Kept: l.MayKeep || l.Kept, Guarded: l.Guarded, OnlyStacks: true}
 	switch {
 	case l.Computed:
 		return nil, nil
 	case l.Query == nil && purpose == ToGrant:
-		return nil, unknown("its type is not known, so nothing is allowed for it", giveParameters)
+		return &held, unknown("its type is not known, so nothing is allowed for it", giveParameters)
 	case l.Query == nil:
 		return nil, unknown("its type is not known, so the policy lacks its actions", giveParameters)
 	}
 	need := NeedOf(l.Query, l.Attributes)
-	need.Kept, need.Guarded = l.MayKeep || l.Kept, l.Guarded
+	need.Kept, need.Guarded = held.Kept, held.Guarded
+	// A listing tells the macro whether it was given a parameter's name or its value.
+	need.List = need.List || l.Stored
 	switch {
 	case !l.Query.Has("RoleArn") || IsRole(need.RoleArn):
 		return &need, purpose.doubtAboutParameters(need)
 	case purpose == ToGrant:
-		return nil, unknown("its RoleArn is not known, so nothing is allowed for it", "Name the role with --allow-role, or give the parameters that decide it with -p.")
+		return &held, unknown("its RoleArn is not known, so nothing is allowed for it", "Name the role with --allow-role, or give the parameters that decide it with -p.")
 	}
 	// A wildcard would work, and so would stay in the policy.
 	need.Account = "ACCOUNT-OF-" + l.Name

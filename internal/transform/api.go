@@ -91,6 +91,8 @@ type Lookup struct {
 	Guarded bool
 	// IfNested is Guarded or Kept if it is held only in a nested stack, whose parent may build on its outputs.
 	IfNested keep.Hold
+	// Stored is set if it is no lookup of the template, but stands for the read of a parameter of an SSM type.
+	Stored bool
 	// OptedOut is set if it has Keep: Never, of its own or from the template's settings.
 	OptedOut bool
 }

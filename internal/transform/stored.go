@@ -22,7 +22,7 @@ import (
 const storedType = "AWS::SSM::Parameter"
 
 var (
-	storedNameForm = regexp.MustCompile(`^(arn:[^:]+:ssm:.+|/[\w./-]+|[\w.-]+)$`)
+	storedNameForm = regexp.MustCompile(`^(arn:[^:]+:ssm:[^:]*:[^:]*:parameter/.+|/[\w./-]+|[\w.-]+)$`)
 	reservedName   = regexp.MustCompile(`(?i)^/?(aws|ssm)`)
 )
 
@@ -50,8 +50,13 @@ func (g *parameters) fromStore(name string, declaration cfn.Parameter, given *tr
 	}
 	result, err := g.resolver.Resolve(g.ctx, resolver.Query{Type: storedType, Properties: storedQuery(tree.NewString(text)), Attributes: []string{"Value"}})
 	var value *tree.Node
-	if err == nil && len(result.Identifiers()) > 0 {
+	exists := err == nil && len(result.Identifiers()) > 0
+	switch {
+	case exists && isName:
 		value, err = result.Attribute("Value")
+	case !isName && diag.Is(err, diag.AccessDenied):
+		// The macro may read few parameters, but here it only matters whether there is one of that name.
+		exists, err = g.mayBeStored(text)
 	}
 	switch {
 	case err != nil:
@@ -59,12 +64,35 @@ func (g *parameters) fromStore(name string, declaration cfn.Parameter, given *tr
 		return failed(d.Code, "parameter "+name+" cannot be read from the parameter store: "+d.Cause, cmp.Or(d.Fix, "Try again, or pass the value in a parameter of type String."))
 	case value == nil && isName:
 		return failed(diag.InvalidParameter, "parameter "+name+" names the SSM parameter "+query.Show(given)+", which does not exist", "Check its spelling, the account and the region.")
-	case value == nil:
+	case !exists:
 		return known(given)
 	case !isName:
 		return failed(diag.InvalidParameter, "parameter "+name+" is "+query.Show(given)+", which could be an SSM parameter's name or its value", "Read it with Lookup::SSM::Parameter instead.")
 	}
 	return known(value)
+}
+
+// mayBeStored tells from a listing, which holds no values, whether an SSM parameter may have that name.
+func (g *parameters) mayBeStored(text string) (bool, error) {
+	if strings.HasPrefix(text, "arn:") {
+		// It may be another account's, which no listing shows.
+		return true, nil
+	}
+	// SSM takes "size" and "/size" for one name, but lists a parameter only as it was written.
+	bare := strings.TrimPrefix(text, "/")
+	for _, name := range []string{"/" + bare, bare} {
+		// Without the wildcard, the parameter would be read.
+		like := tree.NewMap().With("Name", tree.NewMap().With("Like", tree.NewString(name+"*")))
+		properties := tree.NewMap().With("Match", like).With("Expect", tree.NewString("ZeroOrMore"))
+		result, err := g.resolver.Resolve(g.ctx, resolver.Query{Type: storedType, Properties: properties})
+		if err != nil {
+			return false, err
+		}
+		if slices.Contains(result.Identifiers(), name) {
+			return true, nil
+		}
+	}
+	return false, nil
 }
 
 func storedQuery(name *tree.Node) *tree.Node {
@@ -80,7 +108,7 @@ func (g *parameters) storedLookups() (lookups []Lookup) {
 			identifier = tree.NewString(given.Text)
 		}
 		q, _ := query.Parse(t, storedQuery(identifier))
-		lookups = append(lookups, Lookup{Lookup: impact.Lookup{Name: name, Type: storedType, Query: q}, Attributes: []string{"Value"}})
+		lookups = append(lookups, Lookup{Lookup: impact.Lookup{Name: name, Type: storedType, Query: q}, Attributes: []string{"Value"}, Stored: true})
 	}
 	return lookups
 }

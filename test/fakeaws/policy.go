@@ -73,6 +73,8 @@ func (s *Server) resourcesOf(c *call, action string) (arns []string) {
 		return stored(secretType, "Name", c.arg("SecretId"), c.arg("SecretId"))
 	case action == "iam:GetRole":
 		return stored("AWS::IAM::Role", "RoleName", c.arg("RoleName"), "arn:aws:iam::"+c.account+":role/"+c.arg("RoleName"))
+	case action == "eks:DescribeCluster":
+		return []string{here + "cluster/" + c.arg("Identifier")}
 	case action == "ecr:DescribeImages":
 		return []string{here + "repository/" + c.arg("repositoryName")}
 	case service == "s3" && c.arg("Bucket") != "":
