@@ -26,6 +26,8 @@ type Input struct {
 	Source resolver.Source
 	// Parameters names those that are to become lookups.
 	Parameters []string
+	// Walk returns the Today of one of Stacks, by its index, as it would be after some edits.
+	Walk func(stack int, edits []Edit) (*project.Stack, error)
 }
 
 // Deployment is one use of a template.
@@ -70,17 +72,8 @@ func Rewrite(ctx context.Context, in Input) (*Result, error) {
 		ctx: ctx, kinds: knownKinds(), types: catalog.Types{}, resolver: resolver.New(in.Source, account.Region),
 		templates: localTemplates(in.Stacks), ledger: newLedger(),
 	}
-	if err := r.adoptTemplate(in.Editor, r.templates[0], in.Parameters); err != nil {
+	if err := r.adoptTemplates(in); err != nil {
 		return nil, err
-	}
-	for _, uses := range r.templates[1:] {
-		editor, err := open(uses[0].Today.Name)
-		if err == nil {
-			err = r.adoptTemplate(editor, uses, nil)
-		}
-		if err != nil {
-			return nil, err
-		}
 	}
 	if err := r.ledger.report(ctx, account, &r.result); err != nil {
 		return nil, err
@@ -90,6 +83,51 @@ func Rewrite(ctx context.Context, in Input) (*Result, error) {
 	}
 	r.result.Adopted, r.result.Left = distinct(r.result.Adopted), distinct(r.result.Left)
 	return &r.result, nil
+}
+
+// adoptTemplates goes from the top template down.
+func (r *run) adoptTemplates(in Input) error {
+	var done []string
+	isNew := func(uses []Deployment) bool {
+		return !slices.ContainsFunc(done, func(name string) bool { return project.SameFile(name, uses[0].Today.Name) })
+	}
+	editor, uses, parameters := in.Editor, in.Stacks, in.Parameters
+	for {
+		earlier := len(r.result.Edits)
+		if err := r.adoptTemplate(editor, uses, parameters); err != nil {
+			return err
+		}
+		done = append(done, uses[0].Today.Name)
+		if len(r.result.Edits) > earlier && slices.ContainsFunc(uses, func(use Deployment) bool { return len(use.Today.Children) > 0 }) {
+			if err := r.walkAgain(in); err != nil {
+				return err
+			}
+		}
+		next := slices.IndexFunc(r.templates[1:], isNew)
+		if next < 0 {
+			return nil
+		}
+		uses, parameters = r.templates[1+next], nil
+		var err error
+		if editor, err = open(uses[0].Today.Name); err != nil {
+			return err
+		}
+	}
+}
+
+// walkAgain tells the nested templates the parameters that were imports, and are known now that they are lookups.
+func (r *run) walkAgain(in Input) (err error) {
+	stacks := slices.Clone(in.Stacks)
+	for i := range stacks {
+		if stacks[i].Today, err = in.Walk(i, r.result.Edits); err != nil {
+			return err
+		}
+		if stacks[i].Today == nil || stacks[i].Today.Findings().Failed() {
+			return nil // the proof says why
+		}
+	}
+	r.templates = localTemplates(stacks)
+	return nil
 }
 
 // localTemplates groups the stacks, and those nested in them, by their files.
@@ -140,8 +178,8 @@ func (r *run) adoptTemplate(editor *edit.Editor, uses []Deployment, parameters [
 	return a.rewriteFiles()
 }
 
-func (a *adoption) adopted(at position, what string, l *lookup, unproved bool) {
-	a.result.Adopted = append(a.result.Adopted, Adopted{at.file, at.line, what, l.name, "AWS::" + l.typeName, unproved})
+func (a *adoption) adopted(at position, what string, r reading, unproved bool) {
+	a.result.Adopted = append(a.result.Adopted, Adopted{at.file, at.line, what, r.lookup.name, "AWS::" + r.lookup.typeName, unproved, r.guess})
 }
 
 func (a *adoption) leave(at position, what, reason string) {

@@ -3,7 +3,9 @@ package adopt
 import (
 	"slices"
 
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/project"
+	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/internal/template/edit"
 	"github.com/datalookup/datalookup/internal/template/include"
 	"github.com/datalookup/datalookup/tree"
@@ -17,6 +19,8 @@ type files struct {
 	root *tree.Node
 	// included has the place where each node of root that comes from a snippet is written.
 	included map[*tree.Node]written
+	// shared says why a snippet must stay as it is.
+	shared map[*edit.Editor]string
 }
 
 // written is a node of an editor's own tree.
@@ -41,9 +45,8 @@ func open(path string) (*edit.Editor, error) {
 }
 
 func (r *run) withIncludes(editor *edit.Editor, file *project.File) (*files, error) {
-	fs := &files{editor: editor, root: editor.Root, included: map[*tree.Node]written{}}
-	// A computed Location is never local.
-	expansion := include.Expand(r.ctx, include.Input{Document: editor.Document, Name: file.Name, Dir: file.Dir, Evaluate: func(*tree.Node) string { return "" }})
+	fs := &files{editor: editor, root: editor.Root, included: map[*tree.Node]written{}, shared: map[*edit.Editor]string{}}
+	expansion := r.expand(editor.Document, file)
 	if expansion == nil {
 		return fs, nil
 	}
@@ -56,11 +59,17 @@ func (r *run) withIncludes(editor *edit.Editor, file *project.File) (*files, err
 				return nil, err
 			}
 			snippet.UseLongForms()
+			fs.shared[snippet] = r.sharing(file, path)
 			i, fs.snippets = len(fs.snippets), append(fs.snippets, snippet)
 		}
 		fs.pair(embedded, written{fs.snippets[i], fs.snippets[i].Root})
 	}
 	return fs, nil
+}
+
+func (r *run) expand(document *template.Document, file *project.File) *include.Expansion {
+	// A computed Location is never local.
+	return include.Expand(r.ctx, include.Input{Document: document, Name: file.Name, Dir: file.Dir, Evaluate: func(*tree.Node) string { return "" }})
 }
 
 // pair goes through a snippet and its embedded copy side by side.
@@ -82,17 +91,6 @@ func (fs *files) where(n *tree.Node) written {
 	return written{fs.editor, n}
 }
 
-// isShared reports whether several of the templates include a file. It could not refer to the lookups of each.
-func (r *run) isShared(snippet *edit.Editor) bool {
-	includers := 0
-	for _, uses := range r.templates {
-		if slices.ContainsFunc(uses[0].Today.Paths()[1:], func(path string) bool { return project.SameFile(path, snippet.Name) }) {
-			includers++
-		}
-	}
-	return includers > 1
-}
-
 func (a *adoption) rewriteFiles() error {
 	for _, editor := range append([]*edit.Editor{a.editor}, a.snippets...) {
 		root := a.replaced(editor.Root)
@@ -101,6 +99,13 @@ func (a *adoption) rewriteFiles() error {
 		}
 		if root.Equal(editor.Root) {
 			continue
+		}
+		// Only a parameter gets here, since the sites of such a file stay.
+		if reason := a.shared[editor]; reason != "" {
+			return diag.Diagnostic{
+				Code: diag.InvalidParameter, File: editor.Name,
+				Cause: "a parameter that is used here cannot become a lookup: " + reason, Fix: "Leave it out of --replace-parameter to keep it.",
+			}
 		}
 		text, err := editor.Rewrite(root)
 		if err != nil {

@@ -43,7 +43,7 @@ func (a *adoption) adoptImport(s *site) error {
 		return err
 	}
 	a.lookups.use(r.lookup, s.guard, "")
-	a.adopted(s.position, what, r.lookup, len(found) == 0)
+	a.adopted(s.position, what, r, len(found) == 0)
 	a.replacements[s.written.node] = r.value()
 	for _, export := range found {
 		a.ledger.goes(export, r.lookup.typeName == exportType)

@@ -59,7 +59,7 @@ func (l ledger) report(ctx context.Context, account *stack.Account, result *Resu
 			result.LookedUpExports = append(result.LookedUpExports, name)
 			continue
 		}
-		if result.Exports = append(result.Exports, Export{Name: name}); len(l.staying[name]) == 0 {
+		if result.Exports = append(result.Exports, Export{Name: name}); len(l.staying[name])+len(l.staying[""]) == 0 {
 			result.FreedExports = append(result.FreedExports, name)
 		}
 	}

@@ -43,6 +43,8 @@ type reading struct {
 	// attribute is "" for Ref. computed, if set, is the function that gives it.
 	attribute string
 	computed  *tree.Node
+	// guess is the key of an output, if nothing but an import's name suggests it.
+	guess string
 }
 
 // value returns the Ref or the Fn::GetAtt that reads it, once the lookup has its name.

@@ -1,14 +1,9 @@
 package adopt
 
 import (
-	"cmp"
-	"errors"
-	"maps"
 	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -44,12 +39,16 @@ func (a *adoption) exportingOutput(name spelling, found []imported) (reading, er
 	key := keyIn(rest)
 	for i, export := range found {
 		likely, _ := export.use.text(key.expression(), nil)
-		actual, err := a.finder.outputOf(export, likely)
+		exportedBy, err := a.finder.exportedBy(export.owner())
+		if err != nil || !rest.isFixed() && !fitsEveryExport(export.owner(), rest, exportedBy) {
+			return reading{}, err
+		}
+		actual := exportedBy[export.name]
 		if i == 0 && rest.isFixed() {
 			key, likely = spell(tree.NewString(actual)), actual
 		}
-		if named, _ := export.use.text(owner.expression(), nil); err != nil || actual == "" || actual != likely || named != export.owner() {
-			return reading{}, err
+		if named, _ := export.use.text(owner.expression(), nil); actual == "" || actual != likely || named != export.owner() {
+			return reading{}, nil
 		}
 	}
 	return a.finder.output(owner, key), nil
@@ -64,53 +63,6 @@ func keyIn(rest spelling) (key spelling) {
 		key = key.plus(part)
 	}
 	return key
-}
-
-// presumedOutput is for an import that no stack makes, as from an optional parent. If its name starts with a parameter
-// that names a stack, the rest says which output. A wrong guess fails the deployment that first gives that parent.
-func (a *adoption) presumedOutput(name spelling) (reading, error) {
-	owner, rest := name[:1], name[1:]
-	if len(rest) == 0 || !rest[0].IsScalar() || !a.namesStack(owner[0]) {
-		return reading{}, nil
-	}
-	// With more than one separator, the stack's name may go on after the parameter.
-	separator, after := rest[0].Text[:1], rest[0].Text[1:]
-	key := spelling(nil).plusText(after).plus(rest[1:]...)
-	if outputKey.MatchString(separator) || !key.expression().Equal(keyIn(rest).expression()) {
-		key = nil
-	}
-	if rest.isFixed() {
-		usual, err := a.finder.usualKey(rest[0].Text, key.String())
-		if err != nil {
-			return reading{}, err
-		}
-		key = spell(tree.NewString(usual))
-	}
-	if len(key) == 0 {
-		return reading{}, nil
-	}
-	return a.finder.output(owner, key), nil
-}
-
-// namesStack reports whether a value is a parameter that is called a stack, or that names one in another import.
-func (a *adoption) namesStack(value *tree.Node) bool {
-	parameter := value.Get("Ref").Scalar()
-	if a.root.Get("Parameters").Get(parameter) == nil {
-		return false
-	}
-	return mentionsStack.MatchString(parameter) || slices.ContainsFunc(a.sites, func(s *site) bool {
-		if len(s.mentions) > 0 {
-			return false
-		}
-		if name := spell(s.exportName()); len(name) == 0 || !name[0].Equal(value) {
-			return false
-		}
-		found, _ := a.exportsAt(s) // a failure is reported with that import
-		return slices.ContainsFunc(found, func(export imported) bool {
-			text, _ := export.use.text(value, nil)
-			return text == export.owner()
-		})
-	})
 }
 
 // output returns the reading of a stack's output. The lookup is named after the parameter: ParentVPC for ParentVPCStack.
@@ -128,53 +80,47 @@ func (f *finder) output(owner, key spelling) reading {
 	return reading{lookup: f.once(l), computed: attribute.expression()}
 }
 
-// outputOf returns the key of the output behind an export, or "". Trying the likely one first mostly saves a call.
-func (f *finder) outputOf(export imported, likely string) (string, error) {
-	gives := func(key string) (bool, error) {
-		if !outputKey.MatchString(key) {
-			return false, nil
+// exportedBy returns the key of the output behind each of a stack's exports. The lookup will make the same call.
+// An output that only has an export's value would not do, since the two may differ in another stack, or tomorrow.
+func (f *finder) exportedBy(stack string) (map[string]string, error) {
+	outputs, err := f.attribute(stackType, stack, "Outputs")
+	keys := map[string]string{}
+	for _, output := range outputs.Elements() {
+		if name, key := output.Get("ExportName").Scalar(), output.Get("OutputKey").Scalar(); name != "" && outputKey.MatchString(key) {
+			keys[name] = key
 		}
-		value, err := f.attribute(stackType, export.owner(), outputPrefix+key)
-		return value.IsScalar() && value.Text == export.Value, err
 	}
-	if ok, err := gives(likely); ok || err != nil {
-		return likely, err
-	}
-	owner, err := f.stack.Stack(f.ctx, export.StackID)
-	if err != nil {
-		return "", couldNotRead(err)
-	}
-	if ok, err := gives(owner.ExportedBy[export.name]); !ok {
-		return "", err
-	}
-	return owner.ExportedBy[export.name], nil
+	return keys, err
 }
 
-// usualKey returns the output that other stacks export under their name and a suffix. It is the likely one, unless they agree on another.
-func (f *finder) usualKey(suffix, likely string) (string, error) {
-	const enough = 3
-	exports, err := f.stack.Exports(f.ctx)
-	if err != nil {
-		return "", err
+// fitsEveryExport reports whether a computed key is right for each export that other parameters could make of the name.
+func fitsEveryExport(owner string, rest spelling, exportedBy map[string]string) bool {
+	pattern := "^" + regexp.QuoteMeta(owner)
+	for _, part := range rest {
+		if part.IsScalar() {
+			pattern += regexp.QuoteMeta(part.Text)
+		} else {
+			pattern += "(.*)"
+		}
 	}
-	var keys []string
-	asked := 0
-	for _, name := range slices.Sorted(maps.Keys(exports)) {
-		if export := (imported{Export: exports[name]}); name != export.owner()+suffix || asked == enough {
+	names := regexp.MustCompile(pattern + "$")
+	for name, actual := range exportedBy {
+		values := names.FindStringSubmatch(name)
+		if values == nil {
 			continue
 		}
-		asked++
-		switch owner, err := f.stack.Stack(f.ctx, exports[name].StackID); {
-		case err == nil && owner.ExportedBy[name] == likely:
-			return likely, nil
-		case err == nil:
-			keys = append(keys, owner.ExportedBy[name])
-		case !diag.Is(err, diag.NoStack) && !errors.As(couldNotRead(err), new(refusal)):
-			return "", err
+		key := ""
+		for _, part := range keyIn(rest) {
+			if part.IsScalar() {
+				key += part.Text
+			} else {
+				values = values[1:]
+				key += values[0]
+			}
+		}
+		if key != actual {
+			return false
 		}
 	}
-	if keys = distinct(keys); len(keys) == 1 {
-		return cmp.Or(keys[0], likely), nil
-	}
-	return likely, nil
+	return true
 }

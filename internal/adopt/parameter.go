@@ -123,7 +123,7 @@ func (a *adoption) storedParameter(parameter tree.Field, declared cfn.Parameter)
 	// CloudFormation reads such a parameter afresh at every deployment, whatever that replaces.
 	r := reading{lookup: &lookup{typeName: storedType, properties: object("Identifier", name).With("Keep", tree.NewString("Never"))}, attribute: "Value"}
 	a.lookups.use(r.lookup, nil, parameter.Key)
-	a.adopted(a.positionOf(parameter), "parameter "+parameter.Key, r.lookup, false)
+	a.adopted(a.positionOf(parameter), "parameter "+parameter.Key, r, false)
 	for _, use := range a.uses {
 		if value, known := use.text(ref(parameter.Key), nil); known {
 			a.expect(use, r, value)
@@ -155,7 +155,7 @@ func (a *adoption) resourceParameter(parameter tree.Field) (*tree.Node, error) {
 			name = parameter.Key
 		}
 		a.lookups.use(r.lookup, nil, name)
-		a.adopted(a.positionOf(parameter), "parameter "+parameter.Key, r.lookup, false)
+		a.adopted(a.positionOf(parameter), "parameter "+parameter.Key, r, false)
 		for j, use := range a.uses {
 			a.expect(use, r, items[i][j])
 		}

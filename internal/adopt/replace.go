@@ -67,7 +67,7 @@ func (a *adoption) readingOfID(s *site, m mention) (reading, error) {
 		return reading{}, err
 	}
 	a.lookups.use(r.lookup, s.guard, "")
-	a.adopted(at, m.text, r.lookup, false)
+	a.adopted(at, m.text, r, false)
 	for _, use := range a.uses {
 		if s.guard.passes(use) {
 			a.expect(use, r, m.text)

@@ -47,6 +47,8 @@ type Adopted struct {
 	Lookup, Type string
 	// Unproved is set for an import that none of the stacks makes, and whose export was not there to compare with.
 	Unproved bool
+	// GuessedOutput is the key that such an import now reads, if no stack showed which output has its export.
+	GuessedOutput string `json:",omitempty"`
 }
 
 // Left is something that stays as it was.

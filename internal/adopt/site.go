@@ -79,9 +79,7 @@ func (a *adoption) findSites() []*site {
 	}
 	for _, s := range sites {
 		editor := s.written.editor
-		if editor != a.editor && a.isShared(editor) {
-			s.place = s.staying("several of these templates include its file")
-		}
+		s.place = s.staying(a.shared[editor])
 		if offset, written := editor.Offset(s.written.node); written {
 			copies[start{editor, offset}] = append(copies[start{editor, offset}], s)
 		} else {

@@ -82,6 +82,11 @@ type adoptedStack struct {
 	original *plan.Plan
 }
 
+func (s adoptedStack) planEdited(ctx context.Context, after adoptionFile, edits include.Edits) (*plan.Plan, error) {
+	s.edits = edits
+	return s.plan(ctx, after.file, after.arguments)
+}
+
 // tryAdopting fills in the result as far as it gets. It writes the files only if no finding is an error.
 func (c *adoptCommand) tryAdopting(ctx context.Context, path string, result *view.Adoption) (diag.List, error) {
 	arguments, err := c.target.arguments()
@@ -111,6 +116,26 @@ func (c *adoptCommand) tryAdopting(ctx context.Context, path string, result *vie
 	for _, each := range stacks {
 		in.Stacks = append(in.Stacks, adopt.Deployment{Today: each.original.Today, Deployed: each.stack, Arguments: plan.Arguments(each.stack, before.file, before.arguments)})
 	}
+	edited := func(edits []adopt.Edit) (after adoptionFile, texts include.Edits, err error) {
+		after, texts = before, include.Edits{}
+		for _, e := range edits {
+			if texts[e.Name] = e.Text; e.Editor == editor {
+				after, err = readForAdoption(e.Name, e.Text, arguments, c.parameters)
+			}
+		}
+		return after, texts, err
+	}
+	in.Walk = func(i int, edits []adopt.Edit) (*project.Stack, error) {
+		after, texts, err := edited(edits)
+		if err != nil {
+			return nil, err
+		}
+		rewritten, err := stacks[i].planEdited(ctx, after, texts)
+		if err != nil {
+			return nil, err
+		}
+		return rewritten.Today, nil
+	}
 	adopted, err := adopt.Rewrite(ctx, in)
 	if err != nil {
 		return nil, err
@@ -118,13 +143,9 @@ func (c *adoptCommand) tryAdopting(ctx context.Context, path string, result *vie
 	if result.Result = adopted; len(adopted.Edits) == 0 {
 		return findings, s.saveFiles(ctx)
 	}
-	after, edits := before, include.Edits{}
-	for _, e := range adopted.Edits {
-		if edits[e.Name] = e.Text; e.Editor == editor {
-			if after, err = readForAdoption(e.Name, e.Text, arguments, c.parameters); err != nil {
-				return nil, err
-			}
-		}
+	after, edits, err := edited(adopted.Edits)
+	if err != nil {
+		return nil, err
 	}
 	if findings, err = proveAdoption(ctx, stacks, after, edits, result); err != nil || findings.Failed() {
 		return findings, err
@@ -218,8 +239,7 @@ func readForAdoption(name string, text []byte, arguments []project.Argument, rep
 func proveAdoption(ctx context.Context, stacks []adoptedStack, after adoptionFile, edits include.Edits, result *view.Adoption) (findings diag.List, _ error) {
 	var walks []*project.Stack
 	for _, s := range stacks {
-		s.edits = edits
-		rewritten, err := s.plan(ctx, after.file, after.arguments)
+		rewritten, err := s.planEdited(ctx, after, edits)
 		if err != nil {
 			return nil, err
 		}

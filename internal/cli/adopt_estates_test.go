@@ -99,11 +99,12 @@ func TestAdoptAsksEachProducerOnce(t *testing.T) {
 	shop := fakeaws.Stack{Name: "shop", Parameters: map[string]string{}}
 	parameters, resources := "Parameters:\n", "Resources:\n"
 	for p := range producers {
-		producer := fakeaws.Stack{Name: fmt.Sprint("base", p), Outputs: map[string]string{}, Exports: map[string]string{}}
+		producer := fakeaws.Stack{Name: fmt.Sprint("base", p), Outputs: map[string]string{}, Exports: map[string]string{}, ExportNames: map[string]string{}}
 		parameters, shop.Parameters[fmt.Sprint("Base", p)] = parameters+fmt.Sprintf("  Base%d: {Type: String}\n", p), producer.Name
 		for i := range each {
 			key := fmt.Sprint("Name", i)
 			producer.Outputs[key], producer.Exports[producer.Name+"-"+key] = producer.Name+key, producer.Name+key
+			producer.ExportNames[key] = producer.Name + "-" + key
 			shop.Imports = append(shop.Imports, producer.Name+"-"+key)
 			resources += fmt.Sprintf("  T%dx%d: {Type: AWS::SNS::Topic, Properties: {TopicName: {Fn::ImportValue: !Sub '${Base%d}-%s'}}}\n", p, i, p, key)
 		}

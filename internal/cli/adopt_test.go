@@ -2,6 +2,8 @@ package cli
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -43,6 +45,9 @@ func TestAdopt(t *testing.T) {
 			}
 			startAdoptAWS(t, func(world *fakeaws.World) { addCase(t, world, archive) })
 			for _, f := range archive.Files {
+				if err := os.MkdirAll(filepath.Dir(f.Name), 0o700); err != nil {
+					t.Fatal(err)
+				}
 				harness.WriteFile(t, ".", f.Name, string(f.Data))
 			}
 			planBefore := runOnShop("plan", source.Name)

@@ -80,7 +80,11 @@ func (result *Adoption) place(what, file string, line int) string {
 
 func (result *Adoption) listAdopted(t *table) {
 	var proved, unproved grouped
+	var guesses []string
 	for _, a := range result.Adopted {
+		if guess := a.Lookup + ".Outputs." + a.GuessedOutput; a.GuessedOutput != "" && !slices.Contains(guesses, guess) {
+			guesses = append(guesses, guess)
+		}
 		if a.Unproved {
 			unproved.add(a.Lookup, result.place(a.What, a.File, a.Line))
 		} else {
@@ -97,6 +101,9 @@ func (result *Adoption) listAdopted(t *table) {
 	}
 	list("Adopted:", proved)
 	list("Adopted but not proved, since no given stack makes these imports:", unproved)
+	if len(guesses) > 0 {
+		t.paragraph("These outputs are guessed from the import's name alone, so see that each is the one with that Export: " + every(guesses) + ".")
+	}
 }
 
 func (result *Adoption) listLeft(t *table) {
@@ -156,7 +163,11 @@ func (result *Adoption) nextSteps() []string {
 	if included := result.edited(func(e adopt.Edit) bool { return e.Included }); len(included) > 0 {
 		steps = append(steps, "Any other template that includes "+every(included)+" needs the same lookups.")
 	}
-	steps = append(steps, "Deploy it through the macro (datalookup doctor checks its role), or deploy what datalookup render --stack "+result.Stack+" writes.")
+	rendered := "deploy what datalookup render --stack " + result.Stack + " writes."
+	if len(result.Stacks) > 1 {
+		rendered = "deploy to each stack what datalookup render --stack writes for that stack."
+	}
+	steps = append(steps, "Deploy it through the macro (datalookup doctor checks its role), or "+rendered)
 	if len(result.edited(func(e adopt.Edit) bool { return e.Nested })) > 0 {
 		steps = append(steps, "A nested template now names the macro, so deploy with CAPABILITY_AUTO_EXPAND.")
 	}
@@ -183,7 +194,9 @@ func (result *Adoption) listExports(t *table) {
 		t.section("Exports, once this is deployed:")
 	}
 	if len(free) > 0 {
-		t.paragraph("- No importer is left, so their Export can go while the output stays: " + every(free) + ".")
+		t.paragraph("- No importer is left: " + every(free) + ".")
+		// CloudFormation does not list a lookup among the importers, and would let the export go.
+		t.paragraph("- Take out their Export and keep the output. Then run datalookup plan --fail-on breaks on that stack before you deploy it, since a lookup in another stack may read the export.")
 	}
 	for _, key := range held.keys {
 		t.paragraph("- " + key + ": " + every(held.texts[key]) + ".")
