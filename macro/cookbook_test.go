@@ -94,6 +94,9 @@ func TestCookbookRecipesSayWhatBecomesOfAMovedAnswer(t *testing.T) {
 					said[strings.Trim(name, "`")] = match[1]
 				}
 			}
+			if at := claim.FindStringIndex(texts[title]); at == nil || !strings.Contains(texts[title][at[0]:], "`Keep") {
+				t.Error("the recipe must end by saying which Keep suits it")
+			}
 			processed, _ := cook(t, recipe, "Identifiers")
 			record, err := keep.ReadRecord(processed)
 			if err != nil {

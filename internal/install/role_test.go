@@ -169,6 +169,18 @@ func TestEachRecipeWorksUnderItsOwnRoleAndNothingElseDoes(t *testing.T) {
 	}
 }
 
+func TestARoleForTheAccountsAliasReadsBothOfItsAttributes(t *testing.T) {
+	server := awstest.Serve(t, `Resources: [{Type: AWS::IAM::Account, Properties: {Alias: shop, CanonicalUserId: 79a59d}}]`)
+	for _, attribute := range []string{"Alias", "CanonicalUserId"} {
+		text := using("IAM::Account", "{}", attribute)
+		for _, flags := range []string{"", "--only --for " + writeFile(t, text)} {
+			if failure := transform(t, server, roleOf(t, flags), text); failure != "" {
+				t.Errorf("%s with %q: %s", attribute, flags, failure)
+			}
+		}
+	}
+}
+
 const twoOfEach = `
 Stacks: [{Name: ours}, {Name: theirs}]
 Resources:

@@ -1,20 +1,14 @@
 # The account that docs/cookbook.md is run against. Each recipe's answer has a near miss beside it.
 Roles: [{Arn: "arn:aws:iam::444455556666:role/DataLookupReader"}]
-Types:
-  AWS::EC2::PrefixList: {ListProperties: [PrefixListName]}
-Stacks: [{Name: platform, Exports: {platform-BusName: platform}}]
 
 Resources:
   - {Type: AWS::EC2::VPC, Properties: {VpcId: vpc-0a, CidrBlock: 10.0.0.0/16, Tags: {Name: prod}}}
   - {Type: AWS::EC2::VPC, Properties: {VpcId: vpc-0b, CidrBlock: 10.1.0.0/16, Tags: {Name: dev}}}
-  - {Type: AWS::EC2::VPC, Properties: {VpcId: vpc-0d, IsDefault: true}}
 
   - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-01, VpcId: vpc-0a, CidrBlock: 10.0.1.0/24, AvailabilityZone: eu-west-1b, Tags: {Tier: private}}}
   - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-02, VpcId: vpc-0a, CidrBlock: 10.0.10.0/24, AvailabilityZone: eu-west-1a, Tags: {Tier: private}}}
   - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-03, VpcId: vpc-0a, AvailabilityZone: eu-west-1a, Tags: {Tier: public}}}
   - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-04, VpcId: vpc-0b, AvailabilityZone: eu-west-1a, Tags: {Tier: private}}}
-  - {Type: AWS::EC2::Subnet, Count: 2, Properties: {SubnetId: "subnet-d{n}", VpcId: vpc-0d, DefaultForAz: true}}
-  - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-d3, VpcId: vpc-0d}}
   - {Type: AWS::EC2::Subnet, Properties: {SubnetId: subnet-05, VpcId: vpc-0a, CidrBlock: 10.0.9.0/24, AvailabilityZone: eu-west-1a}}
   - {Type: AWS::EC2::RouteTable, Properties: {RouteTableId: rtb-0a, VpcId: vpc-0a, Main: true, Routes: [{DestinationCidrBlock: 0.0.0.0/0, NatGatewayId: nat-0a}]}}
   - {Type: AWS::EC2::RouteTable, Properties: {RouteTableId: rtb-0b, VpcId: vpc-0a, SubnetIds: [subnet-03], Routes: [{DestinationCidrBlock: 0.0.0.0/0, GatewayId: igw-0a}]}}
@@ -25,19 +19,9 @@ Resources:
   - {Type: AWS::EC2::InstanceTypeOffering, Properties: {InstanceType: g5.xlarge, Location: eu-west-1a}}
   - {Type: AWS::EC2::InstanceTypeOffering, Properties: {InstanceType: g5.xlarge, Location: eu-west-1c}}
   - {Type: AWS::EC2::InstanceTypeOffering, Properties: {InstanceType: t3.micro, Location: eu-west-1b}}
-  - {Type: AWS::IAM::Account, Properties: {Alias: shop-prod, CanonicalUserId: 79a59df900b949e5}}
-
-  - {Type: AWS::EC2::Snapshot, Count: 2, Properties: {SnapshotId: "snap-0{n}", StartTime: "2026-0{n}-01T00:00:00Z", Tags: {Name: data}}}
 
   - {Type: AWS::EC2::SecurityGroup, Properties: {GroupId: sg-0a, GroupName: monitoring, VpcId: vpc-0a}}
   - {Type: AWS::EC2::SecurityGroup, Properties: {GroupId: sg-0b, GroupName: monitoring, VpcId: vpc-0b}}
-
-  - Type: AWS::EC2::PrefixList
-    GetFails: HandlerInternalFailure
-    Properties: {PrefixListId: pl-0a, PrefixListName: com.amazonaws.global.cloudfront.origin-facing}
-  - Type: AWS::EC2::PrefixList
-    GetFails: HandlerInternalFailure
-    Properties: {PrefixListId: pl-0b, PrefixListName: com.amazonaws.eu-west-1.s3}
 
   - {Type: AWS::EC2::TransitGateway, Account: "444455556666", Properties: {Id: tgw-0a, Tags: {Name: hub}}}
   - {Type: AWS::EC2::TransitGateway, Properties: {Id: tgw-0b, Tags: {Name: hub}}}
@@ -65,22 +49,17 @@ Resources:
       Arn: arn:aws:iam::111122223333:role/aws-reserved/sso.amazonaws.com/AWSReservedSSO_AdministratorAccess_0a1b
   - {Type: AWS::IAM::Role, GetFails: AccessDenied, Properties: {RoleName: AWSReservedSSO_ViewOnlyAccess_2c3d}}
 
-  - {Type: AWS::SecretsManager::Secret, Properties: {Name: prod/database}}
-  - {Type: AWS::SecretsManager::Secret, Properties: {Name: dev/database}}
+  - {Type: AWS::SecretsManager::Secret, Properties: {Name: dev/webhook}}
   - {Type: AWS::SecretsManager::Secret, Properties: {Name: prod/webhook, CurrentVersionId: 5e1f-2}}
 
   - {Type: AWS::KMS::Key, Count: 2, Properties: {KeyId: "0a1b-{n}"}}
   - {Type: AWS::KMS::Alias, Properties: {AliasName: alias/logs, TargetKeyId: 0a1b-2}}
-
-  - {Type: AWS::SSM::Parameter, Properties: {Name: /shop/origins, Type: StringList, Value: "https://a.example.com,https://b.example.com"}}
 
   - Type: AWS::CloudFormation::Stack
     Properties:
       StackId: arn:aws:cloudformation:eu-west-1:111122223333:stack/network/1
       StackName: network
       Outputs: [{OutputKey: Cidr, OutputValue: 10.0.0.0/16}, {OutputKey: VpcId, OutputValue: vpc-0a}]
-
-  - {Type: AWS::RDS::DBInstance, Properties: {DBInstanceIdentifier: orders, Endpoint: {Address: orders.example.com, Port: "5432"}}}
 
   - {Type: AWS::Route53::HostedZone, Properties: {Id: ZPUBLIC, Name: example.com.}}
   - {Type: AWS::Route53::HostedZone, Properties: {Id: ZPRIVATE, Name: example.com., PrivateZone: true}}
