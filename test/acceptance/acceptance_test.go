@@ -14,12 +14,13 @@ import (
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/macro"
 	"github.com/datalookup/datalookup/resolver"
+	"github.com/datalookup/datalookup/test/acceptance/check"
 	"github.com/datalookup/datalookup/test/fakeaws"
 	"github.com/datalookup/datalookup/test/harness/awstest"
 	"github.com/datalookup/datalookup/tree"
 )
 
-// These tests cover the parts of the suite that moto never reaches. They do not run the suite.
+const holds, fails, observed, skipped, broken = "holds", "FAILS", "observed", "skipped", "ERROR"
 
 func parse(t *testing.T, text string) *tree.Node {
 	t.Helper()
@@ -56,31 +57,20 @@ func TestTheMacroResolvesTheSuitesTemplates(t *testing.T) {
 	}
 }
 
-func TestJudgingKeeping(t *testing.T) {
-	for name, c := range map[string]struct {
-		first, second, revised answers
-		want                   verdict
-	}{
-		"kept":                    {answers{"a", "a"}, answers{"a", "b"}, answers{"b", "b"}, holds},
-		"moved":                   {answers{"a", "a"}, answers{"b", "b"}, answers{"b", "b"}, fails},
-		"mangled":                 {answers{"a", "a"}, answers{"?", "b"}, answers{"b", "b"}, fails},
-		"stuck":                   {answers{"a", "a"}, answers{"a", "b"}, answers{"a", "b"}, fails},
-		"the macro ran only once": {answers{"a", "a"}, answers{"a", "a"}, answers{"a", "a"}, broken},
-	} {
-		if got, _ := judgeKeeping(c.first, c.second, c.revised); got.verdict != c.want {
-			t.Errorf("%s: got %v, want %s", name, got, c.want)
-		}
-	}
+// judged returns the verdict of a trial whose control passes.
+func judged[Evidence any](t *testing.T, evidence Evidence, trial func(context.Context, Evidence) (check.Finding, error)) string {
+	given := check.Control[Evidence]{Shows: "It is given.", Run: func(context.Context) (Evidence, error) { return evidence, nil }}
+	return check.New("?", given, trial).Settle(t.Context()).Verdict
 }
 
 func TestJudgingParameterTypes(t *testing.T) {
-	for parameters, want := range map[string]verdict{
+	for parameters, want := range map[string]string{
 		`{Number: '"443"', Numbers: '["1", "2"]', Words: '["a", "b"]'}`: holds,
 		`{Number: '443', Numbers: '[1, 2]', Words: '"a,b"'}`:            holds,
 		`{Number: '443.0', Numbers: '[1, 2]', Words: '"a,b"'}`:          fails,
 		`{}`: fails,
 	} {
-		if got, _ := judgeTypes(parse(t, "Parameters: "+parameters)); got.verdict != want {
+		if got := judged(t, parse(t, "Parameters: "+parameters), judgeTypes); got != want {
 			t.Errorf("%s: got %v, want %s", parameters, got, want)
 		}
 	}
@@ -95,23 +85,9 @@ func TestComparingProperties(t *testing.T) {
 		"CidrBlock of vpc-0a is [10.0.0.0/16], but [10.1.0.0/16] in Cloud Control",
 		"InstanceTenancy of vpc-0a is [default], but [] in Cloud Control",
 	}
-	got := differingProperties(vpc, []string{"CidrBlock", "EnableDnsSupport", "InstanceTenancy", "Ipv6CidrBlocks", "Tags"}, ours, theirs)
+	got := differingProperties(vpc, []string{"CidrBlock", "EnableDnsSupport", "InstanceTenancy", "Ipv6CidrBlocks", "Tags"}, ours, theirs, "Cloud Control")
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
-	}
-}
-
-func TestAFailureIsARow(t *testing.T) {
-	rows := settleAll(t.Context(), []check{
-		{"One?", func(context.Context) (finding, error) { return found(observed, "seen") }},
-		{"Two?", func(context.Context) (finding, error) { return finding{holds, "yes"}, errors.New("no answer") }},
-		{"Three?", func(context.Context) (finding, error) { panic("a bug") }},
-	})
-	var out strings.Builder
-	err := printTable(&out, rows)
-	const want = "VERDICT   QUESTION  WHAT HAPPENED\nobserved  One?      seen\nERROR     Two?      no answer\nERROR     Three?  "
-	if !strings.HasPrefix(out.String(), want) || err == nil || err.Error() != "2 of 3 checks failed or could not be carried out" {
-		t.Errorf("got %v and:\n%s", err, &out)
 	}
 }
 
@@ -119,7 +95,7 @@ func TestJudgingARefusal(t *testing.T) {
 	refused, stopped, other := errors.New("some words"), refusal("[DataLookupRenderedForAnotherP]"), errors.New("throttled")
 	for name, c := range map[string]struct {
 		control, trial error
-		want           verdict
+		want           string
 	}{
 		"only the trial is refused":         {nil, refused, holds},
 		"both pass":                         {nil, nil, fails},
@@ -128,8 +104,8 @@ func TestJudgingARefusal(t *testing.T) {
 		"the control fails for other cause": {other, refused, broken},
 		"the trial fails for other cause":   {nil, other, broken},
 	} {
-		judge := func(context.Context) (finding, error) { return judgeRefusal(c.control, c.trial, "words") }
-		if got := (check{run: judge}).settle(t.Context()); got.verdict != c.want {
+		judge := func(context.Context, passed) (check.Finding, error) { return judgeRefusal(c.control, c.trial, "words") }
+		if got := judged(t, passed{}, judge); got != c.want {
 			t.Errorf("%s: got %v, want %s", name, got, c.want)
 		}
 	}
@@ -150,9 +126,9 @@ func TestJudgingWhatTheWitnessSaw(t *testing.T) {
 	const fresh, old = "CREATE_IN_PROGRESS none", "UPDATE_IN_PROGRESS one"
 	creation := sighting{fresh, fresh, absent, "one"}
 	for name, c := range map[string]struct {
-		judge func([]sighting) (finding, error)
+		judge func(context.Context, []sighting) (check.Finding, error)
 		seen  []sighting
-		want  verdict
+		want  string
 	}{
 		"the stack exists":        {judgeExistence, []sighting{creation}, holds},
 		"it does not":             {judgeExistence, []sighting{{absent, absent, absent, "one"}}, fails},
@@ -163,8 +139,23 @@ func TestJudgingWhatTheWitnessSaw(t *testing.T) {
 		"they are seen too early": {judgeOutputs, []sighting{{old, old, absent, "one"}, {old, old, absent, "two"}}, broken},
 		"the macro ran only once": {judgeOutputs, []sighting{creation, creation}, broken},
 	} {
-		if got, _ := c.judge(c.seen); got.verdict != c.want {
+		got := broken
+		if believable(c.seen) == nil {
+			got = judged(t, c.seen, c.judge)
+		}
+		if got != c.want {
 			t.Errorf("%s: got %v, want %s", name, got, c.want)
 		}
+	}
+}
+
+func TestADeniedParameterHasTheWordsOfItsRefusal(t *testing.T) {
+	s := newSuite(aws.Config{}, fakeaws.DefaultAccount)
+	server := awstest.Serve(t, `Deny: ["ssm:GetParameters"]`)
+	response := (&macro.Handler{Config: server.Config()}).Handle(t.Context(), macro.Request{
+		Region: fakeaws.DefaultRegion, AccountID: s.account, Fragment: parse(t, s.text("lookup.yaml")).With("Transform", nil).JSON(),
+	})
+	if !says(refusal(response.ErrorMessage), parameterDenied) {
+		t.Errorf("got %s %s, want %q", response.Status, response.ErrorMessage, parameterDenied)
 	}
 }

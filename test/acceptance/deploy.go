@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/smithy-go"
 
 	"github.com/datalookup/datalookup/internal/aws/stack"
 	"github.com/datalookup/datalookup/internal/diag"
@@ -57,9 +58,10 @@ func (s *suite) deployment(name, file string, values parameters, replacements ..
 
 // upload stores a nested stack's template under a key.
 func (s *suite) upload(ctx context.Context, key, text string) error {
-	s.mu.Lock()
-	s.keys = append(s.keys, key)
-	s.mu.Unlock()
+	s.removeLater("s3://"+s.bucket+"/"+key, func(ctx context.Context) error {
+		_, err := s.s3.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &s.bucket, Key: &key})
+		return err
+	})
 	_, err := s.s3.PutObject(ctx, &s3.PutObjectInput{Bucket: &s.bucket, Key: &key, Body: strings.NewReader(text)})
 	return err
 }
@@ -94,10 +96,12 @@ func (s *suite) deployByChangeSet(ctx context.Context, d provision.Deployment) (
 	return s.execute(ctx, changeSet)
 }
 
-// refusal is a change set's failure, in CloudFormation's words.
+// refusal is why CloudFormation would not make a change set, whether it said so at once or after its macros.
 type refusal string
 
-func (r refusal) Error() string { return "the change set failed: " + diag.Clip(string(r), 500) }
+func (r refusal) Error() string { return "the change set was refused: " + diag.Clip(string(r), 500) }
+
+func refused(err error) bool { return errors.As(err, new(refusal)) }
 
 // createChangeSet waits until the macros have run, also those of nested stacks.
 func (s *suite) createChangeSet(ctx context.Context, d provision.Deployment) (*cloudformation.DescribeChangeSetOutput, error) {
@@ -117,7 +121,9 @@ func (s *suite) createChangeSet(ctx context.Context, d provision.Deployment) (*c
 		input.TemplateBody, input.UsePreviousTemplate = nil, new(true)
 	}
 	created, err := s.stacks.API.CreateChangeSet(ctx, input)
-	if err != nil {
+	if invalid := smithy.APIError(nil); errors.As(err, &invalid) && invalid.ErrorCode() == "ValidationError" {
+		return nil, refusal(invalid.ErrorMessage())
+	} else if err != nil {
 		return nil, err
 	}
 	for polls := 0; ; polls++ {

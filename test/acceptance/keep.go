@@ -2,21 +2,25 @@ package main
 
 import (
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/datalookup/datalookup/internal/install/provision"
+	"github.com/datalookup/datalookup/test/acceptance/check"
 )
 
-func (s *suite) keepChecks() []check {
-	try := func(k keeping) func(context.Context) (finding, error) {
-		k.suite = s
-		return k.run
+func (s *suite) keepChecks() []check.Check {
+	return []check.Check{
+		keeping{suite: s, name: "keep-change-set", deploy: s.deployByChangeSet}.ask("through a change set"),
+		keeping{suite: s, name: "keep-direct", deploy: s.deployDirectly}.ask("through a direct update"),
+		keeping{suite: s, name: "keep-later", deploy: s.deployDirectly, later: true}.ask("when switching Keep on is the only change"),
 	}
-	return []check{
-		{"Is an answer kept through a change set?", try(keeping{name: "keep-change-set", deploy: s.deployByChangeSet})},
-		{"Is an answer kept through a direct update?", try(keeping{name: "keep-direct", deploy: s.deployDirectly})},
-		{"Is an answer kept in a nested stack?", try(keeping{name: "keep-nested", deploy: s.deployDirectly, nested: true})},
-		{"Is an answer kept through a nested change set?", try(keeping{name: "keep-nested-change-set", deploy: s.deployByChangeSet, nested: true})},
-		{"Is an answer kept when switching Keep on is the only change?", try(keeping{name: "keep-later", deploy: s.deployDirectly, later: true})},
+}
+
+func (s *suite) nestedKeepChecks() []check.Check {
+	return []check.Check{
+		keeping{suite: s, name: "keep-nested", deploy: s.deployDirectly, nested: true}.ask("in a nested stack"),
+		keeping{suite: s, name: "keep-nested-change-set", deploy: s.deployByNestedChangeSet, nested: true}.ask("through a nested change set"),
 	}
 }
 
@@ -34,50 +38,58 @@ type keeping struct {
 // answers are the outputs of keep.yaml. They are in Base64, since CloudFormation shows text outside ASCII as question marks.
 type answers struct{ kept, fresh string }
 
-func (k keeping) run(ctx context.Context) (finding, error) {
+// move has the answers from before and after the parameter changed.
+type move struct{ first, second answers }
+
+func (k keeping) ask(when string) check.Check {
+	follows := check.Control[move]{Shows: "In the same deployments, a lookup without `Keep` follows the value.", Run: k.move}
+	return check.New("Is an answer kept "+when+"?", after(k.lookupResolves(), follows), func(ctx context.Context, m move) (check.Finding, error) {
+		if m.second.kept != m.first.kept {
+			return check.Fails("the kept answer moved from %q to %q (Base64)", m.first.kept, m.second.kept)
+		}
+		revised, err := k.redeploy(ctx, "3", "2")
+		switch {
+		case err != nil:
+			return check.Finding{}, err
+		case revised.kept != m.second.fresh:
+			return check.Fails("a new Revision did not move the kept answer")
+		}
+		return check.Holds("it stayed when the value changed, and moved with Revision")
+	})
+}
+
+func (k keeping) move(ctx context.Context) (move, error) {
 	if k.nested {
 		if err := k.upload(ctx, k.name, k.text("keep.yaml")); err != nil {
-			return finding{}, err
+			return move{}, err
 		}
 	}
 	if err := k.store(ctx, k.name, "first-\u00e9"); err != nil {
-		return finding{}, err
+		return move{}, err
 	}
 	if k.later {
 		if _, err := k.deploy(ctx, k.deployment(k.name, "keep.yaml", k.parameters("1", "1"), "Keep: Always", "Keep: Never")); err != nil {
-			return finding{}, err
+			return move{}, err
 		}
 	}
 	first, err := k.redeploy(ctx, "1", "1")
 	if err != nil {
-		return finding{}, err
+		return move{}, err
 	}
 	if err := k.store(ctx, k.name, "second"); err != nil {
-		return finding{}, err
+		return move{}, err
 	}
 	second, err := k.redeploy(ctx, "2", "1")
 	if err != nil {
-		return finding{}, err
+		return move{}, err
 	}
-	revised, err := k.redeploy(ctx, "3", "2")
-	if err != nil {
-		return finding{}, err
-	}
-	return judgeKeeping(first, second, revised)
-}
-
-func judgeKeeping(first, second, revised answers) (finding, error) {
 	switch {
-	case first.fresh == "" || first.kept != first.fresh:
-		return found(broken, "the first deployment gave %q and %q for one parameter", first.kept, first.fresh)
+	case first.kept != first.fresh:
+		return move{}, fmt.Errorf("the first deployment gave %q and %q for one parameter", first.kept, first.fresh)
 	case second.fresh == first.fresh:
-		return found(broken, "the lookup without Keep did not follow the parameter, so the macro did not run again")
-	case second.kept != first.kept:
-		return found(fails, "the kept answer moved from %q to %q (Base64)", first.kept, second.kept)
-	case revised.kept != second.fresh:
-		return found(fails, "a new Revision did not move the kept answer")
+		return move{}, errors.New("the lookup without Keep did not follow the parameter, so the macro did not run again")
 	}
-	return found(holds, "it stayed when the value changed, and moved with Revision")
+	return move{first, second}, nil
 }
 
 func (s *suite) parameterName(stack string) string { return "/" + s.stackName(stack) }

@@ -16,11 +16,12 @@ import (
 
 	"github.com/datalookup/datalookup/internal/aws/source"
 	"github.com/datalookup/datalookup/internal/install"
+	"github.com/datalookup/datalookup/test/acceptance/check"
 )
 
 const (
 	accountVariable = "DATALOOKUP_TEST_ACCOUNT"
-	runTimeout      = 45 * time.Minute
+	runTimeout      = 75 * time.Minute
 	removalTimeout  = 30 * time.Minute
 )
 
@@ -57,7 +58,7 @@ func run(ctx context.Context, zipPath string) error {
 	}
 	s := newSuite(cfg, account)
 	log.Printf("Testing in account %s, region %s. The name of each stack starts with %s.", account, cfg.Region, s.prefix)
-	return printTable(os.Stdout, s.run(ctx, code))
+	return check.Print(os.Stdout, s.run(ctx, code))
 }
 
 // admit makes no call but the one that tells the caller's account, and none at all if no account is named.

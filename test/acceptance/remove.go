@@ -6,46 +6,91 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/cloudformation/types"
+
+	"github.com/datalookup/datalookup/internal/memo"
+	"github.com/datalookup/datalookup/test/acceptance/check"
 )
 
 // fixturesStack has the witness and the bucket, which the other stacks use.
 const fixturesStack = "fixtures"
 
-// remove deletes all that the run may have created. It goes on after a failure, and names what is left.
-func (s *suite) remove(ctx context.Context) (finding, error) {
-	log.Print("Removing everything. Please wait.")
-	fixtures := s.stackName(fixturesStack)
-	var first []check
-	for _, name := range slices.DeleteFunc(slices.Clone(s.stackNames), func(name string) bool { return name == fixtures }) {
-		first = append(first, s.stackRemoval(name))
-	}
-	for _, key := range s.keys {
-		first = append(first, removal("s3://"+s.bucket+"/"+key, func(ctx context.Context) error {
-			_, err := s.s3.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &s.bucket, Key: &key})
-			return err
-		}))
-	}
-	last := []check{s.stackRemoval(fixtures), removal("stacks "+s.prefix+" and "+s.prefix+"-code", s.uninstall)}
+// removal deletes one thing.
+type removal struct {
+	what string
+	do   func(context.Context) error
+}
 
-	var left []string
-	for _, r := range append(settleAll(ctx, first), settleAll(ctx, last)...) {
-		if r.verdict != holds {
-			left = append(left, r.question+" ("+r.detail+")")
+func (s *suite) removeLater(what string, do func(context.Context) error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.loose = append(s.loose, removal{what, do})
+}
+
+func (s *suite) removal() check.Check {
+	// The removal is part of the control, since it must happen whatever the first listing gives.
+	removed := check.Control[[]string]{Shows: "Beforehand, the same listing shows the run's stacks.", Run: func(ctx context.Context) ([]string, error) {
+		before, err := s.ownStacks(ctx)
+		left := s.remove(ctx)
+		switch {
+		case len(left) > 0:
+			return left, nil
+		case err == nil && len(before) == 0:
+			return nil, check.Skip("no stack of this run was seen, so there was none to remove")
+		}
+		return nil, err
+	}}
+	return check.New("Is everything removed?", removed, func(ctx context.Context, left []string) (check.Finding, error) {
+		if len(left) == 0 {
+			var err error
+			if left, err = s.ownStacks(ctx); err != nil {
+				return check.Finding{}, err
+			}
+		}
+		if len(left) > 0 {
+			return check.Fails("remove these yourself: %s", strings.Join(left, "; "))
+		}
+		return check.Holds("nothing is left")
+	})
+}
+
+func (s *suite) ownStacks(ctx context.Context) (names []string, _ error) {
+	all, err := s.stacks.All(ctx)
+	for _, found := range all {
+		if strings.HasPrefix(found.Name, s.prefix) && found.Status != types.StackStatusDeleteComplete {
+			names = append(names, "stack "+found.Name)
 		}
 	}
-	if len(left) > 0 {
-		return found(fails, "remove these yourself: %s", strings.Join(left, "; "))
+	return names, err
+}
+
+// remove deletes all that the run may have created. It goes on after a failure, and names what is left.
+func (s *suite) remove(ctx context.Context) (left []string) {
+	log.Print("Removing everything. Please wait.")
+	fixtures := s.stackName(fixturesStack)
+	first := slices.Clone(s.loose)
+	for _, name := range s.stackNames {
+		if name != fixtures {
+			first = append(first, s.stackRemoval(name))
+		}
 	}
-	return found(holds, "nothing is left")
+	last := []removal{s.stackRemoval(fixtures), {"stacks " + s.prefix + " and " + s.prefix + "-code", s.uninstall}}
+	for _, removals := range [][]removal{first, last} {
+		errs := each(removals, func(r removal) error {
+			_, err := memo.Recovered(func() (passed, error) { return passed{}, r.do(ctx) })
+			return err
+		})
+		for i, err := range errs {
+			if err != nil {
+				left = append(left, removals[i].what+" ("+check.Explain(err)+")")
+			}
+		}
+	}
+	return left
 }
 
-func removal(what string, remove func(context.Context) error) check {
-	return check{what, func(ctx context.Context) (finding, error) { return finding{verdict: holds}, remove(ctx) }}
-}
-
-func (s *suite) stackRemoval(name string) check {
-	return removal("stack "+name, func(ctx context.Context) error {
+func (s *suite) stackRemoval(name string) removal {
+	return removal{"stack " + name, func(ctx context.Context) error {
 		stack, err := s.stacks.Describe(ctx, name)
 		if err != nil {
 			return err
@@ -54,7 +99,7 @@ func (s *suite) stackRemoval(name string) check {
 			return err
 		}
 		return s.stacks.Delete(ctx, stack)
-	})
+	}}
 }
 
 func (s *suite) uninstall(ctx context.Context) error {

@@ -1,13 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/install/provision"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/internal/transform/rule"
+	"github.com/datalookup/datalookup/test/acceptance/check"
+	"github.com/datalookup/datalookup/tree"
 )
 
 // ruleFailure is the AssertDescription of the rule that the witness adds.
@@ -34,31 +38,42 @@ func (s *suite) heldValues() []held {
 	}
 }
 
-// ruleChecks try what package rule adds to a template, without DataLookup's macro.
-func (s *suite) ruleChecks() []check {
-	checks := []check{{"Does CloudFormation evaluate a rule that a macro adds?", s.ruleFromMacro}}
+// rulesAreEvaluated is needed because an engine that refuses nothing, or everything, says nothing about one rule.
+func (s *suite) rulesAreEvaluated() check.Control[passed] {
+	return s.rules.control("A plain rule in a template passes one value and refuses another.", func(ctx context.Context) error {
+		if err := s.tryHeld(ctx, "plain", rule.Value{Name: "Word", Text: "a"}); err != nil {
+			return err
+		}
+		err := s.tryHeld(ctx, "plain", rule.Value{Name: "Word", Text: "other"})
+		if says(err, "another value of Word") {
+			return nil
+		}
+		return cmp.Or(err, errors.New("CloudFormation did not evaluate even a plain rule"))
+	})
+}
+
+// heldChecks try what package rule adds to a template for some of heldValues, without DataLookup's macro.
+func (s *suite) heldChecks(stacks ...string) (checks []check.Check) {
 	for _, h := range s.heldValues() {
-		checks = append(checks, check{"Does a rendered template refuse another " + h.what + "?", func(ctx context.Context) (finding, error) { return s.refusesAnother(ctx, h) }})
+		if !slices.Contains(stacks, h.stack) {
+			continue
+		}
+		other := h.Value
+		other.Text = h.other
+		checks = append(checks, check.New("Does a rendered template refuse another "+h.what+"?", s.rulesAreEvaluated(),
+			func(ctx context.Context, _ passed) (check.Finding, error) {
+				return judgeRefusal(s.tryHeld(ctx, h.stack, h.Value), s.tryHeld(ctx, h.stack, other), h.words)
+			}))
 	}
 	return checks
 }
 
-func (s *suite) refusesAnother(ctx context.Context, h held) (finding, error) {
-	try := func(v rule.Value) error {
-		d, err := s.heldTo("held-"+h.stack, v)
-		if err == nil {
-			_, err = s.createChangeSet(ctx, d)
-		}
-		return err
+func (s *suite) tryHeld(ctx context.Context, name string, v rule.Value) error {
+	d, err := s.heldTo("held-"+name, v)
+	if err == nil {
+		_, err = s.createChangeSet(ctx, d)
 	}
-	other := h.Value
-	other.Text = h.other
-	control, trial := try(h.Value), try(other)
-	// An emulator may refuse nothing at all, which says nothing about AWS.
-	if control == nil && trial == nil && try(rule.Value{Name: "Word", Text: "other"}) == nil {
-		return finding{}, errors.New("CloudFormation did not evaluate even a plain rule")
-	}
-	return judgeRefusal(control, trial, h.words)
+	return err
 }
 
 // heldTo returns held.yaml as if it had been rendered for a value.
@@ -77,43 +92,50 @@ func (s *suite) heldTo(stack string, v rule.Value) (provision.Deployment, error)
 }
 
 // judgeRefusal is told how two deployments ended: the control must pass, and the trial must be refused in those words.
-func judgeRefusal(control, trial error, words string) (finding, error) {
+func judgeRefusal(control, trial error, words string) (check.Finding, error) {
 	switch {
 	case says(control, words), says(control, rule.Name):
-		return found(fails, "it also refused the deployment that should pass: %v", control)
+		return check.Fails("it also refused the deployment that should pass: %v", control)
 	case control != nil:
-		return finding{}, control
+		return check.Finding{}, control
 	case trial == nil:
-		return found(fails, "it was accepted")
+		return check.Fails("it was accepted")
 	case !says(trial, words):
-		return finding{}, trial
+		return check.Finding{}, trial
 	}
-	return found(holds, "it was refused, and the control passed")
+	return check.Holds("it was refused, and the control passed")
 }
 
 func says(err error, words string) bool { return err != nil && strings.Contains(err.Error(), words) }
 
-func (s *suite) ruleFromMacro(ctx context.Context) (finding, error) {
-	_, err := s.witnessed(ctx, "added-rule", parameters{"Rule": ruleFailure})
-	if says(err, ruleFailure) {
-		return found(observed, "yes")
-	}
-	return finding{observed, "no"}, err
+func (s *suite) ruleFromMacro() check.Check {
+	const name, question = "added-rule", "Does CloudFormation evaluate a rule that a macro adds?"
+	return check.New(question, after(s.rulesAreEvaluated(), s.plainEvent(name)), func(ctx context.Context, _ *tree.Node) (check.Finding, error) {
+		processed, err := s.expand(ctx, s.deployment(name, "witnessed.yaml", parameters{"Rule": ruleFailure}))
+		switch {
+		case says(err, ruleFailure):
+			return check.Observed("yes")
+		case err != nil:
+			return check.Finding{}, err
+		case at(processed, "Rules.Added") == nil:
+			return check.Observed("no: it dropped the rule")
+		}
+		return check.Observed("no")
+	})
 }
 
-// previousTemplateChecks try the rule and the condition that DataLookup's macro adds to previous.yaml.
-func (s *suite) previousTemplateChecks() (checks []check) {
-	for _, w := range s.ways() {
-		checks = append(checks,
-			check{`Does "use previous template" refuse a changed parameter, ` + w.words + "?", s.refusesChange(w, "Word", "b", "another value of Word")},
-			check{`Does "use previous template" refuse a reordered list, ` + w.words + "?", s.refusesChange(w, "Ordered", "b,a", "ForAnotherOrdered")},
-		)
-	}
-	return checks
+func (s *suite) refusesChangedParameter(w way) check.Check {
+	return s.refusesChange(w, "a changed parameter", "Word", "b", "another value of Word")
 }
 
-func (s *suite) refusesChange(w way, parameter, value, words string) func(context.Context) (finding, error) {
-	return func(ctx context.Context) (finding, error) {
+func (s *suite) refusesReorderedList(w way) check.Check {
+	return s.refusesChange(w, "a reordered list", "Ordered", "b,a", "ForAnotherOrdered")
+}
+
+// refusesChange tries the rule and the condition that DataLookup's macro adds to previous.yaml.
+func (s *suite) refusesChange(w way, what, parameter, value, words string) check.Check {
+	question := `Does "use previous template" refuse ` + what + ", " + w.words + "?"
+	return check.New(question, after(s.rulesAreEvaluated(), s.lookupResolves()), func(ctx context.Context, _ passed) (check.Finding, error) {
 		d := s.deployment("previous-"+strings.ToLower(parameter)+"-"+w.name, "previous.yaml", parameters{"Step": "1"})
 		if _, err := w.deploy(ctx, d); err != nil {
 			return judgeRefusal(err, nil, words)
@@ -124,5 +146,5 @@ func (s *suite) refusesChange(w way, parameter, value, words string) func(contex
 		d.Parameters = parameters{"Step": "3", parameter: value}
 		_, trial := w.deploy(ctx, d)
 		return judgeRefusal(control, trial, words)
-	}
+	})
 }

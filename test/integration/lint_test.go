@@ -36,6 +36,7 @@ func TestWhatIsDeployedLints(t *testing.T) {
 	sh := newShell(t)
 	role := sh.datalookup("policy", "examples/policy/template.yaml", "--role", "--account", "444455556666")
 	files := []string{"macro-template.yaml", "internal/install/bucket.yaml", "test/acceptance/templates/fixtures.yaml", writeFile(t, "reader-role.json", role)}
+	files = append(files, must(filepath.Glob(harness.InCheckout("test/acceptance/templates/specimens/*.yaml")))...)
 	for _, template := range exampleTemplates(t) {
 		for _, format := range []string{"yaml", "json"} {
 			written := must(filepath.Glob(filepath.Join(renderExample(sh, template, "--format", format), "[^.]*")))

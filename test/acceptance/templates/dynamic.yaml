@@ -3,7 +3,7 @@ Parameters:
 Resources:
   Copy:
     Type: AWS::SSM::Parameter
-    Properties: {Name: /THE-PREFIX-dynamic-copy, Type: String, Value: "{{resolve:ssm:/THE-PREFIX-dynamic}}"}
+    Properties: {Name: !Sub "/${AWS::StackName}-copy", Type: String, Value: "{{resolve:ssm:/THE-PREFIX-dynamic}}"}
   Topic:
     Type: AWS::SNS::Topic
     Properties: {DisplayName: !Ref Step}

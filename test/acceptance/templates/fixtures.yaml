@@ -7,6 +7,11 @@ Resources:
     Type: AWS::SSM::Parameter
     Properties: {Name: /THE-PREFIX, Type: String, Value: stored}
 
+  # The macro's ParameterPaths do not cover this one.
+  Outside:
+    Type: AWS::SSM::Parameter
+    Properties: {Name: /outside-THE-PREFIX, Type: String, Value: outside}
+
   StoredList:
     Type: AWS::SSM::Parameter
     Properties: {Name: /THE-PREFIX-list, Type: StringList, Value: "a,b"}
@@ -47,6 +52,8 @@ Resources:
       Runtime: python3.13
       Handler: index.handler
       Timeout: 130
+      # Lambda encrypts variables, so a read of this function has something to decrypt.
+      Environment: {Variables: {PURPOSE: specimen}}
       Role: !GetAtt Role.Arn
       LoggingConfig: {LogGroup: !Ref Logs}
       Code:
@@ -105,11 +112,17 @@ Outputs:
   Exported:
     Value: exported
     Export: {Name: THE-PREFIX}
+  Unused:
+    Value: unused
+    Export: {Name: THE-PREFIX-unused}
+  RoleArn:
+    Value: !GetAtt Role.Arn
   Bucket:
     Value: !Ref Bucket
   # These let the suite compare Ref with the physical ID.
   Stored: {Value: !Ref Stored}
   StoredList: {Value: !Ref StoredList}
+  Outside: {Value: !Ref Outside}
   Logs: {Value: !Ref Logs}
   Role: {Value: !Ref Role}
   Witness: {Value: !Ref Witness}
