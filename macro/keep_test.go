@@ -166,7 +166,7 @@ func TestWhatTheStackCanBe(t *testing.T) {
 	}
 	const (
 		cannot  = "Image: cannot read its kept answer from stack shop: "
-		damaged = ". Deploy once with Keep: Never, and read the change set: every lookup is then asked again."
+		damaged = ". Deploy once with Keep: Never, which asks every lookup again. Read the change set first; for a nested stack, create it with --include-nested-stacks."
 	)
 	for name, c := range map[string]struct {
 		stack          fakeaws.Stack
@@ -201,6 +201,15 @@ func TestWhatTheStackCanBe(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestANestedStackIsNotToldToUseAPlainChangeSet(t *testing.T) {
+	kept := newest("Keep: Always", "!Ref Image")
+	nested := &fakeaws.Stack{Name: "shop", Parent: "top", Status: "UPDATE_IN_PROGRESS", Processed: readTree(t, kept)}
+	(&pipeline{t: t, account: images(1) + "Stacks: [{Name: top}]\n", stack: nested}).fails(kept,
+		"Image: cannot read its kept answer from stack shop: CloudFormation gave a template that has not been processed. "+
+			"Look up in the parent stack and pass the value down, or create the top stack's change set with --include-nested-stacks. "+
+			"Neither aws cloudformation deploy nor sam deploy makes a change set for a nested stack.")
 }
 
 func TestAStackThatCannotBeReadIsNoFirstDeployment(t *testing.T) {

@@ -130,7 +130,7 @@ func ReadRecord(template *tree.Node) (*Record, error) {
 		refusal.Cause, refusal.Fix = "this is not a record of version 1", "If a newer DataLookup wrote it, upgrade this one."
 		return nil, refusal
 	}
-	refusal.Fix = "Deploy once with Keep: Never, and read the change set: every lookup is then asked again."
+	refusal.Fix = "Deploy once with Keep: Never, which asks every lookup again. Read the change set first; for a nested stack, create it with --include-nested-stacks."
 	r := &Record{}
 	for i, entry := range written.Get("Lookups").Elements() {
 		e, ok := readEntry(entry)

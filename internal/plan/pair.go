@@ -103,7 +103,10 @@ func (p *stackPair) setDeployed(held *stack.Stack) error {
 		p.recorded[answer.Name] = &answers[i]
 	}
 	if document.Root.Get("Resources") == nil && !include.MaySupplySections(document.Root) {
-		return diag.Diagnostic{Code: diag.UnreadableStack, File: held.Label(), Cause: "CloudFormation gave a template that has no Resources", Fix: "Review this deployment with a change set."}
+		return diag.Diagnostic{
+			Code: diag.UnreadableStack, File: held.Label(), Cause: "CloudFormation gave a template that has no Resources",
+			Fix: "Review this deployment with a change set; for a nested stack, create it with --include-nested-stacks.",
+		}
 	}
 	text := keep.ReadText(document.Root)
 	useOriginal := p.after != nil && (len(foreignTransforms(p.after.root)) > 0 || slices.ContainsFunc(p.after.root.Get("Resources").Entries(), declaresModule))

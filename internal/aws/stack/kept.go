@@ -106,11 +106,12 @@ func (s *Stack) kept(ctx context.Context) (*tree.Node, *keep.Record, error) {
 	case creating:
 		return nil, nil, nil
 	}
-	return nil, nil, diag.Diagnostic{
-		Code:  diag.UnreadableStack,
-		Cause: "CloudFormation gave a template that has not been processed",
-		Fix:   "Deploy through a change set, which leaves the deployed template in place while the macro runs.",
+	fix := "Deploy through a change set, which leaves the deployed template in place while the macro runs."
+	if s.ParentID != "" {
+		fix = "Look up in the parent stack and pass the value down, or create the top stack's change set with --include-nested-stacks. " +
+			"Neither aws cloudformation deploy nor sam deploy makes a change set for a nested stack."
 	}
+	return nil, nil, diag.Diagnostic{Code: diag.UnreadableStack, Cause: "CloudFormation gave a template that has not been processed", Fix: fix}
 }
 
 // hasNoLookups tells from a template's text that it has nothing to do with DataLookup, so that it need not parse.

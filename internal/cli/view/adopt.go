@@ -135,7 +135,7 @@ func (result *Adoption) tellProof(t *table) {
 		}
 	}
 	tell("Either way, the template changes ", result.Pending, 5, ".")
-	tell("Either way, plan cannot compare ", result.Unknown, 5, ". Each lookup gives the value that it replaces, but read the change set.")
+	tell("Either way, plan cannot compare ", result.Unknown, 5, ". Each lookup gives the value that it replaces, but read a change set that includes any nested stacks.")
 	tell("These hold their deployed answer until you give them a new Revision: ", result.Kept, 20, ".")
 	tell("These stop a deployment if a moved answer would replace a resource: ", result.Guarded, 20, ".")
 	tell("These follow their answer at every deployment: ", result.Followed, 20, ".")
