@@ -21,7 +21,7 @@ func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
 	}
 	docs, _ := filepath.Glob("docs/*.md")
 	links := 0
-	for _, page := range append(docs, "README.md", "examples/README.md", "examples/keep/README.md") {
+	for _, page := range append(docs, "README.md", "CHANGELOG.md", "examples/README.md", "examples/keep/README.md") {
 		for _, match := range link.FindAllStringSubmatch(prose(page), -1) {
 			links++
 			target, anchor, _ := strings.Cut(match[1], "#")

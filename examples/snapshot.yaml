@@ -1,4 +1,4 @@
-# A made-up account, written by hand, that answers every example. The format is in docs/snapshots.md.
+# A made-up account that answers every example. The format is in docs/command.md.
 Version: 1
 Account: "111122223333"
 Region: eu-west-1
@@ -15,6 +15,11 @@ Listings:
           CidrBlock: 10.1.0.0/16
           IsDefault: false
           Tags: [{Key: Name, Value: staging}]
+      - Identifier: vpc-0c3d4e5f607182930
+        Properties:
+          CidrBlock: 10.2.0.0/16
+          IsDefault: false
+          Tags: [{Key: Name, Value: trial}]
   - Type: AWS::EC2::Subnet
     Resources:
       - Identifier: subnet-0a13c5e7f9b2d4680

@@ -51,6 +51,51 @@ func TestTheKeepExampleIsReal(t *testing.T) {
 	harness.Golden(t, page, real.String())
 }
 
+// TestGettingStartedIsReal takes the page's template through its stop, and then stays and moves as the page says.
+func TestGettingStartedIsReal(t *testing.T) {
+	page := harness.ReadFile(t, harness.InCheckout("docs/getting-started.md"))
+	var blocks []string
+	for _, match := range regexp.MustCompile("(?s)```(?:yaml|text)\n(.*?)```").FindAllStringSubmatch(page, -1) {
+		blocks = append(blocks, match[1])
+	}
+	if len(blocks) != 4 {
+		t.Fatalf("the page has %d blocks, want a template, a message and two edits", len(blocks))
+	}
+	first, stop, stay, move := blocks[0], blocks[1], blocks[2], blocks[3]
+	for _, path := range []string{"examples/first/template.yaml", "README.md"} {
+		if !strings.Contains(harness.ReadFile(t, harness.InCheckout(path)), first) {
+			t.Errorf("%s does not have the page's template", path)
+		}
+	}
+
+	s := &story{t: t}
+	tag := func(id, cidr string) {
+		s.resources = ""
+		s.gain("- {Type: AWS::EC2::VPC, Properties: {VpcId: " + id + ", CidrBlock: " + cidr + ", Tags: {Name: trial}}}\n")
+	}
+	deploysIn := func(text, vpc string) {
+		t.Helper()
+		if failure := s.deploy(text, "trial"); failure != "" {
+			t.Fatal(failure)
+		}
+		if got := s.stack.Processed.Get("Resources").Get("Group").Get("Properties").Get("VpcId").Scalar(); got != vpc {
+			t.Errorf("Group is in %s, want %s", got, vpc)
+		}
+	}
+	tag("vpc-0a", "10.2.0.0/16")
+	deploysIn(first, "vpc-0a")
+	tag("vpc-0b", "10.3.0.0/16")
+	// CloudFormation ends a macro's message with a full stop of its own.
+	want := strings.TrimSuffix(strings.Join(strings.Fields(stop), " "), ".")
+	if got := strings.TrimSuffix(s.deploy(first, "trial"), "."); got != want {
+		t.Errorf("the deployment gave\n%s\nbut the page shows\n%s", got, want)
+	}
+	expectOf(t, first, exitChanged, "plan - --stack trial", "1 to replace", "+ vpc-0b")
+	kept := strings.Replace(first, "Transform: DataLookup\n", stay, 1)
+	deploysIn(kept, "vpc-0a")
+	deploysIn(strings.Replace(kept, "      Tags: {Name: trial}\n", move, 1), "vpc-0b")
+}
+
 func (s *story) gain(resources string) {
 	s.resources += resources
 	if s.server = serve(s.t, "Resources:\n"+s.resources); s.stack.Name != "" {
@@ -61,7 +106,9 @@ func (s *story) gain(resources string) {
 func (s *story) run(words []string) (output string) {
 	switch words[0] {
 	case "aws":
-		s.deploy(words[4], words[6], words[min(8, len(words)):])
+		if failure := s.deploy(harness.ReadFile(s.t, words[4]), words[6], words[min(8, len(words)):]...); failure != "" {
+			s.t.Fatalf("the macro failed: %s", failure)
+		}
 	case "grep":
 		for _, path := range words[3:] {
 			for line := range strings.Lines(harness.ReadFile(s.t, path)) {
@@ -80,8 +127,8 @@ func (s *story) run(words []string) (output string) {
 }
 
 // deploy sends a template through the macro, and stores the result. Parameters that are not given keep their values.
-func (s *story) deploy(path, name string, overrides []string) {
-	document, err := template.Read(path, strings.NewReader(harness.ReadFile(s.t, path)))
+func (s *story) deploy(text, name string, overrides ...string) (failure string) {
+	document, err := template.Read("template.yaml", strings.NewReader(text))
 	if err != nil {
 		s.t.Fatal(err)
 	}
@@ -98,17 +145,27 @@ func (s *story) deploy(path, name string, overrides []string) {
 		Region: fakeaws.DefaultRegion, AccountID: fakeaws.DefaultAccount, Fragment: document.Root.With("Transform", nil).JSON(),
 		Params: map[string]jsontext.Value{}, TemplateParameterValues: map[string]jsontext.Value{},
 	}
-	for _, f := range document.Root.Get("Transform").Items[0].Get("Parameters").With("StackName", tree.NewString(name)).Fields {
-		request.Params[f.Key] = f.Value.JSON()
+	for _, transform := range document.Root.Get("Transform").Elements() {
+		for _, f := range transform.Get("Parameters").With("StackName", tree.NewString(name)).Fields {
+			request.Params[f.Key] = f.Value.JSON()
+		}
 	}
 	for key, value := range parameters {
 		request.TemplateParameterValues[key] = tree.NewString(value).JSON()
 	}
 	response := (&macro.Handler{Config: s.server.Config()}).Handle(s.t.Context(), request)
-	processed, err := tree.ParseJSON(response.Fragment)
-	if err != nil || response.Status != macro.Success {
-		s.t.Fatalf("the macro failed: %v %s", err, response.ErrorMessage)
+	if response.Status != macro.Success {
+		return response.ErrorMessage
 	}
-	s.stack = fakeaws.Stack{Name: name, Parameters: parameters, Template: document.Root, Processed: processed}
+	processed, err := tree.ParseJSON(response.Fragment)
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	outputs := map[string]string{}
+	for _, f := range processed.Get("Outputs").Entries() {
+		outputs[f.Key] = f.Value.Get("Value").Scalar()
+	}
+	s.stack = fakeaws.Stack{Name: name, Parameters: parameters, Template: document.Root, Processed: processed, Outputs: outputs}
 	s.server.PutStack(s.stack)
+	return ""
 }

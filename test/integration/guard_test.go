@@ -15,7 +15,7 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-// The README's story: deploy, move the tag, be stopped, and take each of the three ways on.
+// The story of docs/getting-started.md: deploy, move the tag, be stopped, and take each of the three ways on.
 func TestAMovedTagStopsADeploymentUntilTheAuthorChooses(t *testing.T) {
 	t.Parallel()
 	type account struct {
