@@ -31,10 +31,10 @@ func rdsAvailable() []catalog.Implied {
 }
 
 // rdsSnapshotRules are the same for the snapshots of instances and of clusters.
-func rdsSnapshotRules() catalog.Rules {
+func rdsSnapshotRules(alwaysPresent ...string) catalog.Rules {
 	const fix = "Give the ARN of another account's snapshot as Identifier."
 	return catalog.Rules{
-		Implied: rdsAvailable(), ShowsSystemTags: true,
+		Implied: rdsAvailable(), ShowsSystemTags: true, AlwaysPresent: alwaysPresent,
 		Unlisted: []catalog.Unlisted{{Path: "SnapshotType", Prefix: "shared", Fix: fix}, {Path: "SnapshotType", Prefix: "public", Fix: fix}},
 	}
 }

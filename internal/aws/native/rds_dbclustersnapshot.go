@@ -22,7 +22,7 @@ func rdsDBClusterSnapshot() *reader.Reader {
 			ListActions:  []string{"rds:DescribeDBClusterSnapshots"},
 			ReadActions:  []string{"rds:DescribeDBClusterSnapshots"},
 			NotFound:     []string{"DBClusterSnapshotNotFoundFault"},
-			Rules:        rdsSnapshotRules(),
+			Rules:        rdsSnapshotRules("Port", "VpcId"),
 			Notes:        rdsSnapshotNote + " Neptune's and DocumentDB's match too, and `Engine` tells them apart.",
 		},
 		List: func(ctx context.Context, c *call.Conn, search reader.Search) ([]types.DBClusterSnapshot, error) {
@@ -42,6 +42,8 @@ func rdsDBClusterSnapshot() *reader.Reader {
 				{Name: "EngineVersion", Value: text(s.EngineVersion)},
 				{Name: "StorageEncrypted", Value: boolean(s.StorageEncrypted)},
 				{Name: "KmsKeyId", Value: text(s.KmsKeyId)},
+				addedScalar("Port", number(s.Port)),
+				addedScalar("VpcId", text(s.VpcId)),
 				{Name: "Tags", Value: rdsTags(s.TagList), Shape: catalog.TagsShape},
 			}
 		},

@@ -44,10 +44,11 @@ func s3Bucket() *reader.Reader {
 			ListActions: []string{"s3:ListAllMyBuckets"},
 			ReadActions: []string{"s3:ListAllMyBuckets", "s3:ListBucket"},
 			NotFound:    []string{"NoSuchBucket", "NotFound"},
-			Rules:       catalog.Rules{AlwaysPresent: []string{"BucketRegion"}},
+			Rules:       catalog.Rules{AlwaysPresent: []string{"BucketRegion", "WebsiteDomain", "WebsiteHostedZoneId"}},
 			Details:     []reader.Detail{{Actions: []string{"s3:GetBucketTagging"}, Properties: []reader.Property{{Name: "Tags"}}, Read: bucketTags}},
 			Notes: "S3 lists the buckets of every region, but only those of the lookup's region can be read. " +
-				"So a search by tag needs `BucketRegion: !Ref AWS::Region` in `Match` if the account has others.",
+				"So a search by tag needs `BucketRegion: !Ref AWS::Region` in `Match` if the account has others. " +
+				"`WebsiteDomain` and `WebsiteHostedZoneId` make an alias record; the zone comes from a table, and is absent in the newest regions.",
 		},
 		List: func(ctx context.Context, c *call.Conn, search reader.Search) ([]bucket, error) {
 			prefixes := valuesOfForm(search.Prefixes("BucketName"), bucketPrefixForm())
@@ -70,21 +71,14 @@ func s3Bucket() *reader.Reader {
 				domain("RegionalDomainName", b.name+".s3."+b.region),
 				domain("DualStackDomainName", b.name+".s3.dualstack."+b.region),
 				domain("WebsiteURL", "http://"+b.name+"."+websiteEndpoint(b.region)),
+				addedScalar("WebsiteDomain", tree.NewString(websiteEndpoint(b.region)+"."+home.URLSuffix)),
+				addedScalar("WebsiteHostedZoneId", enum(websiteZones()[b.region])),
 			}
 		},
 	})
 }
 
 var bucketPrefixForm = lazyPattern(`^` + bucketNameForm + `$`)
-
-// websiteEndpoint has a hyphen before the name of a region that opened before 2014, and a dot before a later one.
-func websiteEndpoint(region string) string {
-	switch region {
-	case "us-east-1", "us-west-1", "us-west-2", "eu-west-1", "ap-northeast-1", "ap-southeast-1", "ap-southeast-2", "sa-east-1", "us-gov-west-1":
-		return "s3-website-" + region
-	}
-	return "s3-website." + region
-}
 
 // listBuckets always gives a page size, without which S3 does not say where each bucket is.
 func listBuckets(ctx context.Context, c *call.Conn, prefix string) ([]bucket, error) {

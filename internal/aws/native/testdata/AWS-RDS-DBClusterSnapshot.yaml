@@ -12,6 +12,8 @@ World:
         EngineVersion: "17.4"
         StorageEncrypted: true
         KmsKeyId: arn:aws:kms:eu-west-1:111122223333:key/1a
+        Port: 5432
+        VpcId: vpc-1
         Tags: {Team: shop}
     - {Type: AWS::RDS::DBClusterSnapshot, Properties: {DBClusterSnapshotIdentifier: "rds:stock-2026-03-02", DBClusterIdentifier: stock, SnapshotType: automated}}
     - Type: AWS::RDS::DBClusterSnapshot

@@ -14,6 +14,12 @@ World:
         AllocatedStorage: 20
         Encrypted: true
         KmsKeyId: arn:aws:kms:eu-west-1:111122223333:key/1a
+        Iops: 3000
+        LicenseModel: postgresql-license
+        OptionGroupName: orders
+        Port: 5432
+        StorageType: io2
+        VpcId: vpc-1
         Tags: {Team: shop}
     - {Type: AWS::RDS::DBSnapshot, Properties: {DBSnapshotIdentifier: "rds:orders-2026-03-02", DBInstanceIdentifier: orders, SnapshotType: automated}}
     - {Type: AWS::RDS::DBSnapshot, Properties: {DBSnapshotIdentifier: "awsbackup:job-0a1b", DBInstanceIdentifier: stock, SnapshotType: awsbackup}}
