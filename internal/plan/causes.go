@@ -7,6 +7,9 @@ import (
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/project"
+	"github.com/datalookup/datalookup/internal/transform"
+	"github.com/datalookup/datalookup/intrinsics"
+	"github.com/datalookup/datalookup/tree"
 )
 
 // lookupUse is a place in a changed resource or output that a lookup's answer reaches.
@@ -30,9 +33,13 @@ func (p *Plan) nameLookups(stacks []*stackPair) {
 			for _, attribute := range l.Attributes {
 				moved := l.Result == nil || s.recorded[l.Name] == nil ||
 					slices.ContainsFunc(p.Moved[name], func(v ValueChange) bool { return v.Attribute == cmp.Or(attribute, keep.RefAttribute) })
+				cause := name
+				if i := slices.IndexFunc(l.Sources[attribute], s.hasMoved); moved && i >= 0 {
+					cause = s.qualified(l.Sources[attribute][i].Name)
+				}
 				for _, d := range s.local.DestinationsOf(l.Name, attribute) {
 					for _, r := range p.holders(d) {
-						c[r] = append(c[r], lookupUse{placeIn(r, d), name, moved})
+						c[r] = append(c[r], lookupUse{placeIn(r, d), cause, moved})
 					}
 				}
 			}
@@ -42,6 +49,21 @@ func (p *Plan) nameLookups(stacks []*stackPair) {
 	for _, r := range slices.Concat(p.Resources, p.Outputs) {
 		c.name(r, done)
 	}
+}
+
+// hasMoved reports whether the record holds other resources for a lookup, or another value of one attribute.
+func (p *stackPair) hasMoved(ref intrinsics.Reference) bool {
+	entry, lookups := p.recorded[ref.Name], p.local.Output.Lookups
+	i := slices.IndexFunc(lookups, func(l transform.Lookup) bool { return l.Name == ref.Name })
+	if entry == nil || i < 0 || lookups[i].Result == nil {
+		return false
+	}
+	answer := lookups[i].Result
+	today, _ := answer.Attribute(ref.Attribute)
+	return !entry.MayHold(tree.NewStrings(entry.Identifiers), tree.NewStrings(answer.Identifiers())) ||
+		slices.ContainsFunc(entry.Held(), func(v keep.Value) bool {
+			return keep.UsedAttribute(v.Attribute) == ref.Attribute && !entry.MayHold(v.Value, today)
+		})
 }
 
 func (c causes) name(r *Resource, done map[*Resource]bool) {

@@ -83,6 +83,8 @@ type Lookup struct {
 	Attributes []string
 	// Feeds names the lookups that take this one as an input.
 	Feeds []string
+	// Sources has, for each of the Attributes of a Lookup::Values, what it is computed from among the lookups that ask AWS.
+	Sources map[string][]intrinsics.Reference
 	// Result is nil unless the lookup was answered.
 	Result *keep.Answer
 	// Kept is set if it gives the deployed answer with these parameters, and MayKeep if it could with any.

@@ -50,6 +50,9 @@ func collect(r *run) *collection {
 	})
 	defaults := c.takeSettings(cmp.Or(r.Settings, cfn.Settings(r.Template)), in)
 	for _, l := range c.lookups {
+		c.foldPrivateInputs(l, in)
+	}
+	for _, l := range c.lookups {
 		l.defaults = defaults
 		c.checkForm(l)
 		c.trace(l, in, literally)
@@ -66,7 +69,9 @@ func collect(r *run) *collection {
 		}
 	}
 	for _, f := range c.expanded.Get("Resources").Fields {
-		if cfn.IsLookup(f.Value) {
+		if l := c.find(f.Key); l != nil && l.folds != nil {
+			f.Value = l.body.Get("Properties")
+		} else if cfn.IsLookup(f.Value) {
 			f.Value = f.Value.Get("Properties")
 		} else if metadata := f.Value.Get("Metadata"); metadata != nil {
 			c.references(elsewhere, metadata, nil, want)
@@ -74,6 +79,7 @@ func collect(r *run) *collection {
 		}
 		c.references(in, tree.NewMap(f), nil, want)
 	}
+	c.wantFolded()
 	return c
 }
 

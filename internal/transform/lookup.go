@@ -38,6 +38,8 @@ type lookup struct {
 	// values is set for a Lookup::Values once it is parsed, and inputsRead once it is needed.
 	values     *query.Values
 	inputsRead map[string][]string
+	// folds has the inputs and attributes of a Lookup::Values that another lookup gives.
+	folds map[string]fold
 	// awaited has the unfinished lookups that its last evaluation met.
 	awaited []*lookup
 	// depended is set if a DependsOn names it.
@@ -65,6 +67,8 @@ type outcome struct {
 	// computes gives the values of a Lookup::Values with the properties computedFrom, even in a check.
 	computes     func(attribute string) (*tree.Node, error)
 	computedFrom *tree.Node
+	// foldedFrom has the answers that give its folded values.
+	foldedFrom []*keep.Answer
 }
 
 // wanted has the attributes that were asked of each lookup, by its name.

@@ -31,6 +31,11 @@ func finish(c *collection, result rewriting, overrun *intrinsics.Problem) *Outpu
 		subject := v.subject(out)
 		subject.Context = v.given.ctx
 		v.checkUses(impact.Of(subject))
+		for _, l := range v.lookups {
+			if l.Computed {
+				v.refuseUnfolded(l)
+			}
+		}
 		v.checkNotEmpty()
 		v.addRecord(c.expanded)
 		if v.given.offline() {
@@ -52,6 +57,7 @@ func finish(c *collection, result rewriting, overrun *intrinsics.Problem) *Outpu
 	out.Template, out.Diagnostics = v.template, v.findings.inOrder(c.expanded)
 	for _, l := range v.lookups {
 		l.Attributes = l.withComputed(v.wanted.of(l.Name), computed)
+		l.Sources = l.sourcesByAttribute()
 		out.Lookups = append(out.Lookups, l.Lookup)
 	}
 	if v.given.offline() {

@@ -46,7 +46,9 @@ func (r *reading) keepRemovedInputs(written *tree.Node) {
 // compute ends a Lookup::Values. In a check, that gives the values whose inputs are known.
 // Tentative is set if a deployment may have other inputs, because some came from a parameter's Default.
 func (s *scheduler) compute(l *lookup, r reading, tentative bool) {
-	if last := s.outcomes[l.Name]; last != nil && last.computes != nil && len(r.problems) == 0 && last.computedFrom.Equal(r.properties) && !s.offline() {
+	sources := l.takeStandIns(&r)
+	if last := s.outcomes[l.Name]; last != nil && last.computes != nil && len(r.problems) == 0 && !s.offline() &&
+		last.computedFrom.Equal(r.properties) && slices.Equal(last.foldedFrom, sources) {
 		l.Type = r.typeName
 		s.finish(l, last)
 		return
@@ -63,8 +65,11 @@ func (s *scheduler) compute(l *lookup, r reading, tentative bool) {
 		return
 	}
 	values := l.values
-	o := &outcome{computedFrom: r.properties, answers: map[string]intrinsics.Answer{}}
+	o := &outcome{computedFrom: r.properties, foldedFrom: sources, answers: map[string]intrinsics.Answer{}}
 	o.computes = func(attribute string) (*tree.Node, error) {
+		if f, found := l.folded(attribute); found && f.answers() {
+			return s.readFolded(f)
+		}
 		value, err := values.Read(s.ctx, &s.budget, attribute)
 		switch {
 		case err == nil:
@@ -145,16 +150,41 @@ func sourcesOf(reads []inputRead) (sources []inputRead) {
 	return sources
 }
 
+func (l *lookup) sourcesByAttribute() map[string][]intrinsics.Reference {
+	if !l.Computed {
+		return nil
+	}
+	sources := map[string][]intrinsics.Reference{}
+	for _, attribute := range l.Attributes {
+		for _, read := range sourcesOf(l.behind(attribute)) {
+			sources[attribute] = append(sources[attribute], intrinsics.Reference{Name: read.source.Name, Attribute: read.attribute})
+		}
+	}
+	return sources
+}
+
 // behind returns the references that an attribute of a Lookup::Values depends on.
 func (l *lookup) behind(attribute string) []inputRead {
+	if len(l.reads) == 0 {
+		return nil
+	}
+	name, _, _ := strings.Cut(attribute, ".")
+	inputs, exact := l.namesRead()[name]
+	reads := slices.DeleteFunc(slices.Clone(l.reads), func(read inputRead) bool {
+		return exact && read.input != "" && !slices.Contains(inputs, read.input)
+	})
+	if f, found := l.folded(attribute); found {
+		reads = append(reads, inputRead{source: f.source, attribute: f.attribute})
+	}
+	return reads
+}
+
+// namesRead is query.InputsRead, worked out once.
+func (l *lookup) namesRead() map[string][]string {
 	if l.inputsRead == nil {
 		l.inputsRead = query.InputsRead(l.body.Get("Properties"))
 	}
-	name, _, _ := strings.Cut(attribute, ".")
-	inputs, exact := l.inputsRead[name]
-	return slices.DeleteFunc(slices.Clone(l.reads), func(read inputRead) bool {
-		return exact && read.input != "" && !slices.Contains(inputs, read.input)
-	})
+	return l.inputsRead
 }
 
 // traceReads notes the references of a lookup's properties, once trace has found its inputs.
