@@ -35,9 +35,10 @@ type lookup struct {
 	after, inputs []*lookup
 	// reads says more exactly what it takes from them. It is set only if it is a Lookup::Values, or reads one.
 	reads []inputRead
-	// values is set for a Lookup::Values once it is parsed, and inputsRead once it is needed.
-	values     *query.Values
-	inputsRead map[string][]string
+	// values is set for a Lookup::Values once it is parsed, and inputsRead and readsByInput once they are needed.
+	values       *query.Values
+	inputsRead   map[string][]string
+	readsByInput map[string][]inputRead
 	// folds has the inputs and attributes of a Lookup::Values that another lookup gives.
 	folds map[string]fold
 	// awaited has the unfinished lookups that its last evaluation met.

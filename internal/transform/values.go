@@ -170,9 +170,19 @@ func (l *lookup) behind(attribute string) []inputRead {
 	}
 	name, _, _ := strings.Cut(attribute, ".")
 	inputs, exact := l.namesRead()[name]
-	reads := slices.DeleteFunc(slices.Clone(l.reads), func(read inputRead) bool {
-		return exact && read.input != "" && !slices.Contains(inputs, read.input)
-	})
+	if !exact {
+		return slices.Clone(l.reads)
+	}
+	if l.readsByInput == nil {
+		l.readsByInput = map[string][]inputRead{}
+		for _, read := range l.reads {
+			l.readsByInput[read.input] = append(l.readsByInput[read.input], read)
+		}
+	}
+	reads := slices.Clone(l.readsByInput[""])
+	for _, input := range inputs {
+		reads = append(reads, l.readsByInput[input]...)
+	}
 	if f, found := l.folded(attribute); found {
 		reads = append(reads, inputRead{source: f.source, attribute: f.attribute})
 	}
