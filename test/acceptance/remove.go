@@ -41,10 +41,13 @@ func (s *suite) removal() check.Check {
 		return nil, err
 	}}
 	return check.New("Is everything removed?", removed, func(ctx context.Context, left []string) (check.Finding, error) {
-		if len(left) == 0 {
-			var err error
-			if left, err = s.ownStacks(ctx); err != nil {
-				return check.Finding{}, err
+		listed, err := s.ownStacks(ctx)
+		if err != nil && len(left) == 0 {
+			return check.Finding{}, err
+		}
+		for _, name := range listed {
+			if !slices.ContainsFunc(left, func(failure string) bool { return strings.HasPrefix(failure, name+" (") }) {
+				left = append(left, name)
 			}
 		}
 		if len(left) > 0 {

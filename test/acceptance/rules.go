@@ -44,7 +44,7 @@ func (s *suite) rulesAreEvaluated() check.Control[passed] {
 		if err := s.tryHeld(ctx, "plain", rule.Value{Name: "Word", Text: "a"}); err != nil {
 			return err
 		}
-		err := s.tryHeld(ctx, "plain", rule.Value{Name: "Word", Text: "other"})
+		err := s.tryHeld(ctx, "plain-other", rule.Value{Name: "Word", Text: "other"})
 		if says(err, "another value of Word") {
 			return nil
 		}
