@@ -54,7 +54,7 @@ Parameters:
     Default: ""
   PermissionsBoundary:
     Type: String
-    Description: The ARN of a managed policy that bounds the macro's role, for accounts that require one.
+    Description: The ARN of a managed policy that bounds the macro's role, for accounts that require one. It must allow the lookups, and writing logs.
     Default: ""
   AssumableRoleArns:
     Type: CommaDelimitedList
@@ -62,7 +62,7 @@ Parameters:
     Default: ""
   LookupTimeoutSeconds:
     Type: Number
-    Description: How long the lookups of one template may take.
+    Description: How long the lookups of one template may take. CloudFormation does not publish how long it waits for a macro.
     Default: 25
     MinValue: 1
     MaxValue: 110

@@ -20,6 +20,8 @@ func TestEveryLinkInTheManualLeadsSomewhere(t *testing.T) {
 		return code.ReplaceAllString(string(text), "")
 	}
 	docs, _ := filepath.Glob("docs/*.md")
+	generated, _ := filepath.Glob("docs/generated/*.md")
+	docs = append(docs, generated...)
 	links := 0
 	for _, page := range append(docs, "README.md", "CHANGELOG.md", "examples/README.md", "examples/keep/README.md") {
 		for _, match := range link.FindAllStringSubmatch(prose(page), -1) {

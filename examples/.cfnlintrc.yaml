@@ -1,4 +1,5 @@
 # Lets cfn-lint read templates that have lookups. First run: datalookup schema --out .datalookup
+# Run both in one folder. If cfn-lint does not find .datalookup there, it crashes with "relative import".
 registry_schemas: [.datalookup/cfn-lint]
 append_rules: [.datalookup/cfn-lint]
 ignore_checks:

@@ -53,7 +53,7 @@ Resources:
 	// repeated-key 11
 }
 
-// This one needs an AWS account, so it is only compiled. It has the names that docs/library.md teaches.
+// This one needs an AWS account, so it is only compiled. It has the names that docs/command.md teaches.
 func ExampleLive() {
 	ctx := context.Background()
 	cfg, err := config.LoadDefaultConfig(ctx)

@@ -24,7 +24,11 @@ func newCheck(env *environment) *cobra.Command {
 		Short: "Find every mistake that can be found without AWS",
 		Long: `Find every mistake in the lookups that can be found without AWS, through local
 nested stacks. Each finding has its file and line. Warnings alone exit 0,
-unless --fail-on warning is given.`,
+unless --fail-on warning is given.
+
+A parameter that you do not give takes its default, or stays unknown. A mistake
+that shows only with the defaults is a warning. So is a type, path or attribute
+that the catalog lacks, since it may be newer.`,
 		Example: `  datalookup check template.yaml
   datalookup check templates/*.yaml --format sarif > datalookup.sarif`,
 		Args: needs("TEMPLATE", true),

@@ -1,6 +1,6 @@
 // Package cli is the datalookup command. Each command has a file, in which it binds the groups
 // of flags that it uses, does its work, and gives one model to package view. A new command takes
-// such a file (preview.go is the shortest), a model, its name in newRoot, and a row in docs/cli.md.
+// such a file (preview.go is the shortest), a model, and its name in newRoot.
 package cli
 
 import (
@@ -19,10 +19,10 @@ import (
 
 // The exit codes.
 const (
-	exitDone    = 0
-	exitFailed  = 1
-	exitUsage   = 2
-	exitChanged = 3
+	exitDone    = 0 // The command is done, perhaps with warnings.
+	exitFailed  = 1 // A file, a template or a lookup failed.
+	exitUsage   = 2 // The command line is wrong, as with a flag that the command does not use.
+	exitChanged = 3 // `plan` or `diff` found a change. `--fail-on` says which changes count.
 )
 
 // exit ends the command with a code, once all is said.
@@ -89,6 +89,7 @@ change.`,
 	} {
 		root.AddCommand(newCommand(env))
 	}
+	root.AddCommand(newParametersTopic())
 	addCompletion(root)
 	return root
 }

@@ -40,7 +40,7 @@ func (c *describeCommand) run(_ context.Context, args []string) error {
 		return usage("describe takes a TYPE and a PATH, but %q is another", args[2])
 	}
 	if args[0] == cfn.ValuesType || cfn.LookupPrefix+args[0] == cfn.ValuesType {
-		return c.stdout.Show(view.Description(describe.Values()), c.output.format)
+		return c.stdout.Show(view.Description{Description: describe.Values()}, c.output.format)
 	}
 	name, err := registryName(args[0])
 	if err != nil {
@@ -50,5 +50,5 @@ func (c *describeCommand) run(_ context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	return c.stdout.Show(view.Description(description), c.output.format)
+	return c.stdout.Show(view.Description{Description: description}, c.output.format)
 }

@@ -34,7 +34,7 @@ func TestEveryExampleChecksAndRenders(t *testing.T) {
 func TestShownOutputIsReal(t *testing.T) {
 	serve(t, "", "*")
 	t.Chdir(harness.InCheckout("."))
-	for _, page := range []string{"README.md", "examples/README.md", "docs/cli.md", "docs/change-sets.md", "docs/getting-started.md"} {
+	for _, page := range []string{"README.md", "examples/README.md", "docs/change-sets.md", "docs/getting-started.md"} {
 		blocks := strings.Split(harness.ReadFile(t, page), "```console\n$ datalookup ")[1:]
 		if len(blocks) == 0 {
 			t.Errorf("%s shows no output", page)

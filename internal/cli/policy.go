@@ -26,7 +26,14 @@ func newPolicy(env *environment) *cobra.Command {
 		Short: "Write the least IAM policy that the lookups need",
 		Long: `Write the least IAM policy that the lookups need, through local nested stacks
 and without AWS. Each account that a RoleArn leads to gets a policy of its own.
-Actions that write, or that read data or secrets, are left out and named.`,
+Actions that write, or that read data or secrets, are left out and named.
+
+The policy covers lookups whose condition is false, and each search that an
+unknown input could lead to. Where a lookup fixes a resource's name, the policy
+names that resource, so give the parameters of the environment that it is for.
+An action stays on * if IAM cannot limit it, if another lookup or the guard
+needs it on all, or if a secret, a role or a user may be missing: AWS could
+then answer with a denial instead of "not found".`,
 		Example: `  datalookup policy template.yaml > policy.json
   datalookup policy template.yaml --role --account 444455556666 > reader.json`,
 		Args: needs("TEMPLATE", true),

@@ -21,7 +21,15 @@ func newPreview(env *environment) *cobra.Command {
 		Long: `Show each lookup, its answer and every place that the answer goes, through local
 nested stacks. A place is marked if another answer would replace its resource.
 Each lookup is guarded, kept or followed. A kept answer is shown beside today's
-where they differ.`,
+where they differ.
+
+The marks say what another answer would do:
+  replaces       the resource is replaced
+  may replace    it is replaced for some changes of that property
+  adds, deletes  a loop or a condition makes it for some answers only
+  rolls servers  its running servers are exchanged
+  may flip       the condition may come out the other way
+With no mark, the resource is updated, or its type is not in the catalog.`,
 		Example: `  datalookup preview template.yaml -p Env=prod
   datalookup preview template.yaml --record snapshot.yaml`,
 		Args: needs("TEMPLATE", false),

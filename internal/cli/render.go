@@ -31,7 +31,12 @@ it refuses another account or region, and other values for the parameters that
 decided a lookup.
 
 With --out, local nested templates are rendered too, one file for each nested
-stack, and relative paths are adjusted so that the tree still packages.`,
+stack, and relative paths are adjusted so that the tree still packages. It
+replaces only files that render wrote, and notes their digests in the folder's
+.datalookup-rendered.
+
+YAML keeps its comments, short forms, quoting and key order. It is indented by
+two spaces, and aliases are written out in full.`,
 		Example: `  datalookup render template.yaml -p Env=prod > plain.yaml
   datalookup render template.yaml --out build`,
 		Args: needs("TEMPLATE", false),

@@ -166,7 +166,7 @@ func TestNoSecretGetsOut(t *testing.T) {
 }
 
 func TestEveryCommandIsSearchedForSecrets(t *testing.T) {
-	readsNoValue := []string{"describe", "install", "uninstall", "schema", "completion", "help"}
+	readsNoValue := []string{"describe", "install", "uninstall", "schema", "completion", "help", "parameters"}
 	for _, command := range newRoot(&environment{}).Commands() {
 		if !slices.Contains(readsNoValue, command.Name()) && !slices.ContainsFunc(secretRuns, func(line string) bool { return strings.HasPrefix(line, command.Name()+" ") }) {
 			t.Errorf("add a line for %s to secretRuns", command.Name())

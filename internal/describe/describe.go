@@ -17,7 +17,7 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-// Summary is a type's line in the list. Its fields, and those of Description, are the command's JSON.
+// Summary is a type's line in the list.
 type Summary struct {
 	// Type is as a template writes it.
 	Type string

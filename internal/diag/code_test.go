@@ -5,14 +5,12 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
+	"github.com/datalookup/datalookup/test/harness"
 )
 
 // A finding is made in hundreds of places, and most are rare, so the source is read rather than run.
@@ -63,19 +61,21 @@ func namesAnotherType(literal *ast.CompositeLit) bool {
 	return name != nil && !slices.Contains([]string{"Diagnostic", "Error", "Answer"}, name.Name)
 }
 
-func TestTheManualListsEveryCode(t *testing.T) {
-	found := func(path, pattern string) (codes []string) {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
+func TestThePageOfCodesIsCurrent(t *testing.T) {
+	text, group := "# Codes of findings\n\nEach error and warning has a code, which `--json` and SARIF output show. The wording of a message may change in a later\n"+
+		"release, but a code is never renamed.\n", ""
+	for _, c := range harness.Declared(t, "internal/diag").Constants {
+		if c.Type != "Code" {
+			continue
 		}
-		for _, match := range regexp.MustCompile(pattern).FindAllSubmatch(text, -1) {
-			codes = append(codes, string(match[1]))
+		if c.Comment == "" {
+			t.Errorf("%s needs its meaning, as a comment on its line", c.Name)
 		}
-		return slices.Sorted(slices.Values(codes))
+		if c.Group != group {
+			group = c.Group
+			text += "\n## " + strings.TrimSuffix(group, ".\n") + "\n" + harness.Head("Code", "Meaning")
+		}
+		text += harness.Row("`"+c.Value+"`", c.Comment)
 	}
-	declared, listed := found("code.go", `Code = "([a-z-]+)"`), found("../../docs/codes.md", "`([a-z-]+)`(?:,| \\|)")
-	if diff := cmp.Diff(declared, listed); diff != "" || len(declared) == 0 {
-		t.Errorf("(-declared +in docs/codes.md):\n%s", diff)
-	}
+	harness.Page(t, "codes.md", text)
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/stored"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/tree"
 )
@@ -19,6 +20,8 @@ const (
 	lockHeading = "# The answers that datalookup lock keeps. To move one, run it with --refresh NAME.\n"
 	restoreFix  = "Restore the file from version control, or remove that entry and run datalookup lock."
 )
+
+var lockFileKeys, lockEntryKeys = stored.KeysOf[stored.LockFile](), stored.KeysOf[stored.LockEntry]()
 
 var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|={7}|>{7})( |\r?$)`)
 
@@ -69,7 +72,7 @@ func ReadLock(name string, r io.Reader) (*Lock, error) {
 	case version.Scalar() != tree.NewInt(lockVersion).Text:
 		return refuse(version.Origin.Line, "If a newer DataLookup wrote it, upgrade this one.", "this is not a lock file of version %d", lockVersion)
 	}
-	if key, stray := strayKey(root, "Version", "Answers"); stray {
+	if key, stray := strayKey(root, lockFileKeys); stray {
 		return refuse(key.Origin.Line, "Name a file that datalookup lock wrote.", "a lock file has no key %s", diag.Clip(key.Key, 80))
 	}
 	l := NewLock(name)
@@ -97,9 +100,9 @@ func ReadLock(name string, r io.Reader) (*Lock, error) {
 	return l, nil
 }
 
-func strayKey(n *tree.Node, known ...string) (tree.Field, bool) {
+func strayKey(n *tree.Node, known stored.Keys) (tree.Field, bool) {
 	for _, f := range n.Entries() {
-		if !slices.Contains(known, f.Key) {
+		if !slices.Contains(known.Required, f.Key) && !slices.Contains(known.Optional, f.Key) {
 			return f, true
 		}
 	}
@@ -107,7 +110,7 @@ func strayKey(n *tree.Node, known ...string) (tree.Field, bool) {
 }
 
 func readLocked(n *tree.Node) (e locked, ok bool) {
-	if _, stray := strayKey(n, "Question", "Identifiers", "Values", "Passed", "KeyOrder", "Check"); stray || !n.Get("Question").Is(tree.Map) || n.Get("Values") == nil {
+	if _, stray := strayKey(n, lockEntryKeys); stray || !n.Get("Question").Is(tree.Map) || n.Get("Values") == nil {
 		return e, false
 	}
 	var identified, valued bool

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -88,19 +87,6 @@ func TestInstallerRoleAllowsWhatTheMacroItselfCalls(t *testing.T) {
 			t.Errorf("the installer's role lacks %s", action)
 		}
 	}
-}
-
-func TestInstallerTypesAreInTheManual(t *testing.T) {
-	kinds := map[string][]string{}
-	for _, kind := range installedTypes(t) {
-		parts := strings.Split(kind.Name, "::")
-		kinds[parts[1]] = append(kinds[parts[1]], "`"+parts[2]+"`")
-	}
-	var rows strings.Builder
-	for _, service := range slices.Sorted(maps.Keys(kinds)) {
-		rows.WriteString("| `" + service + "` | " + strings.Join(kinds[service], ", ") + " |\n")
-	}
-	keepGenerated(t, harness.InCheckout("docs/install.md"), `\| Service \| Types \|\n.*\n((?:\|.*\n)+)`, rows.String())
 }
 
 func readInstaller(t *testing.T) *tree.Node {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/internal/stored"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -23,8 +24,8 @@ func (d *decoder) fail(at tree.Origin, cause, fix string) {
 }
 
 // object checks that n is a map with the required keys and none but those and the optional ones.
-func (d *decoder) object(n *tree.Node, what string, required []string, optional ...string) bool {
-	keys := slices.Concat(required, optional)
+func (d *decoder) object(n *tree.Node, what string, declared stored.Keys) bool {
+	keys := slices.Concat(declared.Required, declared.Optional)
 	takes := "It takes " + strings.Join(keys, ", ") + "."
 	if !n.Is(tree.Map) {
 		d.fail(n.Origin, what+" must be a map", takes)
@@ -34,7 +35,7 @@ func (d *decoder) object(n *tree.Node, what string, required []string, optional 
 			d.fail(f.Origin, fmt.Sprintf("unknown key %q in %s", diag.Clip(f.Key, 80), what), diag.Suggest(f.Key, keys, takes))
 		}
 	}
-	for _, key := range required {
+	for _, key := range declared.Required {
 		if n.Get(key) == nil {
 			d.fail(n.Origin, what+" has no "+key, "Add it.")
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/query"
+	"github.com/datalookup/datalookup/internal/stored"
 	"github.com/datalookup/datalookup/internal/template"
 	"github.com/datalookup/datalookup/resolver"
 	"github.com/datalookup/datalookup/tree"
@@ -27,6 +28,16 @@ func Read(name string, r io.Reader) (*Snapshot, error) {
 	}
 	return l.snapshot, nil
 }
+
+var (
+	snapshotKeys  = stored.KeysOf[stored.Snapshot]()
+	listingKeys   = stored.KeysOf[stored.Listing]()
+	narrowingKeys = stored.KeysOf[stored.Narrowing]()
+	resourceKeys  = stored.KeysOf[stored.Resource]()
+	readKeys      = stored.KeysOf[stored.Read]()
+	notFoundKeys  = stored.KeysOf[stored.NotFound]()
+	schemaKeys    = stored.KeysOf[stored.Schema]()
+)
 
 type loader struct {
 	decoder
@@ -61,7 +72,7 @@ func (l *loader) load(root *tree.Node) {
 	case given != version:
 		l.fail(root.Get("Version").Origin, "the snapshot's Version is not valid", "Write Version: 1.")
 	}
-	if !l.object(root, "the snapshot", []string{"Version"}, "Account", "Region", "Listings", "Reads", "NotFounds", "Schemas") {
+	if !l.object(root, "the snapshot", snapshotKeys) {
 		return
 	}
 	account := l.text(root, "Account")
@@ -96,7 +107,7 @@ func (l *loader) shelf(n *tree.Node) *shelf {
 }
 
 func (l *loader) listing(n *tree.Node) {
-	if !l.object(n, "a listing", []string{"Type", "Resources"}, "Region", "RoleArn", "Model", "Owners", "Narrowings", "Search") {
+	if !l.object(n, "a listing", listingKeys) {
 		return
 	}
 	shelf := l.shelf(n)
@@ -127,7 +138,7 @@ func (l *loader) listRequest(n *tree.Node) resolver.ListRequest {
 		l.fail(n.Get("Search").Origin, "a listing's Search can only be TagIndex", "Write that, or remove Search.")
 	}
 	for _, item := range l.list(n, "Narrowings") {
-		l.object(item, "a narrowing", []string{"Path", "Values"}, "Like")
+		l.object(item, "a narrowing", narrowingKeys)
 		request.Narrowings = append(request.Narrowings,
 			resolver.Narrowing{Path: l.text(item, "Path"), Values: l.texts(item, "Values"), Like: l.flag(item, "Like", false)})
 	}
@@ -135,7 +146,7 @@ func (l *loader) listRequest(n *tree.Node) resolver.ListRequest {
 }
 
 func (l *loader) resource(n *tree.Node) resolver.Resource {
-	l.object(n, "a resource", []string{"Identifier"}, "Properties", "Complete", "Settled", "Removed")
+	l.object(n, "a resource", resourceKeys)
 	if identifier := n.Get("Identifier"); identifier.Is(tree.String) && identifier.Text == "" {
 		l.fail(identifier.Origin, "Identifier is empty", "Give the resource's ID, name or ARN.")
 	}
@@ -160,7 +171,7 @@ func (l *loader) readKey(n *tree.Node) readKey {
 }
 
 func (l *loader) read(n *tree.Node) {
-	if !l.object(n, "a read", []string{"Type", "Identifier", "Resource"}, "Region", "RoleArn", "Owners", "Need") {
+	if !l.object(n, "a read", readKeys) {
 		return
 	}
 	shelf, asked, need := l.shelf(n), l.readKey(n), keyOf(setNode(l.texts(n, "Need")))
@@ -169,13 +180,13 @@ func (l *loader) read(n *tree.Node) {
 }
 
 func (l *loader) notFound(n *tree.Node) {
-	if l.object(n, "a NotFound", []string{"Type", "Identifier"}, "Region", "RoleArn", "Owners") {
+	if l.object(n, "a NotFound", notFoundKeys) {
 		l.shelf(n).notFounds[l.readKey(n)] = true
 	}
 }
 
 func (l *loader) schema(n *tree.Node) {
-	if !l.object(n, "a schema", []string{"Type"}, "Region", "RoleArn", "Schema", "NotFound") {
+	if !l.object(n, "a schema", schemaKeys) {
 		return
 	}
 	shelf, schema := l.shelf(n), n.Get("Schema")

@@ -18,6 +18,8 @@ const (
 	// maxMarks bounds the YAML parser's memory, which cannot be bounded while it
 	// runs: it builds up to three nodes of 160 bytes for each mark. A usual template
 	// of 1 MB has under 100,000.
+	// Of 30 generated files at or past the limits, each read and written in a process of its own, the
+	// costliest that was accepted (249,000 keys in 9 MB) took 334 MB, and no refusal took over 250 MB.
 	maxMarks = 250_000
 	// maxDirectives bounds its time, since it compares each %TAG with all those before.
 	maxDirectives = 1000

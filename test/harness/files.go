@@ -16,9 +16,11 @@ import (
 	"testing"
 )
 
-// checkout is found as the program starts, since a test may change its working folder.
+// These are found as the program starts, since a test may change its working folder.
+var packageFolder, _ = os.Getwd()
+
 var checkout = func() string {
-	dir, _ := os.Getwd()
+	dir := packageFolder
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
 			break

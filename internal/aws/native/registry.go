@@ -9,6 +9,7 @@ import (
 )
 
 //go:generate go test -run TestGeneratedFilesAreFresh -update .
+//go:generate go test -run TestThePageOfTypesIsCurrent -update .
 
 // All returns the reader of every native type. Callers must not change them.
 var All = sync.OnceValue(func() []*reader.Reader {

@@ -9,13 +9,15 @@ import (
 	"github.com/datalookup/datalookup/internal/diag"
 )
 
-// Adoption is the result of adopt.
+// Adoption is the result of adopt, also after a failure.
 type Adoption struct {
 	// Stack is the first of Stacks.
-	Stack, File string
-	Stacks      []string
-	// Diff is empty if there is nothing to change, or the change failed its proof.
-	Diff          string
+	Stack  string
+	File   string
+	Stacks []string
+	// Diff is the unified diff. It is empty if there is nothing to change, or the change failed its proof.
+	Diff string
+	// Written is true if the files were edited.
 	Written       bool
 	*adopt.Result `json:",inline"`
 	// Pending has the resources and outputs that the template changes with or without its new lookups,

@@ -22,7 +22,7 @@ const (
 	leastWidth = 60
 )
 
-// Model is the result of a command.
+// Model is the result of a command. Its exported fields are its JSON, and their comments become docs/generated/json.md.
 type Model interface{ text(*table) }
 
 // Format is a value of --format.

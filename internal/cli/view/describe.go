@@ -23,7 +23,7 @@ func (list Types) text(t *table) {
 }
 
 // Description is the result of describe.
-type Description describe.Description
+type Description struct{ describe.Description }
 
 func (d Description) text(t *table) {
 	t.paragraph(d.Type).textStyle = strong

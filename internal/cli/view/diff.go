@@ -17,17 +17,22 @@ type Diff struct {
 	Stack        string
 	Changes      []change
 	Consequences drift.Consequences
-	Kept         []change `json:",omitempty"`
-	Harmless     []string `json:",omitempty"`
-	Findings     []finding
+	// Kept has the kept answers that a search would not give today. They have no `Uses`.
+	Kept []change `json:",omitempty"`
+	// Harmless names the lookups whose record differs although nothing would change.
+	Harmless []string `json:",omitempty"`
+	Findings []finding
 
 	summary string
 	differs bool
 }
 
+// change is a lookup whose answer is not the deployed one.
 type change struct {
-	Name, Type      string
-	Status          drift.Status
+	Name, Type string
+	// Status is `unknown` if the record has lost characters of a value.
+	Status drift.Status
+	// Deployed and Today are identifiers.
 	Deployed, Today []string
 	Values          []valueChange
 	Fates           []fate `json:",omitempty"`
@@ -36,16 +41,19 @@ type change struct {
 	why []diffLine
 }
 
+// valueChange is an attribute whose value differs.
 type valueChange struct {
 	Attribute       string
 	Deployed, Today *tree.Node
 	Uses            []use
 }
 
+// fate is what became of a deployed resource that the lookup no longer gives.
 type fate struct {
 	Identifier string
 	State      drift.State
-	Fails      string `json:",omitzero"`
+	// Fails is the filter that it no longer passes.
+	Fails string `json:",omitzero"`
 }
 
 // NewDiff makes the model of a report.

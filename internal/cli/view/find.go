@@ -18,7 +18,8 @@ const ShownInFull = 10
 type Found struct {
 	Type    string
 	Matches []Match
-	Lookup  *tree.Node
+	// Lookup is a part of Resources to paste.
+	Lookup *tree.Node
 }
 
 // Match is a resource that find found.

@@ -8,13 +8,16 @@ import (
 	"github.com/datalookup/datalookup/internal/diag"
 )
 
-// finding is a diagnostic in a model.
+// finding is an error or a warning.
 type finding struct {
-	Severity, File string
-	Line           int
-	Subject        string
-	Cause, Fix     string
-	Code           diag.Code
+	// Severity is `error` or `warning`.
+	Severity string
+	File     string
+	Line     int
+	// Subject is the lookup at fault or, where there is none, the place in the template.
+	Subject    string
+	Cause, Fix string
+	Code       diag.Code
 
 	source diag.Diagnostic
 }

@@ -8,8 +8,9 @@ import (
 
 // held is what keeping and guarding would do to a deployment.
 type held struct {
+	// Kept has the kept answers that a search would not give today. They have no `Uses`.
 	Kept []change `json:",omitempty"`
-	// Stops names the lookups at which the guard would stop it.
+	// Stops names the lookups at which the guard would stop the deployment.
 	Stops []string `json:",omitempty"`
 
 	notes []string

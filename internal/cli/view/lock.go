@@ -16,8 +16,10 @@ type Lock struct {
 	Changes []lockChange
 }
 
+// lockChange is an entry that lock added, changed or dropped.
 type lockChange struct {
-	Question      *tree.Node
+	Question *tree.Node
+	// Status is `added`, `changed` or `dropped`.
 	Status        string
 	Before, After *keep.Exact `json:",omitzero"`
 }

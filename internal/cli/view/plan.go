@@ -13,13 +13,15 @@ import (
 	"github.com/datalookup/datalookup/tree"
 )
 
-// Plan is the result of plan.
+// Plan is the result of plan. It has only the resources and outputs that change.
 type Plan struct {
 	Stack     string
 	Resources []planned
 	Outputs   []plannedOutput `json:",omitempty"`
-	Breaks    bool            `json:",omitzero"`
-	Unchecked []string        `json:",omitempty"`
+	// Breaks is what `--fail-on breaks` tests: another stack could be left with something that is gone.
+	Breaks bool `json:",omitzero"`
+	// Unchecked names the stacks that could not be searched in full.
+	Unchecked []string `json:",omitempty"`
 	held
 	Findings []finding
 
@@ -30,31 +32,50 @@ type Plan struct {
 	unplanned bool
 }
 
+// planned is a resource that would change.
 type planned struct {
-	Name, Type           string
-	Action               string
-	HoldsData, LosesData bool
-	Changes              []plannedChange
-	UsedBy               []usedby.Use `json:",omitempty"`
-	Breaks               bool         `json:",omitzero"`
+	// Name is the logical ID, after those of the nested stacks that lead to it: `Data/Table`.
+	Name string
+	Type string
+	// Action is `add`, `update`, `may-replace`, `replace`, `delete` or `unknown`.
+	Action    string
+	HoldsData bool
+	// LosesData is true if it holds data, could be replaced or deleted, and no policy retains it.
+	LosesData bool
+	Changes   []plannedChange
+	// UsedBy has the places at which other stacks depend on it.
+	UsedBy []usedby.Use `json:",omitempty"`
+	// Breaks is true if those stacks would lose it.
+	Breaks bool `json:",omitzero"`
 
 	actionStyle style
 	rank        rank
 }
 
+// plannedOutput is an output that would change.
 type plannedOutput struct {
-	Name    string
+	Name string
+	// Action is as for a resource.
 	Action  string
 	Changes []plannedChange
-	UsedBy  []usedby.Use `json:",omitempty"`
-	Breaks  bool         `json:",omitzero"`
+	// UsedBy has the places at which other stacks depend on it.
+	UsedBy []usedby.Use `json:",omitempty"`
+	// Breaks is true if those stacks would lose it.
+	Breaks bool `json:",omitzero"`
 }
 
+// plannedChange is one difference in a resource or an output. Its values keep the functions that only CloudFormation can evaluate.
 type plannedChange struct {
-	Path            string
+	// Path is dotted, as in `Tags.0.Value`, or empty for the whole resource.
+	Path string
+	// Deployed and Today are `null` where there is no value.
 	Deployed, Today *tree.Node
-	Action          string
-	Lookup, Reason  string `json:",omitzero"`
+	// Action is as for a resource.
+	Action string
+	// Lookup names the lookup behind the change.
+	Lookup string `json:",omitzero"`
+	// Reason says why the change is unknown, or which other change causes it.
+	Reason string `json:",omitzero"`
 }
 
 // NewPlan makes the model of a plan.

@@ -19,10 +19,14 @@ func AccountOf(p policy.Policy) string { return cmp.Or(p.Account, ownAccount) }
 // Policies is the result of policy.
 type Policies struct{ Policies []accountPolicy }
 
+// accountPolicy is the policy for one account.
 type accountPolicy struct {
-	Account    string
-	Policy     *tree.Node
-	LeftOut    []string
+	// Account is its ID, or `self`.
+	Account string
+	Policy  *tree.Node
+	// LeftOut has the actions that AWS asks for, but that write or read data.
+	LeftOut []string
+	// Incomplete is true if a type's own actions are not known.
 	Incomplete bool
 
 	roles []string

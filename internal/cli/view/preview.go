@@ -24,27 +24,37 @@ type Preview struct {
 	toKeep map[keep.Mode][]string
 }
 
+// previewed is the top stack or a nested one.
 type previewed struct {
-	Stack, File string
+	// Stack is the logical IDs that lead to a nested stack, joined by `/`. It is empty for the top one.
+	Stack string
+	File  string
+	// NotFollowed says why its template was not read.
 	NotFollowed string `json:",omitzero"`
 	Lookups     []lookup
 }
 
+// lookup is one lookup and its answer.
 type lookup struct {
 	Name, Type string
 	// File is set if the lookup is in an included file.
-	File        string `json:",omitzero"`
-	Line        int
+	File string `json:",omitzero"`
+	Line int
+	// Status is `answered`, `skipped` (its condition is false) or `unanswered`.
 	Status      string
 	Identifiers []string
 	Values      []answer
-	InputTo     []string
-	Pin         *tree.Node `json:",omitzero"`
-	// Hold is guarded, kept, followed, computed, "guarded if nested" or "kept if nested".
+	// InputTo names the lookups that depend on this one.
+	InputTo []string
+	// Pin has properties to paste, which hold the lookup to today's answer.
+	Pin *tree.Node `json:",omitzero"`
+	// Hold is `guarded`, `kept`, `followed`, `computed`, `guarded if nested` or `kept if nested`.
 	Hold string `json:",omitzero"`
-	// Kept is set if the answer comes from the stack or a lock file, and Today if a search would then give another.
-	Kept          bool      `json:",omitzero"`
-	Today         *searched `json:",omitzero"`
+	// Kept is true if the answer comes from the stack or a lock file.
+	Kept bool `json:",omitzero"`
+	// Today is set if a search would give another answer than the kept one.
+	Today *searched `json:",omitzero"`
+	// SuggestedKeep is the `Keep` that would protect the resources that the answer goes to.
 	SuggestedKeep keep.Mode `json:",omitzero"`
 
 	hasDefault bool
@@ -52,7 +62,7 @@ type lookup struct {
 	found, foundToday *tree.Node
 }
 
-// searched has the values that differ.
+// searched is what a search gives today. It has only the values that differ.
 type searched struct {
 	Identifiers []string
 	Values      []keep.Value

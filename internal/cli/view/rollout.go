@@ -19,6 +19,7 @@ type Rollout struct {
 	verb string
 }
 
+// rolledOut is the work in one region.
 type rolledOut struct {
 	Region string
 	Steps  []install.Step

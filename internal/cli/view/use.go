@@ -7,12 +7,15 @@ import (
 
 // use is a place that a value goes to.
 type use struct {
-	Stack, File  string
+	// Stack is the logical IDs that lead to a nested stack, joined by `/`. It is empty for the top one.
+	Stack        string
+	File         string
 	Line         int
 	Path         []string
 	ResourceType string `json:",omitzero"`
-	Effect       string
-	HoldsData    bool
+	// Effect is what another answer does there: `updates`, `may-replace`, `replaces`, `adds-deletes`, or for a condition `decides`.
+	Effect    string
+	HoldsData bool
 
 	place, mark string
 	markStyle   style

@@ -15,32 +15,39 @@ import (
 // WhereUsed is the result of where-used.
 type WhereUsed struct {
 	Identifier, Region string
-	Stacks             []usingStack
-	UsedBy             []usedby.Use
-	Unchecked          []string `json:",omitempty"`
-	Findings           []finding
+	// Stacks has those that reach the resource through a lookup.
+	Stacks []usingStack
+	// UsedBy has every use, through a lookup or not.
+	UsedBy []usedby.Use
+	// Unchecked names the stacks that could not be searched in full.
+	Unchecked []string `json:",omitempty"`
+	Findings  []finding
 
 	// total counts the stacks of the region.
 	total int
 }
 
+// usingStack is a stack whose lookups name the resource.
 type usingStack struct {
 	Stack   string
 	Lookups []user
 }
 
+// user is a lookup that names the resource.
 type user struct {
 	Name, Type string
 	Values     []usedValue
 	InputTo    []string
 }
 
+// usedValue is one attribute of that lookup, and the places that it goes.
 type usedValue struct {
 	Attribute string
 	Value     *tree.Node
 	Uses      []place
 }
 
+// place is a path in the stack's template.
 type place struct{ Path []string }
 
 // NewWhereUsed takes the result of a search for one resource.
