@@ -24,7 +24,7 @@ func TestThePageOfUnknownsIsCurrent(t *testing.T) {
 			fmt.Fprintf(&page, "| %s | %s | %s |\n", u.what, u.meanwhile, questions(u.checks))
 		}
 	}
-	harness.Golden(t, harness.InCheckout("docs/not-verified.md"), page.String())
+	harness.Page(t, "unknowns.md", page.String())
 }
 
 // questions gives a method once, after all the questions that share it.

@@ -6,7 +6,7 @@ import (
 	"github.com/datalookup/datalookup/test/acceptance/check"
 )
 
-// unknown is a row of docs/not-verified.md, which TestThePageOfUnknownsIsCurrent writes. Its text is Markdown.
+// unknown is a row of docs/generated/unknowns.md, which TestThePageOfUnknownsIsCurrent writes. Its text is Markdown.
 type unknown struct {
 	what string
 	// meanwhile is what DataLookup does while that is not known.
@@ -40,7 +40,7 @@ func (s *suite) cloudFormationUnknowns() []unknown {
 		},
 		{
 			"Whether numbers and `List<...>` parameters reach a macro as strings, numbers or arrays",
-			"Accepts each. Its rule [cannot hold](keeping.md#what-the-macro-cannot-hold) one that arrives as a number.",
+			"Accepts each. Its rule [cannot hold](../keeping.md) one that arrives as a number.",
 			checks(s.parameterTypes()),
 		},
 		{
@@ -135,7 +135,7 @@ func (s *suite) cloudFormationUnknowns() []unknown {
 		},
 		{
 			"Whether CloudFormation evaluates `Rules` that a macro adds, under \"use previous template\"",
-			"Adds [its rule](keeping.md#the-rule-on-parameters). If not, such an update can pair old answers with a new parameter.",
+			"Adds [its rule](../keeping.md). If not, such an update can pair old answers with a new parameter.",
 			append(s.bothWays(s.refusesChangedParameter), s.ruleFromMacro()),
 		},
 		{
@@ -145,7 +145,7 @@ func (s *suite) cloudFormationUnknowns() []unknown {
 		},
 		{
 			"Whether a reference to a resource that is switched off stops an update; this was recorded only of a change set that creates a stack",
-			"Holds [what a rule cannot test](keeping.md#what-a-rule-cannot-test) in that way.",
+			"Holds [what a rule cannot test](../keeping.md) in that way.",
 			slices.Concat(s.bothWays(s.refusesReorderedList), s.heldChecks("order", "name")),
 		},
 		{
@@ -155,7 +155,7 @@ func (s *suite) cloudFormationUnknowns() []unknown {
 		},
 		{
 			"What CloudTrail shows of CloudFormation's call to a macro",
-			"The steps to [find the caller](security.md#the-trail) assume an ordinary `Invoke` under the deployer's identity.",
+			"The steps to [find the caller](../operating.md) assume an ordinary `Invoke` under the deployer's identity.",
 			checks(check.NotTried("What does CloudTrail show of a call to a macro?", "an invocation is a data event, and a trail of those is charged for.")),
 		},
 		{
@@ -195,7 +195,7 @@ func (s *suite) ec2Unknowns() []unknown {
 		},
 		{
 			"In which states Cloud Control calls a gateway, an instance or a peering connection not found",
-			"Leaves out the [states](native-types.md) from which it cannot come back.",
+			"Leaves out the [states](types.md) from which it cannot come back.",
 			checks(check.NotTried("In which states is a gateway or an instance not found?", "instances and NAT gateways are charged for.")),
 		},
 		{
@@ -215,7 +215,7 @@ func (s *suite) serviceUnknowns() []unknown {
 	return []unknown{
 		{
 			"Whether any other call leaves an empty list out of its answer, as SQS's do",
-			"[Fails](searching.md#faults-and-retries) rather than take a missing list for an empty one.",
+			"[Fails](../searching.md) rather than take a missing list for an empty one.",
 			checks(check.NotTried("Does any other call leave an empty list out?", "it takes an account that holds nothing. A reader's row is an ERROR if it meets one.")),
 		},
 		{
@@ -275,7 +275,7 @@ func (s *suite) cloudControlUnknowns() []unknown {
 		},
 		{
 			"Rate limits",
-			"Slows all calls to a service together when one is throttled. All [timings](performance.md) use simulated latency.",
+			"Slows all calls to a service together when one is throttled. All [timings](../status.md) use simulated latency.",
 			checks(check.NotInOneAccount("What are the rate limits?", "they may differ by account and region.")),
 		},
 		{
@@ -285,7 +285,7 @@ func (s *suite) cloudControlUnknowns() []unknown {
 		},
 		{
 			"Which types hide tags that start with `aws:`",
-			"[Fails](searching.md#hidden-tags) unless a candidate shows one, or the type has been recorded showing them.",
+			"[Fails](../searching.md) unless a candidate shows one, or the type has been recorded showing them.",
 			checks(check.NotTried("Which types hide tags that start with aws:?", "it takes a resource of every type, and many are charged for.")),
 		},
 		{
