@@ -33,7 +33,10 @@ func (t *Type) RefNeeds() (topLevelProperties []string, known bool) {
 	return nil, rule.path != "" || rule.derive != nil
 }
 
-// Ref returns what Ref gives on the real resource, or false if that is not known.
+// Ref returns what Ref gives on the real resource, or false if that is not known. It is the property that facts.txt or
+// the service spec names, or else a one-part identifier. Any other composite identifier is not known, and neither is a
+// type on which the spec and the schema disagree. A security group always gives its ID, although CloudFormation gives
+// the name of one that is declared without VpcId.
 func (t *Type) Ref(identifier string, properties *tree.Node) (string, bool) {
 	var ref string
 	switch rule := t.refRule(); {

@@ -40,6 +40,7 @@ type arnForm struct {
 }
 
 // TagIndex returns how to search for the type by Search: TagIndex, or an error that says why that cannot be done.
+// It can be done where the identifier is the whole ARN, or where the variables of the ARN's template plainly are its parts.
 func (t *Type) TagIndex() (*TagIndex, error) {
 	switch {
 	case t.Tags == "":

@@ -1,5 +1,3 @@
-// Package catalog knows facts about each resource type: embedded for the types
-// in AWS's registry when it was generated, and read from a schema for the rest.
 package catalog
 
 import (

@@ -30,7 +30,9 @@ resources the differences would replace. Parameters that you do not give keep
 the stack's values. The exit code is 3 if an answer differs.
 
 With --all, compare every stack of the region that has a record, from the
-templates that CloudFormation holds.`,
+templates that CloudFormation holds. A stack that cannot be read makes the exit
+code 1, and hides no other. Some need diff on their source file instead, such as
+one with a lookup that has text outside ASCII, which CloudFormation gives as ?.`,
 		Example: `  datalookup diff template.yaml --stack shop
   datalookup diff --all --fail-on replace`,
 		Args: c.checkArguments,

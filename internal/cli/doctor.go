@@ -27,7 +27,12 @@ func newDoctor(env *environment) *cobra.Command {
 		Long: `Check that the macro is installed and that you may invoke it, and show its
 version. Each template, and each local nested one, is sent to the macro as
 CloudFormation would send it. That finds what the macro's role cannot read, and
-any answer that differs from your own. Nothing is deployed.`,
+any answer that differs from your own. Nothing is deployed, and no NoEcho value
+is sent. Kept answers come from --stack; without it, both sides look up as
+for a first deployment.
+
+It tries the macro that each template names. The exit code is 1 if that is
+missing or may not be invoked, or if a template fails or differs there.`,
 		Example: `  datalookup doctor
   datalookup doctor template.yaml -p Env=prod --stack app`,
 	}

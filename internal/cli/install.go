@@ -32,7 +32,19 @@ func newInstall(env *environment) *cobra.Command {
 		Short: "Install the macro in your account, or upgrade it",
 		Long: `Install the macro in your account, or upgrade it and keep its settings. It shows
 what it will create or change, and asks first. If it fails or is interrupted,
-run it again. It waits up to 30 minutes, unless --timeout says otherwise.`,
+run it again. It waits up to 30 minutes, unless --timeout says otherwise.
+
+You must be allowed to manage stacks, and to create a bucket, a function, a log
+group, a role and policies. A command that make install or make dist did not
+build has no zip inside: run make lambda, and pass --zip.
+
+--for and the --allow flags add to the role. --only starts it afresh, except for
+ExtraPolicyArns. --set KEY= empties a list, and --tag KEY= removes a tag. If the
+actions outgrow ExtraActions, put them in a managed policy in ExtraPolicyArns.
+
+It also upgrades what make deploy installed, but leaves alone a StackSet's stack
+and one to which you added a resource or a property. To go back, run the older
+version; if that names resources which its template lacks, uninstall first.`,
 		Example: `  datalookup install --region eu-west-1
   datalookup install --regions eu-west-1,us-east-1 --yes
   datalookup install --for template.yaml --dry-run
@@ -74,7 +86,11 @@ func newUninstall(env *environment) *cobra.Command {
 		Short: "Remove the macro from your account",
 		Long: `Remove the macro, and the bucket that install made for it. It shows what it will
 delete, and asks first. Stacks that used the macro keep running, but a template
-that names it can no longer be deployed.`,
+that names it can no longer be deployed.
+
+Detach the deployers' policy first, since IAM does not delete an attached one.
+A bucket of your own stays, and so does one that holds other files or that
+another macro uses. Policies that you gave the role are detached, not deleted.`,
 		Example: `  datalookup uninstall --region eu-west-1
   datalookup uninstall --regions eu-west-1,us-east-1 --dry-run`,
 		Args: noArguments("Name the region with --region."),

@@ -33,7 +33,11 @@ same value written another way is no change. It creates nothing.
 Parameters that you do not give keep the stack's values, unless your parameter
 file is of a tool that sets them back to their Default. The exit code is 3 if
 anything would change, or could not be compared. What would be replaced or
-deleted is listed with the other stacks that use it.`,
+deleted is listed with the other stacks that use it.
+
+Repeat --stack for several stacks of a region. Each supplies its own parameters,
+and those that you give go to all. --snapshot answers only the lookups: stacks
+always come from AWS.`,
 		Example: `  datalookup plan template.yaml --stack shop --fail-on replace
   datalookup plan template.yaml --stack test --stack prod --format markdown`,
 		Args: needs("TEMPLATE", false),

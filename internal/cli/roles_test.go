@@ -57,6 +57,8 @@ func templateUsing(lookup string, attributes ...string) string {
 }
 
 // The table counts the lookups of public Terraform repositories, and is not part of the project. Run with -v for the share.
+// It has 2,943 data blocks of 20 repositories, less the 14% that read secrets, and no repository weighs over 6.5%.
+// How each is spelt in DataLookup is model-labelled. The common types were chosen for this same table.
 func TestMostOfWhatPeopleLookUpWorksAsInstalled(t *testing.T) {
 	const leastPercent = 97
 	table := harness.DataSet(t, "demand.tsv")

@@ -23,7 +23,15 @@ func newWhereUsed(env *environment) *cobra.Command {
 parameter's value, a literal or an import. CloudFormation protects only what is
 imported, so ask this before you delete or replace a resource.
 
-ID is the resource's identifier or ARN, or the name of an export.`,
+ID is the resource's identifier or ARN, or the name of an export.
+
+An ID that AWS made up is found inside any text. A name is found as a whole
+value, even a namesake's, and inside an ARN, a URL or a dynamic reference. A
+mapping's other entries and a resource that is switched off do not count.
+
+A stack cannot be checked if it cannot be read, if an operation is under way or
+failed halfway, or if a NoEcho parameter stands for a resource. The exit code is
+then 1. Otherwise it is 0, whatever is found.`,
 		Example: `  datalookup where-used vpc-0a1b2c3d4e5f60718`,
 		Args:    needs("resource ID", false),
 	}

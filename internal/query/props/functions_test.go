@@ -57,7 +57,7 @@ func TestAddedFunctions(t *testing.T) {
 		"cidr_contains('::/0', '10.0.0.0/8')":        "false",
 		"cidr_contains('::/0', '2001:db8::/32')":     "true",
 
-		// The forms that docs/migrating.md gives for Terraform's functions.
+		// The forms that docs/adopt.md gives for Terraform's functions.
 		"[split('a,b', ','), trim(' a '), upper('a'), replace('aa', 'a', 'b')]": `[["a","b"],"a","A","bb"]`,
 		`from_items(zip(['k'], ['v']))`:                                         `{"k":"v"}`,
 		`[['a'], ['b']][]`:                                                      `["a","b"]`,
