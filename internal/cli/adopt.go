@@ -40,7 +40,15 @@ includes and nested templates are edited too. Every other byte stays.
 
 It prints a unified diff, and on standard error what it left and why, and which
 exports can go. Only --write edits the files. If the proof fails, nothing is
-written.`,
+written, and the exit code is 1.
+
+The template gains the setting Keep: IfReplacing. If it already has lookups,
+each new one gets that as its own property, so that the others are not held.
+
+--replace-parameter takes each stack's value, or the one that you give. It may
+be an ID, an ARN or a list of them. A parameter of an SSM type becomes a lookup
+with Keep: Never, so that it still follows its value. A stack that you do not
+name gets the same filter as those that you do.`,
 		Example: `  datalookup adopt template.yaml --stack dev --stack prod
   datalookup adopt template.yaml --stack shop --replace-parameter VpcId --write`,
 		Args: needs("TEMPLATE", false),
