@@ -61,7 +61,7 @@ func BenchmarkGuarded(b *testing.B) {
 					b.Fatalf("want %g calls, got:\n%s", c.calls, done.calls)
 				}
 			}
-			f.report(b, map[string]float64{"round-trips": c.roundTrips})
+			f.report(b, map[string]float64{"depth": c.roundTrips})
 		})
 	}
 	b.Run("out-of-time", func(b *testing.B) {

@@ -37,7 +37,7 @@ func BenchmarkKept(b *testing.B) {
 				mustHold(b, done.fragment, first)
 				f.addTrips(done.calls)
 			}
-			f.report(b, map[string]float64{"round-trips": 2.5, "calls": c.calls})
+			f.report(b, map[string]float64{"depth": 2.5, "calls": c.calls})
 		})
 	}
 }

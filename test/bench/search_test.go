@@ -48,8 +48,11 @@ Outputs:
 
 func span(calls fakeaws.Stats) time.Duration { return calls.LastAnswer.Sub(calls.FirstCall) }
 
+// addTrips measures round trips twice. The time is for comparing with other tools. The targets
+// are on the depth, which other work on the machine does not stretch.
 func (f figures) addTrips(calls fakeaws.Stats) {
 	f.add("round-trips", float64(span(calls))/float64(roundTrip))
+	f.add("depth", float64(calls.Depth))
 	f.add("calls", float64(calls.Total))
 }
 
@@ -62,7 +65,7 @@ func BenchmarkStandard(b *testing.B) {
 				mustHold(b, done.fragment, standardAnswer)
 				f.addTrips(done.calls)
 			}
-			f.report(b, map[string]float64{"round-trips": 2.5, "calls": 8})
+			f.report(b, map[string]float64{"depth": 2.5, "calls": 8})
 		})
 	}
 }

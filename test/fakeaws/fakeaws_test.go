@@ -1,9 +1,11 @@
 package fakeaws_test
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -55,6 +57,20 @@ func TestEnvSelectsTheAccount(t *testing.T) {
 	awstest.Use(t, awstest.Serve(t, "Account: 444455556666"))
 	client := sts.NewFromConfig(must(config.LoadDefaultConfig(t.Context())))
 	expect(t, *must(client.GetCallerIdentity(t.Context(), nil)).Account, "444455556666")
+}
+
+func TestDepthCountsRoundTrips(t *testing.T) {
+	fake := awstest.Serve(t, "Hang: [ec2:DescribeVpcs]")
+	ctx, giveUp := context.WithCancel(t.Context())
+	var beside sync.WaitGroup
+	beside.Go(func() { _, _ = ec2.NewFromConfig(fake.Config()).DescribeVpcs(ctx, nil) })
+	for range 3 {
+		must(sts.NewFromConfig(fake.Config()).GetCallerIdentity(t.Context(), nil))
+	}
+	// The call beside them is never answered, so nothing waited for it.
+	expect(t, fake.Stats().Depth, "3")
+	giveUp()
+	beside.Wait()
 }
 
 func TestCloudControlHides(t *testing.T) {

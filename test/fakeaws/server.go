@@ -143,7 +143,7 @@ func (s *Server) serve(w http.ResponseWriter, request *http.Request) {
 	case <-s.closing.Done():
 		lost = true
 	}
-	s.finish()
+	s.finish(c)
 	if lost {
 		panic(http.ErrAbortHandler) // net/http's way to drop a connection
 	}

@@ -17,6 +17,9 @@ type Stats struct {
 	Total, Throttled int
 	// FirstCall is when the first call came, and LastAnswer when the last answer left.
 	FirstCall, LastAnswer time.Time
+	// Depth is the longest row of calls of which each came after the one before was answered.
+	// With a Delay it counts round trips, whatever the time that a busy machine adds to each.
+	Depth int
 	// Peak is the most calls that were in flight at once.
 	Peak int
 	// Connections counts those that were opened.
@@ -57,6 +60,7 @@ func (s *Server) count(c *call) {
 	}
 	s.stats.Total++
 	s.stats.Calls[c.action()]++
+	c.depth = s.stats.Depth + 1
 	s.inFlight++
 	s.stats.Peak = max(s.stats.Peak, s.inFlight)
 	c.id = fmt.Sprintf("00000000-0000-4000-8000-%012d", s.stats.Total)
@@ -70,9 +74,11 @@ func (s *Server) connected(_ net.Conn, state http.ConnState) {
 	}
 }
 
-func (s *Server) finish() {
+// finish must come before the answer leaves, or the next call could overtake it.
+func (s *Server) finish(c *call) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.inFlight--
+	s.stats.Depth = max(s.stats.Depth, c.depth)
 	s.stats.LastAnswer = time.Now()
 }

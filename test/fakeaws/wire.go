@@ -18,6 +18,8 @@ import (
 // call is one request, in any of AWS's protocols.
 type call struct {
 	id string
+	// depth is its place in the longest row of calls that leads to it.
+	depth int
 	// account is "" if the access key is not one of the fake's.
 	account, region    string
 	service, operation string
