@@ -144,14 +144,19 @@ func outlineOf(n *Node) string {
 
 // mayNest is a quick test of whether nestedVariable could match.
 func mayNest(text string) bool {
-	for {
-		_, rest, found := strings.Cut(text, "${")
-		brace := strings.IndexAny(rest, "{}")
-		if !found || brace < 0 || rest[brace] == '{' {
-			return found && brace >= 0
+	inVariable := false
+	for i := range len(text) {
+		switch text[i] {
+		case '{':
+			if inVariable {
+				return true
+			}
+			inVariable = i > 0 && text[i-1] == '$'
+		case '}':
+			inVariable = false
 		}
-		text = rest[brace:]
 	}
+	return false
 }
 
 // mayComputeName reports whether n is a reference or a resource with a name that depends on something else.
@@ -159,16 +164,15 @@ func mayComputeName(n *Node) bool {
 	if !n.Is(tree.Map) {
 		return false
 	}
-	if slices.ContainsFunc(n.Fields, func(f tree.Field) bool { return mayNest(f.Key) }) {
-		return true
-	}
-	braced := func(part *Node) bool { return strings.Contains(part.Text, "{") }
+	computed := func(part *Node) bool { return isCall(part) || strings.Contains(part.Text, "{") }
 	switch function, argument := Call(n); function {
 	case "Ref", "Fn::GetAtt":
-		return argument.Any(isCall) || argument.Any(braced)
+		return argument.Any(computed)
 	case "Fn::Sub":
 		template, _, _ := subArguments(argument)
 		return mayNest(template.Scalar())
 	}
-	return n.Get("DependsOn").Any(isCall) || n.Get("DependsOn").Any(braced)
+	return slices.ContainsFunc(n.Fields, func(f tree.Field) bool {
+		return mayNest(f.Key) || f.Key == "DependsOn" && f.Value.Any(computed)
+	})
 }

@@ -27,14 +27,16 @@ func (e *evaluation) sub(c call) *Node {
 	for _, f := range variables.Entries() {
 		values[f.Key] = e.value(f.Value)
 	}
-	var pieces []tree.Piece
 	var parts []*Node
-	written := cutter{rest: text.Pieces()}
-	for _, part := range parseSub(text.Text, nil) {
-		if raw := written.take(len(part.raw)); part.variable == "" {
-			pieces = append(pieces, unescaped(raw)...)
+	written, parsed := cutter{rest: text.Pieces()}, parseSub(text.Text, nil)
+	pieces := make([]tree.Piece, 0, len(parsed))
+	for _, part := range parsed {
+		before := len(pieces)
+		if pieces = written.appendTo(pieces, len(part.raw)); part.variable == "" {
+			unescape(pieces[before:])
 			continue
 		}
+		pieces = pieces[:before]
 		value, ok := values[part.variable]
 		if !ok {
 			if value = e.resolve(parseReference(part.variable), c.node); value == nil {

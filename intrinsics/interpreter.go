@@ -39,10 +39,8 @@ type Interpreter struct {
 	verdicts    map[string]verdict
 	// macroInConditions is set if an Fn::Transform could change any of them.
 	macroInConditions bool
-	// spareUses saves each substitution from growing a slice of its own.
-	spareUses []Use
-	grown     int
-	overrun   *Problem
+	grown             int
+	overrun           *Problem
 }
 
 // Deployment makes an Interpreter evaluate a template as CloudFormation would, for a caller that compares results.

@@ -15,12 +15,16 @@ func (in *Interpreter) References(n *Node, identifiers []string, visit func(Refe
 			visit(ref, n.Origin)
 		}
 	}
+	name, argument := Call(n)
+	if name == "Ref" && argument.Is(tree.String) {
+		found(Reference{Name: argument.Text})
+		return
+	}
 	for _, f := range n.Fields {
 		for _, v := range in.keyVariables(f.Key, identifiers) {
 			visit(v.Reference, f.Origin)
 		}
 	}
-	name, argument := Call(n)
 	switch name {
 	case "Ref", "Fn::GetAtt":
 		if ref, ok, _ := in.referenceOf(n, identifiers); ok {

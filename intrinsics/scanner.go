@@ -149,7 +149,8 @@ func (g *scanner) sub(argument *Node, at progress) progress {
 	for _, part := range parseSub(template.Text, g.s.site.Loops) {
 		switch raw, value := written.take(len(part.raw)), values[part.variable]; {
 		case part.variable == "":
-			at = g.pieces(at, unescaped(raw))
+			unescape(raw)
+			at = g.pieces(at, raw)
 		case value != nil:
 			at = g.scan(value, at)
 		default:

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/tree"
@@ -19,6 +20,8 @@ type Site struct {
 	Loops []string
 	// Slot says what the place at a path takes. If it is nil, every place is a Property.
 	Slot func(path []string) Slot
+	// Room, which may be nil, is written over with the Uses if they fit.
+	Room []Use
 }
 
 // Use is one reference that was replaced, or will be once it is known.
@@ -51,9 +54,8 @@ type Outcome struct {
 // Mark a list Data to have it spliced into a list around it.
 func (in *Interpreter) Substitute(n *Node, scope Scope, site Site) Outcome {
 	s := in.substitution(scope, site)
-	s.Uses, in.spareUses = in.spareUses[:0], nil
+	s.Uses = site.Room[:0]
 	s.Node = s.node(n, place{slot: s.slotAt(Property)})
-	s.Uses, in.spareUses = slices.Clone(s.Uses), s.Uses
 	return s.Outcome
 }
 
@@ -161,6 +163,9 @@ func (s *substitution) object(n *Node, at place) *Node {
 	at.splice, at.slot = false, Property
 	out, renamed := n, false
 	for i, f := range n.Fields {
+		if isPlain(f) {
+			continue
+		}
 		rewritten := s.field(f, at)
 		if rewritten == f {
 			continue
@@ -178,6 +183,11 @@ func (s *substitution) object(n *Node, at place) *Node {
 		}
 	}
 	return out
+}
+
+// isPlain reports whether an entry is written text under a key without a variable, as most are.
+func isPlain(f tree.Field) bool {
+	return f.Value.IsScalar() && !f.Value.Data && strings.IndexByte(f.Key, '{') < 0 && f.Key != "DependsOn"
 }
 
 func (s *substitution) field(f tree.Field, at place) tree.Field {
@@ -336,14 +346,13 @@ func (s *substitution) replace(ref Reference, n *Node, at place) (value *Node, m
 		return nil, true
 	}
 	use := Use{Reference: ref, Path: slices.Clone(s.site.Path), Whole: !at.inArgument, Kind: tree.Unknown, Origin: n.Origin}
-	problem := answer.problem(ref, n)
 	switch {
 	case answer.State == Failed:
-		s.Problems = append(s.Problems, problem)
+		s.Problems = append(s.Problems, answer.problem(ref, n))
 	case answer.State == NoValue && answer.Optional && at.slot.optional() && !at.inCall:
 		value = removed(n)
 	case answer.State == NoValue:
-		s.missing = append(s.missing, problem)
+		s.missing = append(s.missing, answer.problem(ref, n))
 	case answer.State == Unknown:
 		s.Pending = true
 		if answer.Value != nil {

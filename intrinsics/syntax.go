@@ -33,8 +33,11 @@ func isCall(n *Node) bool {
 
 // Loop returns the identifier and the body of a well-formed Fn::ForEach entry. The body is nil if f is not one.
 func Loop(f tree.Field) (identifier string, body *Node) {
+	if !IsLoopKey(f.Key) {
+		return "", nil
+	}
 	parts := f.Value.Elements()
-	if !IsLoopKey(f.Key) || len(parts) != 3 || !parts[0].IsScalar() || !parts[2].Is(tree.Map) {
+	if len(parts) != 3 || !parts[0].IsScalar() || !parts[2].Is(tree.Map) {
 		return "", nil
 	}
 	return parts[0].Text, parts[2]
@@ -61,12 +64,11 @@ type subPart struct {
 	variable string
 }
 
-// unescaped returns pieces of the text of an Fn::Sub as they come out.
-func unescaped(pieces []tree.Piece) []tree.Piece {
+// unescape turns pieces of the text of an Fn::Sub into what comes out.
+func unescape(pieces []tree.Piece) {
 	for i := range pieces {
 		pieces[i].Text = strings.ReplaceAll(pieces[i].Text, "${!", "${")
 	}
-	return pieces
 }
 
 // parseSub splits the text of an Fn::Sub. &{X} is a variable only where X is a loop's identifier.

@@ -31,10 +31,20 @@ const (
 
 // Walk visits the parts of n, which lies in loops with those identifiers. To go deeper, visit calls Walk again.
 func Walk(n *Node, loops []string, visit func(Part)) {
-	Map(n, loops, func(p Part) *Node {
-		visit(p)
-		return p.Value
-	})
+	for i, item := range n.Elements() {
+		visit(Part{tree.Field{Value: item}, ListItem, i, loops})
+	}
+	for _, f := range n.Entries() {
+		identifier, body := Loop(f)
+		if body == nil {
+			visit(Part{Field: f, Loops: loops})
+			continue
+		}
+		f.Value = f.Value.Items[1]
+		visit(Part{Field: f, Role: LoopList, Loops: loops})
+		f.Value = body
+		visit(Part{Field: f, Role: LoopBody, Loops: append(slices.Clip(loops), identifier)})
+	}
 }
 
 // Map is Walk, and returns n with each part replaced by what change gives for it, or n itself if none changes.
@@ -63,7 +73,12 @@ func Map(n *Node, loops []string, change func(Part) *Node) *Node {
 
 // HoldsLoop reports whether a map has an entry that is named like a loop, well formed or not.
 func HoldsLoop(n *Node) bool {
-	return slices.ContainsFunc(n.Fields, func(f tree.Field) bool { return IsLoopKey(f.Key) })
+	for i := range n.Fields {
+		if IsLoopKey(n.Fields[i].Key) {
+			return true
+		}
+	}
+	return false
 }
 
 // IsLoopKey reports whether a key, or a step of a path, names an Fn::ForEach.

@@ -69,7 +69,7 @@ func (h *Handler) process(ctx context.Context, request Request) ([]byte, error) 
 	if failures.Failed() {
 		return nil, failures
 	}
-	return processed.JSON(), nil
+	return processed.AppendJSON(make([]byte, 0, len(request.Fragment))), nil
 }
 
 // hidesLookup reports whether a map has a malformed loop with a lookup in it, which the transform refuses.

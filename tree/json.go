@@ -24,9 +24,10 @@ func (n *Node) UnmarshalJSON(text []byte) error {
 }
 
 // JSON returns n as compact JSON. What is absent or Unknown is written as null.
-func (n *Node) JSON() []byte { return n.appendJSON(make([]byte, 0, n.Size())) }
+func (n *Node) JSON() []byte { return n.AppendJSON(make([]byte, 0, n.Size())) }
 
-func (n *Node) appendJSON(out []byte) []byte {
+// AppendJSON is JSON for a caller that can guess the size, which saves a pass over n.
+func (n *Node) AppendJSON(out []byte) []byte {
 	switch {
 	case n.Is(String):
 		return appendQuoted(out, n.Text)
@@ -38,7 +39,7 @@ func (n *Node) appendJSON(out []byte) []byte {
 			if i > 0 {
 				out = append(out, ',')
 			}
-			out = item.appendJSON(out)
+			out = item.AppendJSON(out)
 		}
 		return append(out, ']')
 	case n.Is(Map):
@@ -47,7 +48,7 @@ func (n *Node) appendJSON(out []byte) []byte {
 			if i > 0 {
 				out = append(out, ',')
 			}
-			out = f.Value.appendJSON(append(appendQuoted(out, f.Key), ':'))
+			out = f.Value.AppendJSON(append(appendQuoted(out, f.Key), ':'))
 		}
 		return append(out, '}')
 	}

@@ -33,6 +33,8 @@ func (c *collecting) Invoke(ctx context.Context, event []byte) ([]byte, error) {
 }
 
 func main() {
+	// At the MemorySize of macro-template.yaml, Lambda gives less than one core. A second thread would only add work and memory.
+	runtime.GOMAXPROCS(1)
 	// This leaves about 40 MB for an event before the collector starts by itself.
 	debug.SetGCPercent(1000)
 	debug.SetMemoryLimit(200 << 20)

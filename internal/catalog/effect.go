@@ -253,11 +253,15 @@ func isComputedKey(step string) bool {
 func plainPath(steps []string) string {
 	names := make([]string, 0, 8)
 	for _, step := range steps {
-		if strings.ContainsFunc(step, func(r rune) bool { return r < '0' || r > '9' }) {
+		if !isIndex(step) {
 			names = append(names, step)
 		}
 	}
 	return strings.Join(names, ".")
+}
+
+func isIndex(step string) bool {
+	return !strings.ContainsFunc(step, func(r rune) bool { return r < '0' || r > '9' })
 }
 
 // under reports whether a path is another or leads through it. Every path leads through "".

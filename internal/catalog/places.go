@@ -10,8 +10,12 @@ import (
 
 // No schema marks the places of a template that take a secret, so beyond data/secrets.txt they are known by their names.
 var (
-	passwordName = regexp.MustCompile(`(?i)(passwords?|passphrase|authtoken|privatekey|secretstring|clientsecret|secret_?access_?key|presharedkey)$`)
-	secretName   = regexp.MustCompile(`(?i)(passwd|pwd|secret|token|(secret|private|access|api|license)[_-]?key|credentials?|userdata|variables)$`)
+	// These are endings, in any case. Every use of a lookup is tested, for which a pattern is too slow.
+	passwordEndings = strings.Fields(`password passwords passphrase authtoken privatekey secretstring clientsecret presharedkey
+		secretaccesskey secret_accesskey secretaccess_key secret_access_key`)
+	secretEndings = strings.Fields(`passwd pwd secret token credential credentials userdata variables
+		secretkey secret_key secret-key privatekey private_key private-key accesskey access_key access-key
+		apikey api_key api-key licensekey license_key license-key`)
 	// writeOnlyName counts only for a property that AWS never gives back.
 	writeOnlyName = regexp.MustCompile(`(?i)password|secret|token|credential|key$`)
 	// harmlessName is that of a switch, or of what only says where something is.
@@ -20,21 +24,31 @@ var (
 
 // IsSecretName reports whether a key, of any map, is named like one that holds a secret.
 func IsSecretName(key string) bool {
-	return (passwordName.MatchString(key) || secretName.MatchString(key)) && !harmlessName.MatchString(key)
+	return (endsInAny(key, passwordEndings) || endsInAny(key, secretEndings)) && !harmlessName.MatchString(key)
+}
+
+func endsInAny(name string, endings []string) bool {
+	return slices.ContainsFunc(endings, func(ending string) bool {
+		return len(name) >= len(ending) && strings.EqualFold(name[len(name)-len(ending):], ending)
+	})
 }
 
 // EndsInPassword reports whether the last key among the steps to a value is named like a password.
 func EndsInPassword(steps []string) bool {
-	names := namesIn(steps)
-	return len(names) > 0 && passwordName.MatchString(names[len(names)-1]) && !harmlessName.MatchString(names[len(names)-1])
+	for _, step := range slices.Backward(steps) {
+		if !isIndexOrFunction(step) {
+			return endsInAny(step, passwordEndings) && !harmlessName.MatchString(step)
+		}
+	}
+	return false
 }
 
 // namesIn leaves the indexes and the functions out of the steps to a value.
 func namesIn(steps []string) []string {
-	return slices.DeleteFunc(slices.Clone(steps), func(step string) bool {
-		return strings.HasPrefix(step, "Fn::") || strings.Trim(step, "0123456789") == ""
-	})
+	return slices.DeleteFunc(slices.Clone(steps), isIndexOrFunction)
 }
+
+func isIndexOrFunction(step string) bool { return isIndex(step) || strings.HasPrefix(step, "Fn::") }
 
 // IsPassword reports whether the steps from a resource's Properties lead to a property that takes a password or the like.
 // The key of a free-form map is no property, whatever its name.

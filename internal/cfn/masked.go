@@ -52,12 +52,22 @@ func SameValue(a, b *tree.Node) bool { return SameMaskedValue(a, b) && SameMaske
 
 // Maskable reports whether text has a ?, or a character that GetTemplate would turn into one.
 func Maskable(text string) bool {
-	return strings.ContainsFunc(text, func(r rune) bool { return r == '?' || r > unicode.MaxASCII })
+	for i := range len(text) {
+		if text[i] == '?' || text[i] > unicode.MaxASCII {
+			return true
+		}
+	}
+	return false
 }
 
 // HoldsMaskable is Maskable for the keys and the scalars of a value.
 func HoldsMaskable(value *tree.Node) bool {
 	return value.Any(func(n *tree.Node) bool {
-		return Maskable(n.Text) || slices.ContainsFunc(n.Fields, func(f tree.Field) bool { return Maskable(f.Key) })
+		for i := range n.Fields {
+			if Maskable(n.Fields[i].Key) {
+				return true
+			}
+		}
+		return Maskable(n.Text)
 	})
 }

@@ -14,8 +14,12 @@ import (
 
 // HoldsData reports whether deleting a resource of a template could lose something that the template cannot make again.
 func HoldsData(resource, template *tree.Node) bool {
+	facts := catalog.FactsOf(resource.Get("Type").Scalar())
+	return holdsDataBy(&facts, resource, template)
+}
+
+func holdsDataBy(facts *catalog.Facts, resource, template *tree.Node) bool {
 	typeName := resource.Get("Type").Scalar()
-	facts := catalog.FactsOf(typeName)
 	switch {
 	case !catalog.Judged(typeName):
 		// A third party's type, or one that is newer than the catalog, may well be a database.
@@ -35,10 +39,12 @@ func (a *Analysis) holdsData(resource *tree.Node) bool {
 	if a.holding == nil {
 		a.holding = map[*tree.Node]bool{}
 	}
-	if _, asked := a.holding[resource]; !asked {
-		a.holding[resource] = HoldsData(resource, a.subject.Expanded)
+	holds, asked := a.holding[resource]
+	if !asked {
+		holds = holdsDataBy(a.factsOf(resource.Get("Type").Scalar()), resource, a.subject.Expanded)
+		a.holding[resource] = holds
 	}
-	return a.holding[resource]
+	return holds
 }
 
 // MayCostData reports whether an outcome for a resource that holds data touches the data. For one of SAM's, it may touch other parts only.

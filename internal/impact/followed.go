@@ -70,6 +70,10 @@ func (a *Analysis) factsOfLookup(name string) *catalog.Facts {
 	}
 	declaration := a.names.Lookups[i].Value
 	typeName := cmp.Or(declaration.Get("Properties").Get("TypeName").Scalar(), "AWS::"+strings.TrimPrefix(declaration.Get("Type").Scalar(), cfn.LookupPrefix))
+	return a.factsOf(typeName)
+}
+
+func (a *Analysis) factsOf(typeName string) *catalog.Facts {
 	if a.facts[typeName] == nil {
 		facts := catalog.FactsOf(typeName)
 		a.facts[typeName] = &facts

@@ -123,9 +123,10 @@ type indexer struct {
 }
 
 func (x *indexer) section(name string, entries *tree.Node, loops []string) {
+	// The spare room saves an allocation at each step further in.
+	room := make([]string, 0, 16)
 	intrinsics.Walk(entries, loops, func(p intrinsics.Part) {
-		// The spare room saves an allocation at each step further in.
-		switch path := append(make([]string, 0, 16), name, p.Key); p.Role {
+		switch path := append(room, name, p.Key); p.Role {
 		case intrinsics.LoopList:
 			x.entry = nil
 			x.inside(p.Value, path, loops, false)
@@ -158,7 +159,9 @@ func (x *indexer) node(n *tree.Node, path, loops []string) {
 					// Another key changes the map that holds it.
 					x.inside(tree.NewMap(tree.Field{Key: p.Key, Value: tree.NewString(""), Origin: p.Origin}), path, loops, false)
 				}
-				x.node(p.Value, append(path, p.Key), loops)
+				if !p.Value.IsScalar() {
+					x.node(p.Value, append(path, p.Key), loops)
+				}
 			case intrinsics.ListItem:
 				x.node(p.Value, append(path, strconv.Itoa(p.Index)), loops)
 			case intrinsics.LoopList:

@@ -65,18 +65,33 @@ func (a *Analysis) Uses() []Use {
 
 // replacedUses returns those of Uses that a lookup's answer goes to. Its name may be one in a loop.
 func (a *Analysis) replacedUses(lookup string) []Use {
+	return a.usesAt(a.replacedIndexes(lookup))
+}
+
+// replacedIndexes returns where in Uses those of a lookup are.
+func (a *Analysis) replacedIndexes(lookup string) (indexes []int) {
+	uses := a.Uses()
 	if strings.Contains(lookup, "{") {
 		pattern := cfn.NamePattern(lookup)
-		return slices.DeleteFunc(slices.Clone(a.Uses()), func(use Use) bool { return use.Lookup != lookup && !pattern.MatchString(use.Lookup) })
+		for i := range uses {
+			if uses[i].Lookup == lookup || pattern.MatchString(uses[i].Lookup) {
+				indexes = append(indexes, i)
+			}
+		}
+		return indexes
 	}
 	if a.usesByLookup == nil {
 		a.usesByLookup = map[string][]int{}
-		for i, use := range a.Uses() {
-			a.usesByLookup[use.Lookup] = append(a.usesByLookup[use.Lookup], i)
+		for i := range uses {
+			a.usesByLookup[uses[i].Lookup] = append(a.usesByLookup[uses[i].Lookup], i)
 		}
 	}
-	uses := make([]Use, len(a.usesByLookup[lookup]))
-	for i, index := range a.usesByLookup[lookup] {
+	return slices.Clone(a.usesByLookup[lookup])
+}
+
+func (a *Analysis) usesAt(indexes []int) []Use {
+	uses := make([]Use, len(indexes))
+	for i, index := range indexes {
 		uses[i] = a.uses[index]
 	}
 	return uses
@@ -84,8 +99,8 @@ func (a *Analysis) replacedUses(lookup string) []Use {
 
 // UsesOfValue returns those of Uses that one attribute of a lookup goes to, and the places in a Lookup::Values that read it.
 func (a *Analysis) UsesOfValue(lookup, attribute string) []Use {
-	uses := slices.DeleteFunc(a.replacedUses(lookup), func(use Use) bool { return use.Attribute != attribute })
-	return append(uses, a.usesInValues(lookup, attribute)...)
+	indexes := slices.DeleteFunc(a.replacedIndexes(lookup), func(i int) bool { return a.uses[i].Attribute != attribute })
+	return append(a.usesAt(indexes), a.usesInValues(lookup, attribute)...)
 }
 
 // UsesOf returns the places that refer to a parameter, a resource or a lookup, or may through a computed name.

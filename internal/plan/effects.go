@@ -6,6 +6,7 @@ import (
 
 	"github.com/datalookup/datalookup/internal/catalog"
 	"github.com/datalookup/datalookup/internal/diag"
+	"github.com/datalookup/datalookup/tree"
 )
 
 // propertyChanges compares a resource that is on both sides, and asks the catalog what each difference does.
@@ -17,7 +18,10 @@ func (p *stackPair) propertyChanges(name string, r *Resource) []*Change {
 	}
 	today := after.node()
 	// Only the deployed side says what a removed part of a SAM resource was.
-	deployed := before.node().With("UpdatePolicy", today.Get("UpdatePolicy"))
+	var deployed *tree.Node
+	if slices.ContainsFunc(changes, func(c *Change) bool { return c.today == nil }) {
+		deployed = before.node().With("UpdatePolicy", today.Get("UpdatePolicy"))
+	}
 	for _, c := range changes {
 		either := c.deployed.mayBeAbsent() || c.today.mayBeAbsent()
 		c.asked = catalog.Change{Type: r.Type, Resource: today, Path: c.Steps, Added: either || c.deployed == nil, Removed: either || c.today == nil}

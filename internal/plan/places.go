@@ -124,7 +124,9 @@ func placeIn(r *Resource, d project.Destination) project.Destination {
 	case sam.GlobalsSection:
 		d.Path = slices.Concat([]string{"Resources", logicalID, "Properties"}, d.Path[2:])
 	case "Resources":
-		d.Resource, d.Path = logicalID, slices.Concat([]string{"Resources", logicalID}, d.Path[2:])
+		if d.Resource = logicalID; d.Path[1] != logicalID {
+			d.Path = slices.Concat([]string{"Resources", logicalID}, d.Path[2:])
+		}
 	}
 	return d
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/datalookup/datalookup/internal/transform"
 	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/resolver"
+	"github.com/datalookup/datalookup/tree"
 )
 
 const (
@@ -147,7 +148,7 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 	if s.address != "" && !w.download(ctx, s) {
 		return nil
 	}
-	written := s.Root.Size()
+	asRead, written := s.Root, s.Root.Size()
 	if err := w.grow(s, written); err != nil {
 		return err
 	}
@@ -169,7 +170,12 @@ func (w *walker) run(ctx context.Context, s *Stack) error {
 	}
 	input.Answers = w.answers(s, input)
 	s.Output = transform.Run(ctx, input)
-	if err := w.grow(s, max(written, s.Root.Size(), s.Output.Expanded.Size(), s.Output.Template.Size())-written); err != nil {
+	largest := written
+	// A step that changed nothing gave the same tree, which need not be measured again.
+	for _, template := range slices.Compact([]*tree.Node{asRead, s.Root, s.Output.Expanded, s.Output.Template})[1:] {
+		largest = max(largest, template.Size())
+	}
+	if err := w.grow(s, largest-written); err != nil {
 		return err
 	}
 	s.Analysis = transform.Analyse(ctx, input, s.Output)

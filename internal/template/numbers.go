@@ -2,6 +2,7 @@ package template
 
 import (
 	"regexp"
+	"strings"
 
 	"github.com/datalookup/datalookup/tree"
 )
@@ -14,7 +15,11 @@ var (
 
 // MayBeRespelled reports whether a value is a number, such as 1.10, that a reader may pass on in another spelling.
 func MayBeRespelled(n *tree.Node) bool {
-	return n.Is(tree.Number) && !shortestNumber.MatchString(n.Text) && yamlNumber.MatchString(n.Text)
+	// Nearly all are whole numbers, which need no pattern.
+	if !n.Is(tree.Number) || strings.TrimLeft(n.Text, "0123456789") == "" && !strings.HasPrefix(n.Text, "0") {
+		return false
+	}
+	return !shortestNumber.MatchString(n.Text) && yamlNumber.MatchString(n.Text)
 }
 
 // MarkNumbers returns a tree from this document in which an unquoted 010 or 0x1F is a Number, and no longer text.

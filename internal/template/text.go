@@ -21,16 +21,21 @@ func ReadText(r io.Reader) ([]byte, error) {
 	if len(raw) > MaxBytes {
 		return nil, problem(diag.TooLarge, 0, fmt.Sprintf("the file is larger than %d MB", MaxBytes>>20), fixTooMuch)
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	if err != nil {
-		return nil, err
+	text := raw
+	// No byte-order mark starts with ASCII.
+	if len(raw) > 0 && raw[0] >= utf8.RuneSelf {
+		if text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), raw); err != nil {
+			return nil, err
+		}
 	}
 	// The UTF-16 decoder reports damage only by writing U+FFFD, which elsewhere is an ordinary character.
 	decoded := !bytes.HasSuffix(raw, text)
 	if bytes.IndexByte(text, '\r') >= 0 {
 		text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	}
-
+	if !decoded && utf8.Valid(text) && bytes.IndexByte(text, 0) < 0 {
+		return text, nil
+	}
 	for i, line := 0, 1; i < len(text); {
 		char, size := utf8.DecodeRune(text[i:])
 		if char == 0 || char == utf8.RuneError && (size == 1 || decoded) {

@@ -22,6 +22,8 @@ type collection struct {
 	// uses are those of the lookups that unrolled loops ran over.
 	uses     []intrinsics.Use
 	findings findings
+	// referenced counts the references to lookups that are left, which is about how many uses there will be.
+	referenced int
 	// pending leads to the first section with a loop that still waits for a value.
 	pending []string
 	// shapedByLookups is set if a loop runs over a lookup, and tooLarge if the template is past a limit.
@@ -34,9 +36,11 @@ func collect(r *run) *collection {
 		scope:    &scope{names: declare(r.Template), given: r.parameters, wanted: r.attributes},
 		expanded: r.Template, conditions: cfn.Section(r.Template, "Conditions"),
 	}
-	if overrun := c.expandLoops(r.outcomes); overrun != nil {
-		c.findings, c.tooLarge = overrunFinding(overrun, largest(c.lookups, c.uses)), true
-		return c
+	if r.hasLoops {
+		if overrun := c.expandLoops(r.outcomes); overrun != nil {
+			c.findings, c.tooLarge = overrunFinding(overrun, largest(c.lookups, c.uses)), true
+			return c
+		}
 	}
 	if c.tooLarge = len(c.lookups) > maxLookups; c.tooLarge {
 		c.findings.fail(diag.TooLarge, nil, "Resources", c.lookups[maxLookups].Line, "Use one lookup with Expect: OneOrMore in place of many, or split the template.",
@@ -44,10 +48,12 @@ func collect(r *run) *collection {
 		return c
 	}
 	in, literally := c.interpret(c.valueOf), c.interpret(c.literal(nil))
-	c.findings.refuseMalformedLoops(c.expanded, func(loop intrinsics.Part) (uses bool) {
-		c.references(in, loop.Value, loop.Loops, func(*lookup, intrinsics.Reference, tree.Origin) { uses = true })
-		return uses
-	})
+	if r.hasLoops {
+		c.findings.refuseMalformedLoops(c.expanded, func(loop intrinsics.Part) (uses bool) {
+			c.references(in, loop.Value, loop.Loops, func(*lookup, intrinsics.Reference, tree.Origin) { uses = true })
+			return uses
+		})
+	}
 	defaults := c.takeSettings(cmp.Or(r.Settings, cfn.Settings(r.Template)), in)
 	for _, l := range c.lookups {
 		c.foldPrivateInputs(l, in)
@@ -57,7 +63,10 @@ func collect(r *run) *collection {
 		c.checkForm(l)
 		c.trace(l, in, literally)
 	}
-	want := func(l *lookup, ref intrinsics.Reference, _ tree.Origin) { c.wanted.add(l.Name, ref) }
+	want := func(l *lookup, ref intrinsics.Reference, _ tree.Origin) {
+		c.wanted.add(l.Name, ref)
+		c.referenced++
+	}
 	// Keys name lookups only in properties.
 	elsewhere := c.interpret(c.valueOf)
 	elsewhere.InKeys = nil

@@ -19,12 +19,8 @@ const listLoopFix = `Compute the list under a lookup's Attributes or in a Lookup
 
 // loopsForItems finds the loops that use a lookup and stand where the items of a list should be.
 func loopsForItems(template *tree.Node, types catalog.Types) (found findings) {
-	resources := template.Get("Resources")
-	if !resources.Any(intrinsics.HoldsLoop) {
-		return nil
-	}
 	declared, in := declare(template), &intrinsics.Interpreter{}
-	cfn.EachEntry(resources, nil, func(resource tree.Field, loops []string) {
+	cfn.EachEntry(template.Get("Resources"), nil, func(resource tree.Field, loops []string) {
 		var visit func(n *tree.Node, path []string, isItem bool)
 		visit = func(n *tree.Node, path []string, isItem bool) {
 			if len(n.Entries()) == 1 && intrinsics.HoldsLoop(n) {

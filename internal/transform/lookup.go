@@ -77,11 +77,13 @@ type wanted map[string]map[string]bool
 
 // add has a lookup read what a reference needs.
 func (w wanted) add(lookup string, ref intrinsics.Reference) {
-	if w[lookup] == nil {
-		w[lookup] = map[string]bool{}
+	attributes := w[lookup]
+	if attributes == nil {
+		attributes = map[string]bool{}
+		w[lookup] = attributes
 	}
-	if !ref.Vague {
-		w[lookup][ref.Attribute] = true
+	if !ref.Vague && !attributes[ref.Attribute] {
+		attributes[ref.Attribute] = true
 	}
 }
 

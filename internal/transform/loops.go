@@ -13,9 +13,6 @@ import (
 // Lookups answer from the round before, since loops are unrolled before this one resolves any.
 // It returns the limit that was passed, if any.
 func (c *collection) expandLoops(earlier map[string]*outcome) *intrinsics.Problem {
-	if !c.expanded.Any(intrinsics.HoldsLoop) {
-		return nil
-	}
 	lastKnown := intrinsics.ScopeFunc(func(ref intrinsics.Reference) intrinsics.Answer {
 		l := c.find(ref.Name)
 		if l == nil {

@@ -19,14 +19,10 @@ type rewriting struct {
 
 func rewrite(c *collection, in *intrinsics.Interpreter) rewriting {
 	w := rewriter{names: c.names, interpreter: in, scope: c.lookedUp}
+	w.uses = append(make([]intrinsics.Use, 0, len(c.uses)+c.referenced), c.uses...)
 	out := rewriting{template: w.template(c.expanded), pending: c.pending}
-	count := len(c.uses)
+	out.uses = w.uses
 	for _, e := range w.entries {
-		count += len(e.Uses)
-	}
-	out.uses = append(make([]intrinsics.Use, 0, count), c.uses...)
-	for _, e := range w.entries {
-		out.uses = append(out.uses, e.Uses...)
 		out.findings.report(c.scope, e.path, e.Problems)
 		if e.Pending && out.pending == nil {
 			out.pending = e.path
@@ -43,6 +39,7 @@ type rewriter struct {
 	names
 	interpreter *intrinsics.Interpreter
 	scope       intrinsics.ScopeFunc
+	uses        []intrinsics.Use
 	entries     []entry
 }
 
@@ -65,10 +62,12 @@ func (w *rewriter) template(template *tree.Node) *tree.Node {
 }
 
 func (w *rewriter) substitute(n *tree.Node, site intrinsics.Site) *tree.Node {
+	site.Room = w.uses[len(w.uses):]
 	return w.keep(w.interpreter.Substitute(n, w.scope, site), site)
 }
 
 func (w *rewriter) keep(out intrinsics.Outcome, site intrinsics.Site) *tree.Node {
+	w.uses = append(w.uses, out.Uses...)
 	if len(out.Uses)+len(out.Problems) > 0 || out.Pending {
 		w.entries = append(w.entries, entry{out, site.Path})
 	}

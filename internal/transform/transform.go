@@ -30,9 +30,11 @@ func Run(ctx context.Context, in Input) *Output {
 		return &Output{Template: in.Template, Diagnostics: hidden.inOrder(in.Template)}
 	}
 	r := newRun(ctx, in)
-	if misplaced := loopsForItems(in.Template, r.types); misplaced != nil {
-		// Unrolling such a loop would only fail with a message about its keys.
-		return &Output{Template: in.Template, Diagnostics: misplaced.inOrder(in.Template)}
+	if r.hasLoops {
+		if misplaced := loopsForItems(in.Template, r.types); misplaced != nil {
+			// Unrolling such a loop would only fail with a message about its keys.
+			return &Output{Template: in.Template, Diagnostics: misplaced.inOrder(in.Template)}
+		}
 	}
 	out := r.rounds()
 	if in.offline() && out.Diagnostics.Failed() && len(r.parameters.defaulted) > 0 {
@@ -79,6 +81,8 @@ type run struct {
 	ctx        context.Context
 	parameters *parameters
 	types      catalog.Types
+	// hasLoops is set if any key of the template is named like a loop. Most have none, which spares three passes.
+	hasLoops bool
 	// outcomes is by lookup name.
 	outcomes   map[string]*outcome
 	attributes wanted
@@ -97,7 +101,7 @@ func newRun(ctx context.Context, in Input) *run {
 		in.Answers = keep.NewSearch(in.Source, in.Region)
 	}
 	return &run{
-		Input: in, ctx: ctx, parameters: newParameters(ctx, in), types: catalog.Types{},
+		Input: in, ctx: ctx, parameters: newParameters(ctx, in), types: catalog.Types{}, hasLoops: in.Template.Any(intrinsics.HoldsLoop),
 		outcomes: map[string]*outcome{}, attributes: wanted{}, harms: map[string]impact.Harm{}, heldWith: map[string]keep.Hold{},
 	}
 }
