@@ -12,8 +12,8 @@ import (
 	"github.com/datalookup/datalookup/internal/policy"
 )
 
-func installing(flags ...string) []string {
-	return append([]string{"install", "--yes", "--zip", "bin/datalookup-lambda.zip"}, flags...)
+func installing(t *testing.T, flags ...string) []string {
+	return append([]string{"install", "--yes", "--zip", standInZip(t)}, flags...)
 }
 
 func wantAll(t *testing.T, got string, wanted ...string) {
@@ -34,12 +34,12 @@ Resources:
   Size: {Type: Lookup::SSM::Parameter, Properties: {Identifier: /TEAM/size}}
   Key: {Type: Lookup::SecretsManager::Secret, Properties: {Identifier: TEAM}}
   Topic: {Type: AWS::SNS::Topic, Properties: {DisplayName: !Sub "${Size.Value} ${Key.Name}"}}`, "TEAM", team))
-		sh.datalookup(installing("--name", "DataLookup"+team, "--set", "LookupTimeoutSeconds=30", "--only", "--for", template, "--allow-parameter", "/shared/*", "--tag", "Team="+team)...)
+		sh.datalookup(installing(t, "--name", "DataLookup"+team, "--set", "LookupTimeoutSeconds=30", "--only", "--for", template, "--allow-parameter", "/shared/*", "--tag", "Team="+team)...)
 	}
 	granted := sh.run("aws", "iam", "get-account-authorization-details", "--filter", "LocalManagedPolicy")
 	wantAll(t, granted, `"arn:*:ssm:*:*:parameter/shared/*", "arn:*:ssm:*:*:parameter/Shop/size"`, "secret:Wiki-??????", ":function:DataLookupShop", ":function:DataLookupWiki")
 
-	wantAll(t, sh.datalookup(installing("--name", "DataLookupShop", "--set", "LookupTimeoutSeconds=50")...), "Update stack datalookupshop")
+	wantAll(t, sh.datalookup(installing(t, "--name", "DataLookupShop", "--set", "LookupTimeoutSeconds=50")...), "Update stack datalookupshop")
 	// moto does not carry a changed parameter through to a function, so this reads the stacks.
 	wantAll(t, sh.run("aws", "cloudformation", "describe-stacks", "--output", "text",
 		"--query", "Stacks[].[StackName, Parameters[?ParameterKey=='LookupTimeoutSeconds'].ParameterValue | [0]]"), "datalookupshop 50", "datalookupwiki 30")
@@ -49,7 +49,7 @@ Resources:
 	if left := inventory(sh, region); strings.Contains(strings.ToLower(left), "shop") {
 		t.Errorf("uninstall left %s", left)
 	}
-	wantAll(t, sh.datalookup(installing("--name", "DataLookupWiki")...), "up to date")
+	wantAll(t, sh.datalookup(installing(t, "--name", "DataLookupWiki")...), "up to date")
 	sh.datalookup("uninstall", "--yes", "--name", "DataLookupWiki")
 	if left := inventory(sh, region); left != "" {
 		t.Errorf("uninstall left %s", left)
@@ -60,7 +60,7 @@ func TestUpgradeOfTheReleaseThatReadEveryParameter(t *testing.T) {
 	t.Parallel()
 	sh, _ := startMoto(t)
 	sh.run("aws", "s3", "mb", "s3://code")
-	sh.run("aws", "s3", "cp", "bin/datalookup-lambda.zip", "s3://code/old.zip")
+	sh.run("aws", "s3", "cp", standInZip(t), "s3://code/old.zip")
 	sh.run("aws", "cloudformation", "create-stack", "--stack-name", "datalookup", "--capabilities", "CAPABILITY_IAM",
 		"--template-body", "file://internal/install/testdata/released-installer.yaml", "--parameters", "ParameterKey=CodeBucket,ParameterValue=code",
 		"ParameterKey=CodeKey,ParameterValue=old.zip", "ParameterKey=LookupTimeoutSeconds,ParameterValue=50")
@@ -68,10 +68,10 @@ func TestUpgradeOfTheReleaseThatReadEveryParameter(t *testing.T) {
 	sh.run("aws", "cloudformation", "create-stack", "--stack-name", "shop", "--template-body", `{"Transform": "DataLookup", "Resources": {}, "Metadata": {"DataLookup":
 		{"Version": 1, "Lookups": [{"Name": "Size", "Type": "AWS::SSM::Parameter", "Identifiers": ["/shop/size"], "Values": []}]}}}`)
 
-	wantAll(t, sh.datalookup(installing()...), "the role loses the values of all SSM parameters", "ParameterPaths gains /shop/size")
+	wantAll(t, sh.datalookup(installing(t)...), "the role loses the values of all SSM parameters", "ParameterPaths gains /shop/size")
 	wantAll(t, macroParameter(sh, "LookupTimeoutSeconds"), "50")
 	wantAll(t, sh.run("aws", "iam", "get-account-authorization-details", "--filter", "LocalManagedPolicy"), "arn:*:ssm:*:*:parameter/shop/size")
-	wantAll(t, sh.datalookup(installing()...), "up to date")
+	wantAll(t, sh.datalookup(installing(t)...), "up to date")
 	wantAll(t, sh.datalookup("uninstall", "--dry-run"), "still used by 1 stack: shop.")
 }
 
