@@ -55,7 +55,8 @@ type Analysis struct {
 
 	// These are worked out when they are first needed.
 	uses         []Use
-	usesByLookup map[string][]int
+	replacedAt   map[string][]int
+	usesByLookup map[string][]Use
 	usesByName   map[string][]Use
 	facts        map[string]*catalog.Facts
 	samByType    map[string][]tree.Field

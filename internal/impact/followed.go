@@ -48,6 +48,13 @@ func (a *Analysis) markFollowed(uses []Use, lookupOf func(Use) string) {
 	}
 }
 
+// MayFollow reports whether any lookup is of a type with such answers.
+func (a *Analysis) MayFollow() bool {
+	return slices.ContainsFunc(a.names.Lookups, func(d cfn.Declaration) bool {
+		return cfn.IsValues(d.Value) || len(a.factsOfLookup(d.Key).Followed) > 0
+	})
+}
+
 // factName spells an attribute as the catalog's facts do.
 func factName(attribute string) string { return cmp.Or(attribute, "Ref") }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/datalookup/datalookup/internal/cfn/sam"
 	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/internal/query/props"
+	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -54,53 +55,46 @@ func canBe(written, logicalID string) bool {
 // Uses returns the places that looked-up values go to, in template order.
 func (a *Analysis) Uses() []Use {
 	if a.uses == nil {
-		a.uses = make([]Use, len(a.subject.Uses))
-		for i, use := range a.subject.Uses {
-			a.uses[i] = a.describe(mention{Use: use, entry: a.resourceAt(use.Path)})
-		}
-		a.markFollowed(a.uses, func(use Use) string { return use.Lookup })
+		a.uses = a.describeReplaced(a.subject.Uses)
 	}
 	return a.uses
 }
 
-// replacedUses returns those of Uses that a lookup's answer goes to. Its name may be one in a loop.
-func (a *Analysis) replacedUses(lookup string) []Use {
-	return a.usesAt(a.replacedIndexes(lookup))
+func (a *Analysis) describeReplaced(replaced []intrinsics.Use) []Use {
+	uses := make([]Use, len(replaced))
+	for i, use := range replaced {
+		uses[i] = a.describe(mention{Use: use, entry: a.resourceAt(use.Path)})
+	}
+	a.markFollowed(uses, func(use Use) string { return use.Lookup })
+	return uses
 }
 
-// replacedIndexes returns where in Uses those of a lookup are.
-func (a *Analysis) replacedIndexes(lookup string) (indexes []int) {
-	uses := a.Uses()
+// replacedUses returns those of Uses that a lookup's answer goes to. Its name may be one in a loop. The result is shared.
+func (a *Analysis) replacedUses(lookup string) []Use {
 	if strings.Contains(lookup, "{") {
 		pattern := cfn.NamePattern(lookup)
-		for i := range uses {
-			if uses[i].Lookup == lookup || pattern.MatchString(uses[i].Lookup) {
-				indexes = append(indexes, i)
-			}
-		}
-		return indexes
+		return slices.DeleteFunc(slices.Clone(a.Uses()), func(use Use) bool { return use.Lookup != lookup && !pattern.MatchString(use.Lookup) })
 	}
-	if a.usesByLookup == nil {
-		a.usesByLookup = map[string][]int{}
-		for i := range uses {
-			a.usesByLookup[uses[i].Lookup] = append(a.usesByLookup[uses[i].Lookup], i)
+	if a.replacedAt == nil {
+		a.replacedAt, a.usesByLookup = map[string][]int{}, map[string][]Use{}
+		for i, use := range a.subject.Uses {
+			a.replacedAt[use.Name] = append(a.replacedAt[use.Name], i)
 		}
 	}
-	return slices.Clone(a.usesByLookup[lookup])
-}
-
-func (a *Analysis) usesAt(indexes []int) []Use {
-	uses := make([]Use, len(indexes))
-	for i, index := range indexes {
-		uses[i] = a.uses[index]
+	if a.usesByLookup[lookup] == nil {
+		replaced := make([]intrinsics.Use, len(a.replacedAt[lookup]))
+		for i, index := range a.replacedAt[lookup] {
+			replaced[i] = a.subject.Uses[index]
+		}
+		a.usesByLookup[lookup] = a.describeReplaced(replaced)
 	}
-	return uses
+	return a.usesByLookup[lookup]
 }
 
 // UsesOfValue returns those of Uses that one attribute of a lookup goes to, and the places in a Lookup::Values that read it.
 func (a *Analysis) UsesOfValue(lookup, attribute string) []Use {
-	indexes := slices.DeleteFunc(a.replacedIndexes(lookup), func(i int) bool { return a.uses[i].Attribute != attribute })
-	return append(a.usesAt(indexes), a.usesInValues(lookup, attribute)...)
+	uses := slices.DeleteFunc(slices.Clone(a.replacedUses(lookup)), func(use Use) bool { return use.Attribute != attribute })
+	return append(uses, a.usesInValues(lookup, attribute)...)
 }
 
 // UsesOf returns the places that refer to a parameter, a resource or a lookup, or may through a computed name.

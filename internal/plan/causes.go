@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/datalookup/datalookup/internal/catalog"
@@ -25,7 +26,24 @@ type lookupUse struct {
 type causes map[*Resource][]lookupUse
 
 // nameLookups sets the Lookup of each change that has one behind it.
-func (p *Plan) nameLookups(stacks []*stackPair) {
+func (p *Plan) nameLookups(ctx context.Context, stacks []*stackPair) error {
+	changed := slices.Concat(p.Resources, p.Outputs)
+	// Few answers move at a time, and the others need tracing only if those leave a change unexplained.
+	c, err := p.findCauses(ctx, stacks, true)
+	if err == nil && slices.ContainsFunc(changed, c.leaveUnexplained) {
+		c, err = p.findCauses(ctx, stacks, false)
+	}
+	if err != nil {
+		return err
+	}
+	done := map[*Resource]bool{}
+	for _, r := range changed {
+		c.name(r, done)
+	}
+	return nil
+}
+
+func (p *Plan) findCauses(ctx context.Context, stacks []*stackPair, onlyMoved bool) (causes, error) {
 	c := causes{}
 	for _, s := range stacks {
 		for _, l := range s.local.Output.Lookups {
@@ -33,6 +51,12 @@ func (p *Plan) nameLookups(stacks []*stackPair) {
 			for _, attribute := range l.Attributes {
 				moved := l.Result == nil || s.recorded[l.Name] == nil ||
 					slices.ContainsFunc(p.Moved[name], func(v ValueChange) bool { return v.Attribute == cmp.Or(attribute, keep.RefAttribute) })
+				if onlyMoved && !moved {
+					continue
+				}
+				if ctx.Err() != nil {
+					return nil, s.local.OutOfTime()
+				}
 				cause := name
 				if i := slices.IndexFunc(l.Sources[attribute], s.hasMoved); moved && i >= 0 {
 					cause = s.qualified(l.Sources[attribute][i].Name)
@@ -45,10 +69,21 @@ func (p *Plan) nameLookups(stacks []*stackPair) {
 			}
 		}
 	}
-	done := map[*Resource]bool{}
-	for _, r := range slices.Concat(p.Resources, p.Outputs) {
-		c.name(r, done)
+	return c, nil
+}
+
+// leaveUnexplained reports whether a resource has a change that is neither just where one of the uses is, nor caused by another resource.
+func (c causes) leaveUnexplained(r *Resource) bool {
+	if len(r.Changes) == 0 {
+		return false
 	}
+	explained := map[*Change]bool{}
+	for _, use := range c[r] {
+		if !use.Indirect {
+			explained[r.ChangeAt(use.Path[2:])] = true
+		}
+	}
+	return slices.ContainsFunc(r.Changes, func(change *Change) bool { return change.cause == nil && !explained[change] })
 }
 
 // hasMoved reports whether the record holds other resources for a lookup, or another value of one attribute.

@@ -10,7 +10,7 @@ type move struct{ from, to *value }
 
 // noteMoves adds those of a stack whose two sides have been set.
 func (p *stackPair) noteMoves() {
-	if p.local == nil {
+	if p.local == nil || !p.local.Analysis.MayFollow() {
 		return
 	}
 	noted := map[[2]string]bool{}

@@ -223,10 +223,9 @@ func Compare(ctx context.Context, in Input) (*Plan, error) {
 		result.Compared = append(result.Compared, Compared{s.local, s.answers})
 	}
 	if result.Changed() {
-		if err := in.Today.Trace(ctx); err != nil {
+		if err := result.nameLookups(ctx, stacks); err != nil {
 			return nil, err
 		}
-		result.nameLookups(stacks)
 	}
 	result.Findings = p.findings.Distinct()
 	return result, nil

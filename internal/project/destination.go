@@ -44,7 +44,7 @@ func (s *Stack) Trace(ctx context.Context) error {
 		for _, l := range stack.Output.Lookups {
 			for _, attribute := range l.Attributes {
 				if ctx.Err() != nil {
-					return stack.outOfTime()
+					return stack.OutOfTime()
 				}
 				stack.DestinationsOf(l.Name, attribute)
 			}
@@ -53,7 +53,8 @@ func (s *Stack) Trace(ctx context.Context) error {
 	return nil
 }
 
-func (s *Stack) outOfTime() diag.Diagnostic {
+// OutOfTime is the failure of tracing that a deadline cut short.
+func (s *Stack) OutOfTime() diag.Diagnostic {
 	return diag.Diagnostic{
 		Code: diag.Timeout, File: s.Name,
 		Cause: "time ran out while working out where the answers go", Fix: "Raise --timeout, or split the template.",
@@ -93,7 +94,7 @@ func (s *Stack) passedWrongly(ctx context.Context) (warnings diag.List) {
 		if ctx.Err() != nil && s.findings.Failed() {
 			return warnings
 		} else if ctx.Err() != nil {
-			unchecked := s.outOfTime()
+			unchecked := s.OutOfTime()
 			unchecked.Warning = true
 			return append(warnings, unchecked)
 		}

@@ -26,7 +26,7 @@ func (s *Stack) checkFlow(ctx context.Context) (refusals diag.List) {
 	refusals, s.flow.onward = transform.FollowPassed(ctx, s.flow.input, s.Output, s.flow.passed, s.Parent != nil)
 	if len(s.flow.passed) > 0 && ctx.Err() != nil && !s.Output.Diagnostics.Failed() {
 		// A check that the deadline cut short has not passed.
-		return append(refusals, s.outOfTime())
+		return append(refusals, s.OutOfTime())
 	}
 	return refusals
 }

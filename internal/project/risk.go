@@ -40,7 +40,7 @@ func (s *Stack) Risks(ctx context.Context) (risks []Risk, _ error) {
 				continue
 			}
 			if ctx.Err() != nil {
-				return nil, stack.outOfTime()
+				return nil, stack.OutOfTime()
 			}
 			if risk, found := stack.risk(l); found {
 				risks = append(risks, risk)
