@@ -96,6 +96,51 @@ func TestGettingStartedIsReal(t *testing.T) {
 	deploysIn(strings.Replace(kept, "      Tags: {Name: trial}\n", move, 1), "vpc-0b")
 }
 
+// TestComparingIsReal holds each sample of the page to what its command writes to standard output.
+func TestComparingIsReal(t *testing.T) {
+	const text = `Transform: DataLookup
+Parameters:
+  Env: {Type: String, Default: prod}
+Resources:
+  Vpc: {Type: Lookup::EC2::VPC, Properties: {Tags: {Name: !Ref Env}}}
+  Subnet: {Type: AWS::EC2::Subnet, Properties: {VpcId: !Ref Vpc}}
+  Files: {Type: AWS::EFS::FileSystem, Properties: {AvailabilityZoneName: !GetAtt Subnet.AvailabilityZone}}
+`
+	const otherStacks = `Stacks:
+  - Name: web
+    Parameters: {VpcId: vpc-0a}
+    Template:
+      Parameters: {VpcId: {Type: String}}
+      Resources: {Group: {Type: AWS::EC2::SecurityGroup, Properties: {VpcId: !Ref VpcId}}}
+  - {Name: mail, Template: {Resources: {Queue: {Type: AWS::SQS::Queue}}}}
+`
+	page := harness.ReadFile(t, harness.InCheckout("docs/comparing.md"))
+	t.Chdir(t.TempDir())
+	harness.WriteFile(t, ".", "template.yaml", text)
+
+	s := &story{t: t}
+	name := func(first, second string) {
+		s.resources = ""
+		s.gain("- {Type: AWS::EC2::VPC, Properties: {VpcId: vpc-0a, Tags: {Name: " + first + "}}}\n" +
+			"- {Type: AWS::EC2::VPC, Properties: {VpcId: vpc-0b, Tags: {Name: " + second + "}}}\n" + otherStacks)
+	}
+	shows := func(args string) {
+		t.Helper()
+		got := run("", strings.Fields(args)...)
+		if sample := "$ datalookup " + args + "\n" + got.stdout + "```"; !strings.Contains(page, sample) {
+			t.Errorf("docs/comparing.md should show:\n%s\nThe command also said:\n%s", sample, got.stderr)
+		}
+	}
+	name("prod", "dev")
+	if failure := s.deploy(text, "shop"); failure != "" {
+		t.Fatal(failure)
+	}
+	shows("plan template.yaml --stack shop -p Env=dev")
+	shows("where-used vpc-0a")
+	name("old", "prod")
+	shows("diff template.yaml --stack shop")
+}
+
 func (s *story) gain(resources string) {
 	s.resources += resources
 	if s.server = serve(s.t, "Resources:\n"+s.resources); s.stack.Name != "" {
