@@ -116,6 +116,7 @@ bundle: lambda
 install: bundle
 	$(if $(PREFIX),GOBIN="$(abspath $(PREFIX))/bin") CGO_ENABLED=0 go install $(go_flags) -tags bundled ./cmd/datalookup
 
+# Where there is no sha256sum, give SHA256='shasum -a 256'.
 dist: bundle
 	rm -rf dist
 	set -e; for platform in $(PLATFORMS); do \

@@ -30,9 +30,9 @@ func newInstall(env *environment) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "install",
 		Short: "Install the macro in your account, or upgrade it",
-		Long: `Install the macro in your account, or upgrade it and keep its settings. It shows
-what it will create or change, and asks first. If it fails or is interrupted,
-run it again. It waits up to 30 minutes, unless --timeout says otherwise.
+		Long: `Install the macro in your account, or upgrade it and keep its parameters. It
+shows what it will create or change, and asks first. If it fails or is
+interrupted, run it again. It waits up to 30 minutes, or for --timeout.
 
 You must be allowed to manage stacks, and to create a bucket, a function, a log
 group, a role and policies. A command that make install or make dist did not
@@ -56,7 +56,7 @@ version; if that names resources which its template lacks, uninstall first.`,
 	command.Flags().BoolVar(&c.only, "only", false, "allow nothing but what --for needs")
 	command.Flags().StringArrayVar(&c.tags, "tag", nil, "tag the stacks, as `KEY=VALUE`; repeatable")
 	command.Flags().StringArrayVar(&c.templates, "for", nil, "allow what `TEMPLATE`'s lookups need; repeatable")
-	command.Flags().StringArrayVar(&c.settings, "set", nil, "change a setting, as `KEY=VALUE`; repeatable")
+	command.Flags().StringArrayVar(&c.settings, "set", nil, "set the installer's `KEY=VALUE`; repeatable")
 	command.Flags().StringVar(&c.zip, "zip", "", "take the function's code from `FILE`")
 	return env.define(command, c.run, c.output.bind(), c.target.bindParameter, c.target.bindAWS, c.macro.bind, c.bind)
 }

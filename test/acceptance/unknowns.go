@@ -40,7 +40,7 @@ func (s *suite) cloudFormationUnknowns() []unknown {
 		},
 		{
 			"Whether numbers and `List<...>` parameters reach a macro as strings, numbers or arrays",
-			"Accepts each. Its rule [cannot hold](../keeping.md) one that arrives as a number.",
+			"Accepts each. Its rule [cannot hold](../change-sets.md#the-rule-on-parameters) one that arrives as a number.",
 			checks(s.parameterTypes()),
 		},
 		{
@@ -135,7 +135,7 @@ func (s *suite) cloudFormationUnknowns() []unknown {
 		},
 		{
 			"Whether CloudFormation evaluates `Rules` that a macro adds, under \"use previous template\"",
-			"Adds [its rule](../keeping.md). If not, such an update can pair old answers with a new parameter.",
+			"Adds [its rule](../change-sets.md#the-rule-on-parameters). If not, such an update can pair old answers with a new parameter.",
 			append(s.bothWays(s.refusesChangedParameter), s.ruleFromMacro()),
 		},
 		{
@@ -145,7 +145,7 @@ func (s *suite) cloudFormationUnknowns() []unknown {
 		},
 		{
 			"Whether a reference to a resource that is switched off stops an update; this was recorded only of a change set that creates a stack",
-			"Holds [what a rule cannot test](../keeping.md) in that way.",
+			"Holds [what a rule cannot test](../change-sets.md#the-rule-on-parameters) in that way.",
 			slices.Concat(s.bothWays(s.refusesReorderedList), s.heldChecks("order", "name")),
 		},
 		{
