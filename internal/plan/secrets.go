@@ -9,6 +9,8 @@ import (
 	"github.com/datalookup/datalookup/internal/keep"
 	"github.com/datalookup/datalookup/internal/project"
 	"github.com/datalookup/datalookup/internal/query"
+	"github.com/datalookup/datalookup/internal/transform"
+	"github.com/datalookup/datalookup/intrinsics"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -91,10 +93,21 @@ func HideSecrets(s *project.Stack, lookup, typeName string, changes []ValueChang
 	secretPlace := func(d project.Destination) bool {
 		return !d.Indirect && len(d.Path) > 2 && types.IsSecretPlace(d.ResourceType, d.Path[2:], nil)
 	}
+	goesToSecret := func(attribute string) bool {
+		reaches := func(name, attribute string) bool {
+			return slices.ContainsFunc(s.DestinationsOf(name, attribute), secretPlace)
+		}
+		// An attribute that a Lookup::Values has folded into this lookup is not written in the template, and so has no destinations of its own.
+		return reaches(lookup, attribute) || slices.ContainsFunc(s.Output.Lookups, func(l transform.Lookup) bool {
+			return slices.ContainsFunc(l.Attributes, func(computed string) bool {
+				return slices.Contains(l.Sources[computed], intrinsics.Reference{Name: lookup, Attribute: attribute}) && reaches(l.Name, computed)
+			})
+		})
+	}
 	for i, v := range changes {
 		if catalog.HoldsCredential(v.Deployed) || catalog.HoldsCredential(v.Today) ||
 			v.Today == nil && types.IsSecretPlace(typeName, strings.Split("Properties."+v.Attribute, "."), v.Deployed) ||
-			query.MayBePrivate(typeName, v.Attribute) && (v.Today == nil || slices.ContainsFunc(s.DestinationsOf(lookup, keep.UsedAttribute(v.Attribute)), secretPlace)) {
+			query.MayBePrivate(typeName, v.Attribute) && (v.Today == nil || goesToSecret(keep.UsedAttribute(v.Attribute))) {
 			changes[i].Deployed, changes[i].Today = mask(v.Deployed), mask(v.Today)
 		}
 	}

@@ -150,6 +150,33 @@ func (v *review) refuseUnfolded(l *lookup) {
 	}
 }
 
+// refuseHalfParsed fails an input that is a folded object or list, or folded text that is parsed further.
+// The source stores what it gives whole, however little of it this Lookup::Values goes on to take.
+func (v *review) refuseHalfParsed(l *lookup) {
+	attributes := l.body.Get("Properties").Get("Attributes").Entries()
+	for _, read := range l.reads {
+		f, folded := read.source.folded(read.attribute)
+		if !folded || f.attribute == privateValue {
+			continue
+		}
+		var value *tree.Node
+		if f.source.Result != nil {
+			value, _ = f.source.Result.Attribute(f.attribute) // one that has none stores nothing
+		}
+		parsed := slices.ContainsFunc(attributes, func(a tree.Field) bool {
+			names, exact := l.namesRead()[a.Key]
+			return (!exact || slices.Contains(names, read.input)) && mentions(a.Value, "from_json")
+		})
+		if parsed || value.Is(tree.Map) || value.Is(tree.List) {
+			v.findings.failLookup(diag.Secret, l, l.Line,
+				"Have "+read.source.Name+" give just the single values that you need. If all of it may be stored, compute it under the Attributes of "+
+					f.source.Name+", and make that the input.",
+				"its input %s.%s is a part of %s.Value that would be stored whole in the template's record, with any secret in it",
+				read.source.Name, diag.Clip(read.attribute, 80), f.source.Name)
+		}
+	}
+}
+
 func (v *review) failUnfolded(l *lookup, a tree.Field, read inputRead) {
 	example := "Part: from_json(Value).part, or Part: Value if all of it may be stored"
 	if key, isOutput := strings.CutPrefix(read.attribute, "Outputs."); isOutput {

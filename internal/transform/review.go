@@ -34,6 +34,7 @@ func finish(c *collection, result rewriting, overrun *intrinsics.Problem) *Outpu
 		for _, l := range v.lookups {
 			if l.Computed {
 				v.refuseUnfolded(l)
+				v.refuseHalfParsed(l)
 			}
 		}
 		v.checkNotEmpty()
