@@ -55,6 +55,7 @@ func (r RegionDiff) text(t *table) {
 }
 
 func (r RegionDiff) markdown(m *markdown) {
+	m.begin(rankHeading)
 	m.WriteString(r.summary + "\n")
 	for _, d := range r.shown {
 		m.line("")
