@@ -38,7 +38,7 @@ func (s *search) readEach(ctx context.Context) ([]*query.Resource, error) {
 			missing = append(missing, diag.Clip(identifiers[i], 200))
 		case seen[one[0].Identifier]:
 			return nil, diag.New(diag.InvalidLookup, "Identifier names %s twice", one[0].Identifier).
-				WithFix("Name it once. For a looked-up list, use distinct() in a Lookup::Values.").At(s.Line("Identifier"))
+				WithFix(query.RepeatedIdentifierFix).At(s.Line("Identifier"))
 		default:
 			seen[one[0].Identifier], resources = true, append(resources, one[0])
 		}

@@ -64,6 +64,8 @@ type Facts struct {
 	// Private has the top-level properties that lookups may read, but in which people do keep secrets.
 	// No failure quotes them, and a snapshot holds them only where a lookup read them.
 	Private []string
+	// Times has the properties that a native reader gives as RFC 3339 times, so that a bound on one can be checked without a search.
+	Times []string
 	// NeverGranted is what reading the type needs but no generated policy allows, as the command reports it.
 	NeverGranted string
 

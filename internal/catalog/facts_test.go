@@ -47,7 +47,7 @@ func TestFactsAreSortedAndNameWhatExists(t *testing.T) {
 		if onlyInTemplates(name) || strings.HasSuffix(name, "::*") {
 			continue
 		}
-		paths := slices.Concat(f.Packaged, f.Ordered, []string{f.AliasProperty, f.RefProperty, f.SecretIfURL})
+		paths := slices.Concat(f.Packaged, f.Ordered, f.Times, []string{f.AliasProperty, f.RefProperty, f.SecretIfURL})
 		paths = slices.Concat(paths, slices.Collect(maps.Values(f.Mends)), slices.DeleteFunc(slices.Concat(f.Followed, f.FollowedBeside), func(a string) bool { return a == "Ref" }))
 		if rule := f.SecretUnless; rule != nil {
 			paths = append(paths, rule.Secret, rule.Property)

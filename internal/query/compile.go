@@ -237,6 +237,9 @@ func (c compiler) operation(name string, operand *tree.Node, on testedValue, at 
 		if operand.Text == "" {
 			return c.refuse(at, "To leave the test out under a condition, use AWS::NoValue.", "%s on %s is empty", name, on)
 		}
+		if !props.IsTime(operand.Text) && slices.Contains(catalog.FactsOf(c.Type.Name).Times, on.path) {
+			return c.refuse(at, "Correct the bound.", "%s on %s must be %s", name, on, props.WholeTime)
+		}
 		return c.scalar(&test{op: op(name), text: operand.Text, path: on.String()}, on, at)
 	}
 	text, ok := c.patternText(op(name), operand, on, at)

@@ -1,10 +1,12 @@
 package query
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/datalookup/datalookup/internal/catalog"
+	"github.com/datalookup/datalookup/internal/diag"
 	"github.com/datalookup/datalookup/tree"
 )
 
@@ -20,6 +22,9 @@ func Identifiers(t *catalog.Type) [][]string {
 
 func identifierForms(t *catalog.Type) string { return Alternatives(Identifiers(t)) }
 
+// RepeatedIdentifierFix is for a list in Identifier that names one resource twice. Only a search sees through two spellings of it.
+const RepeatedIdentifierFix = "Name it once. For a looked-up list, use distinct() in a Lookup::Values."
+
 func (p *parser) identifier(f tree.Field) {
 	if !f.Value.Is(tree.List) {
 		p.oneIdentifier(f)
@@ -28,8 +33,14 @@ func (p *parser) identifier(f tree.Field) {
 	if len(f.Value.Items) == 0 {
 		p.fail(f.Origin, "Give the lookup a Condition that skips it.", "Identifier is an empty list")
 	}
+	seen := map[string]bool{}
 	for _, item := range f.Value.Items {
 		p.oneIdentifier(tree.Field{Key: "each item of Identifier", Value: item, Origin: f.Origin})
+		if p.Identifier != "" && seen[p.Identifier] {
+			p.fail(f.Origin, RepeatedIdentifierFix, "Identifier names %s twice", diag.Clip(cmp.Or(item.Scalar(), p.Identifier), 200))
+			return
+		}
+		seen[p.Identifier] = true
 		p.Identifiers, p.Identifier = append(p.Identifiers, p.Identifier), ""
 	}
 }

@@ -69,20 +69,25 @@ func Order(values []*tree.Node) func(a, b *tree.Node) int {
 // CompareWith orders a scalar against a bound, as Order would if the bound were one more value of its kind.
 // If it could not be one, wanted says what the bound must be.
 func CompareWith(value *tree.Node, bound string) (order int, wanted string) {
-	isTime := func(text string) bool {
-		_, err := time.Parse(time.RFC3339, text)
-		return err == nil
-	}
 	switch {
 	case value.Is(tree.Number) && number(bound) == nil:
 		return 0, "a number"
-	case isTime(value.Text) && !isTime(bound):
-		return 0, "a whole time, such as 2027-01-31T00:00:00Z"
-	case isTime(bound) && !isTime(value.Text):
+	case IsTime(value.Text) && !IsTime(bound):
+		return 0, WholeTime
+	case IsTime(bound) && !IsTime(value.Text):
 		return 0, "written as the value is, which is no RFC 3339 time"
 	}
 	other := tree.NewString(bound)
 	return Order([]*tree.Node{value, other})(value, other), ""
+}
+
+// WholeTime says, as a part of a message, what a bound on a time must be.
+const WholeTime = "a whole time, such as 2027-01-31T00:00:00Z"
+
+// IsTime reports whether text is a time in the form of RFC 3339.
+func IsTime(text string) bool {
+	_, err := time.Parse(time.RFC3339, text)
+	return err == nil
 }
 
 // number parses a decimal number, or returns nil.
