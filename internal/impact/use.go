@@ -92,8 +92,13 @@ func (a *Analysis) replacedUses(lookup string) []Use {
 }
 
 // UsesOfValue returns those of Uses that one attribute of a lookup goes to, and the places in a Lookup::Values that read it.
-func (a *Analysis) UsesOfValue(lookup, attribute string) []Use {
-	uses := slices.DeleteFunc(slices.Clone(a.replacedUses(lookup)), func(use Use) bool { return use.Attribute != attribute })
+func (a *Analysis) UsesOfValue(lookup, attribute string) (uses []Use) {
+	all := a.replacedUses(lookup)
+	for i := range all {
+		if all[i].Attribute == attribute {
+			uses = append(uses, all[i])
+		}
+	}
 	return append(uses, a.usesInValues(lookup, attribute)...)
 }
 
