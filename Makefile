@@ -46,7 +46,7 @@ demo: build
 test-integration: build tools
 	PATH="$(tools_dir)/bin:$(tools_dir)/conda/bin:$$PATH" go test -tags integration -count=1 -timeout 30m ./test/integration/...
 
-# This one uses a real account, and refuses unless DATALOOKUP_TEST_ACCOUNT names it. See docs/acceptance.md.
+# This one uses a real account, and refuses unless DATALOOKUP_TEST_ACCOUNT names it. See docs/status.md.
 test-aws: lambda
 	$(go_build) -o bin/acceptance ./test/acceptance
 	bin/acceptance $(lambda_zip)

@@ -1,4 +1,4 @@
-// Command acceptance tries DataLookup in a real AWS account. Run it with make test-aws; docs/acceptance.md describes it.
+// Command acceptance tries DataLookup in a real AWS account. Run it with make test-aws; docs/status.md describes it.
 package main
 
 import (
