@@ -103,9 +103,9 @@ func find(name string) (*catalog.Type, error) {
 		if near := query.NearestType(name); near != "" {
 			fix = "Did you mean " + strings.TrimPrefix(near, "AWS::") + "?"
 		}
-		return nil, diag.New(diag.UnknownType, "the catalog has no type %s", name).WithFix(fix)
+		return nil, diag.New(diag.UnknownType, "the catalog has no type %s", name).WithFix("%s", fix)
 	case t.SpecOnly:
-		return nil, diag.New(diag.UnknownType, "the catalog has no schema of %s", name).WithFix(tryFind)
+		return nil, diag.New(diag.UnknownType, "the catalog has no schema of %s", name).WithFix("%s", tryFind)
 	case !t.Readable:
 		return nil, diag.New(diag.InvalidLookup, "Cloud Control cannot read %s", name).
 			WithFix("Pass the value as a parameter, or publish it as a stack output or an SSM parameter and look that up.")
@@ -123,7 +123,7 @@ func attributes(t *catalog.Type, path string) (all []Attribute, _ error) {
 			names := visible(t, walked, parent)
 			if !slices.Contains(names, step) {
 				return nil, diag.New(diag.UnknownProperty, "%s has no attribute %s", t.Name, diag.Clip(path, 100)).
-					WithFix(diag.Suggest(step, names, "Leave the path out to see the attributes."))
+					WithFix("%s", diag.Suggest(step, names, "Leave the path out to see the attributes."))
 			}
 			_, parent = shapeOf(parent.Fields[step])
 			walked += step + "."
