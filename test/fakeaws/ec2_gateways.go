@@ -66,11 +66,14 @@ func ec2Gateways() []ec2Type {
 			"tag:": "Tags", "vpc-peering-connection-id": "Id", "status-code": "State", "requester-vpc-info.vpc-id": "VpcId",
 			"accepter-vpc-info.vpc-id": "PeerVpcId", "accepter-vpc-info.owner-id": "PeerOwnerId",
 		},
-		nativeType: inState("Id", "active", false, "Region", "CidrBlock", "CidrBlocks", "PeerCidrBlock", "PeerCidrBlocks"),
+		nativeType: inState("Id", "active", false, "Region", "CidrBlock", "CidrBlocks", "Ipv6CidrBlocks", "PeerCidrBlock", "PeerCidrBlocks", "PeerIpv6CidrBlocks"),
 		items: func(p *tree.Node) []object {
 			item := ec2Item(p, "Id=VpcPeeringConnectionId Tags")
 			side := func(prefix string) *tree.Node {
-				info := object{"CidrBlockSet": eachAs(p.Get(prefix+"CidrBlocks"), "CidrBlock")}
+				info := object{
+					"CidrBlockSet":     eachAs(p.Get(prefix+"CidrBlocks"), "CidrBlock"),
+					"Ipv6CidrBlockSet": eachAs(p.Get(prefix+"Ipv6CidrBlocks"), "Ipv6CidrBlock"),
+				}
 				for _, name := range []string{"VpcId", "OwnerId", "Region", "CidrBlock"} {
 					info[name] = p.Get(prefix + name)
 				}

@@ -1,7 +1,6 @@
 package fakeaws
 
 import (
-	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -38,7 +37,7 @@ func rdsService() service {
 			instance.typeName(): {notInCloudControl: true, defaults: instance.defaults},
 			cluster.typeName():  {notInCloudControl: true, defaults: cluster.defaults},
 			engineVersionType:   {notInCloudControl: true, defaults: func(*Resource) object { return object{"Status": str("available")} }},
-			dbSubnetGroupType:   {added: []string{"VpcId"}, defaults: func(r *Resource) object { return object{"DBSubnetGroupName": r.id()} }},
+			dbSubnetGroupType:   {added: []string{"SupportedNetworkTypes", "VpcId"}, defaults: func(r *Resource) object { return object{"DBSubnetGroupName": r.id()} }},
 		},
 		encode: encodeRDS,
 	}
@@ -50,7 +49,13 @@ func encodeRDS(c *call, answer object, failure *fault) []byte {
 		return dialect{}.document("ErrorResponse", failure.element())
 	}
 	item := func(list string) string {
-		return cmp.Or(map[string]string{"TagList": "Tag", "ExportableLogTypes": "member"}[list], strings.TrimSuffix(list, "s"))
+		switch list {
+		case "TagList":
+			return "Tag"
+		case "ExportableLogTypes", "SupportedEngineModes", "SupportedFeatureNames", "SupportedNetworkTypes":
+			return "member"
+		}
+		return strings.TrimSuffix(list, "s")
 	}
 	return dialect{item: item}.document(c.operation+"Response", object{c.operation + "Result": answer.node()})
 }

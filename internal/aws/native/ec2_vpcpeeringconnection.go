@@ -20,7 +20,9 @@ func ec2VPCPeeringConnection() *reader.Reader {
 		Rules:      ec2Without("State", "failed", "rejected", "expired", "deleting", "deleted"),
 		Notes:      "`VpcId` is the VPC that asked for the connection, and `PeerVpcId` the one that accepted it. EC2 gives the ranges only of an active connection.",
 	}
-	about.Rules.AlwaysPresent = []string{"State", "OwnerId", "Region", "CidrBlock", "CidrBlocks", "PeerCidrBlock", "PeerCidrBlocks"}
+	about.Rules.AlwaysPresent = []string{
+		"State", "OwnerId", "Region", "CidrBlock", "CidrBlocks", "Ipv6CidrBlocks", "PeerCidrBlock", "PeerCidrBlocks", "PeerIpv6CidrBlocks",
+	}
 	return ec2Reader("ec2:DescribeVpcPeeringConnections", about, describeVpcPeeringConnections, func(peering types.VpcPeeringConnection) []reader.Property {
 		requester, accepter := orZero(peering.RequesterVpcInfo), orZero(peering.AccepterVpcInfo)
 		return []reader.Property{
@@ -34,8 +36,10 @@ func ec2VPCPeeringConnection() *reader.Reader {
 			addedScalar("Region", text(requester.Region)),
 			addedScalar("CidrBlock", text(requester.CidrBlock)),
 			addedList("CidrBlocks", peeredCidrBlocks(requester)),
+			addedList("Ipv6CidrBlocks", peeredIpv6CidrBlocks(requester)),
 			addedScalar("PeerCidrBlock", text(accepter.CidrBlock)),
 			addedList("PeerCidrBlocks", peeredCidrBlocks(accepter)),
+			addedList("PeerIpv6CidrBlocks", peeredIpv6CidrBlocks(accepter)),
 			ec2Tags(peering.Tags),
 		}
 	})
@@ -52,6 +56,13 @@ func describeVpcPeeringConnections(ctx context.Context, c *call.Conn, q ec2Query
 func peeredCidrBlocks(side types.VpcPeeringConnectionVpcInfo) (blocks []string) {
 	for _, block := range side.CidrBlockSet {
 		blocks = append(blocks, aws.ToString(block.CidrBlock))
+	}
+	return blocks
+}
+
+func peeredIpv6CidrBlocks(side types.VpcPeeringConnectionVpcInfo) (blocks []string) {
+	for _, block := range side.Ipv6CidrBlockSet {
+		blocks = append(blocks, aws.ToString(block.Ipv6CidrBlock))
 	}
 	return blocks
 }

@@ -22,7 +22,7 @@ func rdsDBClusterSnapshot() *reader.Reader {
 			ListActions:  []string{"rds:DescribeDBClusterSnapshots"},
 			ReadActions:  []string{"rds:DescribeDBClusterSnapshots"},
 			NotFound:     []string{"DBClusterSnapshotNotFoundFault"},
-			Rules:        rdsSnapshotRules("Port", "VpcId"),
+			Rules:        rdsSnapshotRules("AllocatedStorage", "AvailabilityZones", "LicenseModel", "Port", "SourceDBClusterSnapshotArn", "VpcId"),
 			Notes:        rdsSnapshotNote + " Neptune's and DocumentDB's match too, and `Engine` tells them apart.",
 		},
 		List: func(ctx context.Context, c *call.Conn, search reader.Search) ([]types.DBClusterSnapshot, error) {
@@ -42,7 +42,11 @@ func rdsDBClusterSnapshot() *reader.Reader {
 				{Name: "EngineVersion", Value: text(s.EngineVersion)},
 				{Name: "StorageEncrypted", Value: boolean(s.StorageEncrypted)},
 				{Name: "KmsKeyId", Value: text(s.KmsKeyId)},
+				addedScalar("AllocatedStorage", number(s.AllocatedStorage)),
+				addedList("AvailabilityZones", s.AvailabilityZones),
+				addedScalar("LicenseModel", text(s.LicenseModel)),
 				addedScalar("Port", number(s.Port)),
+				addedScalar("SourceDBClusterSnapshotArn", text(s.SourceDBClusterSnapshotArn)),
 				addedScalar("VpcId", text(s.VpcId)),
 				{Name: "Tags", Value: rdsTags(s.TagList), Shape: catalog.TagsShape},
 			}

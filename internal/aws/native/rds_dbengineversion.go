@@ -25,8 +25,11 @@ func rdsDBEngineVersion() *reader.Reader {
 			Identifier:   reader.Identifier{Properties: []string{"Engine", "EngineVersion"}, Form: `[\w-]+\|[^|]+`, Example: "postgres|17.4"},
 			ListActions:  []string{"rds:DescribeDBEngineVersions"},
 			ReadActions:  []string{"rds:DescribeDBEngineVersions"},
-			Rules:        catalog.Rules{Implied: append(rdsAvailable(), ordinary), ListInputs: [][]string{{"Engine"}}, RefPath: "EngineVersion"},
-			Notes:        "Test `MajorEngineVersion` too, or the last version will one day be a major upgrade.",
+			Rules: catalog.Rules{
+				Implied: append(rdsAvailable(), ordinary), ListInputs: [][]string{{"Engine"}}, RefPath: "EngineVersion",
+				AlwaysPresent: []string{"SupportedEngineModes", "SupportedFeatureNames", "SupportsGlobalDatabases", "SupportsParallelQuery", "SupportsReadReplica"},
+			},
+			Notes: "Test `MajorEngineVersion` too, or the last version will one day be a major upgrade.",
 		},
 		List: func(ctx context.Context, c *call.Conn, search reader.Search) ([]types.DBEngineVersion, error) {
 			availableOnly := slices.Equal(search.Values("Status"), []string{"available"})
@@ -42,6 +45,11 @@ func rdsDBEngineVersion() *reader.Reader {
 				{Name: "Status", Value: text(v.Status), Filter: wholeValues("IncludeAll")},
 				{Name: "ExportableLogTypes", Value: tree.NewStrings(slices.Sorted(slices.Values(v.ExportableLogTypes))), Shape: catalog.ListShape},
 				{Name: "SupportsLimitlessDatabase", Value: tree.NewBool(aws.ToBool(v.SupportsLimitlessDatabase) || strings.HasSuffix(aws.ToString(v.EngineVersion), "-limitless"))},
+				addedList("SupportedEngineModes", v.SupportedEngineModes),
+				addedList("SupportedFeatureNames", v.SupportedFeatureNames),
+				addedScalar("SupportsGlobalDatabases", boolean(v.SupportsGlobalDatabases)),
+				addedScalar("SupportsParallelQuery", boolean(v.SupportsParallelQuery)),
+				addedScalar("SupportsReadReplica", boolean(v.SupportsReadReplica)),
 			}
 		},
 	})

@@ -22,7 +22,7 @@ func rdsDBSubnetGroup() *reader.Reader {
 			ListActions: actions,
 			ReadActions: actions,
 			NotFound:    []string{"DBSubnetGroupNotFoundFault"},
-			Rules:       catalog.Rules{AlwaysPresent: []string{"VpcId"}},
+			Rules:       catalog.Rules{AlwaysPresent: []string{"SupportedNetworkTypes", "VpcId"}},
 		},
 		List: func(ctx context.Context, c *call.Conn, _ reader.Search) ([]types.DBSubnetGroup, error) {
 			return describeDBSubnetGroups(ctx, c, nil)
@@ -35,6 +35,7 @@ func rdsDBSubnetGroup() *reader.Reader {
 				{Name: "DBSubnetGroupName", Value: text(group.DBSubnetGroupName)},
 				{Name: "DBSubnetGroupArn", Value: text(group.DBSubnetGroupArn)},
 				{Name: "DBSubnetGroupDescription", Value: text(group.DBSubnetGroupDescription)},
+				addedList("SupportedNetworkTypes", group.SupportedNetworkTypes),
 				addedScalar("VpcId", text(group.VpcId)),
 			}
 		},

@@ -15,6 +15,8 @@ World:
         CidrBlocks: [10.0.0.0/16, 10.9.0.0/16]
         PeerCidrBlock: 10.1.0.0/16
         PeerCidrBlocks: [10.1.0.0/16]
+        Ipv6CidrBlocks: ["2001:db8:1::/56"]
+        PeerIpv6CidrBlocks: ["2001:db8:2::/56"]
         Tags: {Name: partner}
     - Type: AWS::EC2::VPCPeeringConnection
       Properties:

@@ -13,6 +13,10 @@ World:
         StorageEncrypted: true
         KmsKeyId: arn:aws:kms:eu-west-1:111122223333:key/1a
         Port: 5432
+        AllocatedStorage: 100
+        AvailabilityZones: [eu-west-1a, eu-west-1b]
+        LicenseModel: postgresql-license
+        SourceDBClusterSnapshotArn: arn:aws:rds:us-east-1:111122223333:cluster-snapshot:orders
         VpcId: vpc-1
         Tags: {Team: shop}
     - {Type: AWS::RDS::DBClusterSnapshot, Properties: {DBClusterSnapshotIdentifier: "rds:stock-2026-03-02", DBClusterIdentifier: stock, SnapshotType: automated}}

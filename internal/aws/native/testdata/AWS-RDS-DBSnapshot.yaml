@@ -20,6 +20,9 @@ World:
         Port: 5432
         StorageType: io2
         VpcId: vpc-1
+        AvailabilityZone: eu-west-1a
+        SourceDBSnapshotIdentifier: arn:aws:rds:us-east-1:111122223333:snapshot:orders
+        SourceRegion: us-east-1
         Tags: {Team: shop}
     - {Type: AWS::RDS::DBSnapshot, Properties: {DBSnapshotIdentifier: "rds:orders-2026-03-02", DBInstanceIdentifier: orders, SnapshotType: automated}}
     - {Type: AWS::RDS::DBSnapshot, Properties: {DBSnapshotIdentifier: "awsbackup:job-0a1b", DBInstanceIdentifier: stock, SnapshotType: awsbackup}}
