@@ -4,13 +4,13 @@ package main
 import (
 	"bytes"
 	"context"
-	"encoding/json"
 	"log/slog"
 	"runtime"
 	"runtime/debug"
 	"sync/atomic"
 
 	"github.com/aws/aws-lambda-go/lambda"
+	"github.com/go-json-experiment/json"
 
 	"github.com/datalookup/datalookup/macro"
 )
