@@ -86,6 +86,8 @@ fuzz:
 		done; \
 	done
 
+# A cached finding names its file by its full path, and loses its nolint comment once that checkout is deleted.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache
 lint: $(tools_dir)/lint/bin/golangci-lint
 	go vet -tags integration ./...
 	$< run --build-tags integration ./...
